@@ -1,1 +1,71 @@
-//! x
+//! The `brain` command, as a library, so that any host can offer it.
+
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod settings;
+
+use std::ffi::OsString;
+
+use brain_core::{Error, ErrorKind};
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+use crate::settings::Settings;
+
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+const MISUSE: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  brain remember \"I build in React\" --key stack
+  brain remember \"I build in Svelte\" --key stack
+  brain recall \"what do I build in?\" --why
+  brain context \"start a new web app\"";
+
+/// Long-term memory for AI agents, in one file
+#[derive(Parser)]
+#[command(name = "brain", bin_name = "brain", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// Runs one command line on the process's standard streams, and returns its exit code.
+///
+/// The first argument is the program's name. The code is 0 for success, 1 for a failure and 2 for
+/// a command line that cannot be understood. It never exits the process.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Arguments { command, settings } = match Arguments::try_parse_from(args) {
+        Ok(arguments) => arguments,
+        Err(refusal) => return explain(&refusal),
+    };
+    let as_json = settings.json && !matches!(command, Command::Call);
+    match command.run(&settings) {
+        Ok(()) | Err(Failure::ReaderLeft) => SUCCESS,
+        Err(Failure::Error(error)) => {
+            output::report(&error, as_json);
+            FAILURE
+        }
+    }
+}
+
+/// Prints help, the version or a usage error, all of which clap returns as errors.
+fn explain(refusal: &clap::Error) -> u8 {
+    use clap::error::ErrorKind::{
+        DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion,
+    };
+    match refusal.kind() {
+        DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => {
+            let _ = refusal.print();
+        }
+        // clap quotes arguments, which may hold a credential. `Error` masks it.
+        _ => output::usage(Error::new(ErrorKind::InvalidInput, refusal.to_string()).message()),
+    }
+    if refusal.use_stderr() { MISUSE } else { SUCCESS }
+}

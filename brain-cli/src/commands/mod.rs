@@ -1,0 +1,74 @@
+//! The commands. Each turns its flags into one request of the core, and lays out the answer.
+
+mod amend;
+mod call;
+mod context;
+mod flags;
+mod ingest;
+mod inspect;
+mod list;
+mod model;
+mod recall;
+mod remember;
+mod stats;
+mod upkeep;
+
+use clap::Subcommand;
+
+use crate::failure::Result;
+use crate::settings::Settings;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Remember one thing
+    Remember(remember::Arguments),
+    /// Store a conversation from a JSON Lines file, all or none
+    Ingest(ingest::Arguments),
+    /// Find the memories that bear on a query
+    Recall(recall::Arguments),
+    /// Print a block of memories for a prompt
+    Context(context::Arguments),
+    /// Show one memory in full
+    Get(inspect::Arguments),
+    /// List memories, the most recently recorded first
+    List(list::Arguments),
+    /// Show every version of a memory, oldest first
+    History(inspect::Arguments),
+    /// Withdraw a memory as never true
+    Retract(amend::RetractArguments),
+    /// Strengthen a memory that proved right or useful
+    Reinforce(amend::ReinforceArguments),
+    /// Count what the file holds
+    Stats(stats::Arguments),
+    /// Give vectors to the memories that lack them
+    Maintain(upkeep::MaintainArguments),
+    /// Rewrite the file without its unused space
+    Compact,
+    /// Work with the encoder
+    #[command(subcommand)]
+    Model(model::Command),
+    /// Answer JSON requests from standard input, one a line
+    #[command(after_help = call::EXAMPLE)]
+    Call,
+}
+
+impl Command {
+    pub(crate) fn run(self, settings: &Settings) -> Result {
+        match self {
+            Self::Remember(arguments) => remember::run(arguments, settings),
+            Self::Ingest(arguments) => ingest::run(arguments, settings),
+            Self::Recall(arguments) => recall::run(arguments, settings),
+            Self::Context(arguments) => context::run(arguments, settings),
+            Self::Get(arguments) => inspect::get(arguments, settings),
+            Self::List(arguments) => list::run(arguments, settings),
+            Self::History(arguments) => inspect::history(arguments, settings),
+            Self::Retract(arguments) => amend::retract(arguments, settings),
+            Self::Reinforce(arguments) => amend::reinforce(arguments, settings),
+            Self::Stats(arguments) => stats::run(arguments, settings),
+            Self::Maintain(arguments) => upkeep::maintain(arguments, settings),
+            Self::Compact => upkeep::compact(settings),
+            Self::Model(command) => model::run(command, settings),
+            Self::Call => call::run(settings),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `brain recall`.
+
+use brain_core::{Hit, Mode, Recall};
+use clap::Args;
+
+use super::flags::{Filters, Times};
+use crate::failure::Result;
+use crate::input;
+use crate::output::{self, Page};
+use crate::settings::Settings;
+
+const EXAMPLES: &str = "\
+Examples:
+  brain recall \"where do I live?\" --why
+  brain recall \"where do I live?\" --as-of 2023-06-01
+  brain recall \"deploy steps\" --brain self --brain team --kind procedural";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// A question, a topic or some keywords, or - for standard input
+    query: String,
+    /// Show what each signal added to the score
+    #[arg(long)]
+    why: bool,
+    /// The most hits to show [default: 10]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// fast (no model), balanced or deep (reranked) [default: balanced]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// A brain to search. Repeat it to search several [default: self]
+    #[arg(long, value_name = "NAME")]
+    brain: Option<Vec<String>>,
+    /// Search only this project's memories and those with no project
+    #[arg(long)]
+    project: Option<String>,
+    #[command(flatten)]
+    times: Times,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    let mut request = Recall::new(input::text(arguments.query)?);
+    request.limit = arguments.limit;
+    request.mode = arguments.mode;
+    request.brains = arguments.brain;
+    request.project = arguments.project;
+    request.as_of = arguments.times.as_of;
+    request.known_at = arguments.times.known_at;
+    request.include_history = arguments.times.include_history();
+    request.filter = arguments.filters.into_filter();
+
+    let store = settings.open_existing()?;
+    let recalled = store.recall(request)?;
+    output::notices(&recalled.notices);
+    output::answer(settings, &recalled, |page| describe(page, &recalled.hits, arguments.why))
+}
+
+fn describe(page: &mut Page, hits: &[Hit], why: bool) {
+    let (relevant, nearest): (Vec<_>, Vec<_>) = hits.iter().partition(|hit| hit.relevant);
+    let width = hits.len().to_string().len();
+    if relevant.is_empty() {
+        page.line("Nothing relevant was found.");
+    }
+    for (index, hit) in relevant.iter().chain(&nearest).enumerate() {
+        if index == relevant.len() {
+            page.line("");
+            page.line("Nearest, but probably unrelated:");
+        }
+        let lead = format!("{:width$}. ", index + 1);
+        match &hit.passage {
+            Some(passage) => page.excerpt(&lead, &hit.memory, &format!("…{passage}…")),
+            None => page.excerpt(&lead, &hit.memory, &hit.memory.text),
+        }
+        if why {
+            page.line(format!("{:indent$}{}", "", reasons(hit), indent = lead.len()));
+        }
+    }
+}
+
+fn reasons(hit: &Hit) -> String {
+    let parts = hit.why.iter().map(|reason| format!("{} {:+.2}", reason.signal, reason.added));
+    format!("score {:.2}: {}", hit.score, parts.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,55 @@
+//! `brain stats`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use brain_core::{BrainStats, Stats};
+use clap::Args;
+
+use crate::failure::Result;
+use crate::output::{self, count, size};
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// Count only this brain
+    #[arg(long, value_name = "NAME")]
+    brain: Option<String>,
+}
+
+pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    let mut request = Stats::new();
+    request.brain = arguments.brain;
+    let store = settings.open_existing()?;
+    let stats = store.stats(request)?;
+    output::answer(settings, &stats, |page| {
+        page.field("file", store.path().display());
+        page.field("size", size(stats.file_bytes));
+        page.field("format", stats.format_version);
+        page.field("memories", stats.memories);
+        if stats.memories > 0 {
+            page.field("by layer", tally(&stats.layers));
+            page.field("by kind", tally(&stats.kinds));
+            page.field("by status", tally(&stats.statuses));
+        }
+        if stats.pending_vectors > 0 {
+            page.field(
+                "without vectors",
+                format!("{} (run `brain maintain`)", stats.pending_vectors),
+            );
+        }
+        stats.brains.iter().for_each(|brain| page.field("brain", describe(brain)));
+    })
+}
+
+fn tally(counts: &HashMap<String, u32>) -> String {
+    let by_name: BTreeMap<_, _> = counts.iter().filter(|(_, count)| **count > 0).collect();
+    by_name.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+}
+
+fn describe(brain: &BrainStats) -> String {
+    let memories = count(brain.memories, "memory", "memories");
+    match &brain.embedder {
+        Some(embedder) => format!("{}: {memories}, vectors from {embedder}", brain.name),
+        None => format!("{}: {memories}", brain.name),
+    }
+}

@@ -1,0 +1,113 @@
+//! How a memory looks on a page.
+
+use std::fmt::Display;
+
+use brain_core::{Memory, Privacy, Status, Timestamp};
+
+use super::Page;
+
+const PREVIEW_CHARS: usize = 200;
+
+impl Page {
+    /// The start of a memory's text, then where it stands.
+    pub(crate) fn preview(&mut self, lead: &str, memory: &Memory) {
+        match memory.text.char_indices().nth(PREVIEW_CHARS) {
+            Some((end, _)) => self.excerpt(lead, memory, &format!("{}…", &memory.text[..end])),
+            None => self.excerpt(lead, memory, &memory.text),
+        }
+    }
+
+    /// Some of a memory's text, then where it stands.
+    pub(crate) fn excerpt(&mut self, lead: &str, memory: &Memory, text: &str) {
+        let mark = match memory.status {
+            Status::Active => String::new(),
+            status => format!("[{status}] "),
+        };
+        let speaker = memory.speaker.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        self.quote(lead, &format!("{mark}{speaker}{text}"));
+        self.line(format!("{:indent$}{}", "", standing(memory), indent = lead.len()));
+    }
+
+    /// The whole text, and every field that is set.
+    pub(crate) fn record(&mut self, memory: &Memory) {
+        self.quote("", &memory.text);
+        self.line("");
+        self.field("id", &memory.id);
+        self.field("brain", &memory.brain);
+        self.field("status", memory.status);
+        self.optional("retracted because", &memory.retraction_reason);
+        self.field("layer", memory.layer);
+        self.field("kind", memory.kind);
+        self.field("privacy", memory.privacy);
+        self.optional("title", &memory.title);
+        self.optional("key", &memory.key);
+        self.optional("project", &memory.project);
+        self.optional("domain", &memory.domain);
+        self.optional("circumstances", &memory.circumstances);
+        if !memory.tags.is_empty() {
+            self.field("tags", memory.tags.join(", "));
+        }
+        if memory.metadata.as_object().is_some_and(|fields| !fields.is_empty()) {
+            self.field("metadata", &*memory.metadata);
+        }
+
+        self.field("source", memory.source);
+        self.optional("source id", &memory.source_id);
+        self.optional("session", &memory.session);
+        self.optional("speaker", &memory.speaker);
+        self.optional("agent", &memory.agent);
+        self.optional("extraction method", &memory.extraction_method);
+        for evidence in &memory.evidence {
+            let quote = evidence.quote.as_ref().map(|quote| format!(" \"{quote}\""));
+            self.field("evidence", format!("{}{}", evidence.id, quote.unwrap_or_default()));
+        }
+
+        if let Some(range) = &memory.event_time {
+            self.field("event time", format!("{} to {}", range.start, range.end));
+        }
+        self.field("valid from", memory.valid_from);
+        self.optional("valid until", &memory.valid_until);
+        self.field("created", memory.created_at);
+        self.field("updated", memory.updated_at);
+        self.optional("supersedes", &memory.supersedes);
+        self.optional("superseded by", &memory.superseded_by);
+        self.optional("disputes", &memory.disputes);
+
+        self.field("confidence", format!("{:.2}", memory.confidence));
+        self.field("importance", format!("{:.2}", memory.importance));
+        self.field("activation", format!("{:.2}", memory.activation));
+        self.field("reinforcements", memory.reinforcement_count);
+        self.optional("last reinforced", &memory.last_reinforced_at);
+        self.field("recalls", memory.access_count);
+        self.optional("last recalled", &memory.last_accessed_at);
+    }
+
+    fn optional(&mut self, label: &str, value: &Option<impl Display>) {
+        if let Some(value) = value {
+            self.field(label, value);
+        }
+    }
+}
+
+/// The id, the layer, when it held, and whatever else differs from the defaults.
+fn standing(memory: &Memory) -> String {
+    let held = match memory.valid_until {
+        Some(until) => format!("{} to {}", day(memory.valid_from), day(until)),
+        None => day(memory.valid_from),
+    };
+    let parts = [
+        Some(memory.id.clone()),
+        Some(memory.layer.to_string()),
+        Some(held),
+        (memory.privacy != Privacy::Private).then(|| memory.privacy.to_string()),
+        (memory.brain != "self").then(|| format!("brain {}", memory.brain)),
+        memory.project.as_ref().map(|project| format!("project {project}")),
+        memory.superseded_by.as_ref().map(|id| format!("replaced by {id}")),
+        memory.disputes.as_ref().map(|id| format!("goes against {id}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn day(time: Timestamp) -> String {
+    time.to_string().chars().take_while(|&c| c != 'T').collect()
+}

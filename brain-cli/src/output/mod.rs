@@ -1,0 +1,82 @@
+//! Everything the command prints. Answers go to standard output, and the rest to standard error.
+
+mod escape;
+mod memory;
+mod page;
+mod progress;
+
+use std::io::{self, Write};
+
+use brain_core::{Error, ErrorKind};
+use serde::Serialize;
+
+pub(crate) use page::{Page, count, size};
+pub(crate) use progress::Meter;
+
+use crate::failure::{Failure, Result};
+use crate::settings::Settings;
+
+/// Prints an answer: as JSON under `--json`, and otherwise as `describe` lays it out.
+pub(crate) fn answer(
+    settings: &Settings,
+    answer: &impl Serialize,
+    describe: impl FnOnce(&mut Page),
+) -> Result {
+    if settings.json {
+        return json_line(&to_json(answer)?);
+    }
+    let mut page = Page::default();
+    describe(&mut page);
+    print(page.as_str())
+}
+
+pub(crate) fn json_line(json: &str) -> Result {
+    print(&(escape::json(json) + "\n"))
+}
+
+pub(crate) fn json_error(error: &Error) -> Result {
+    json_line(&format!(r#"{{"error":{}}}"#, to_json(error)?))
+}
+
+pub(crate) fn report(error: &Error, as_json: bool) {
+    if !as_json || json_error(error).is_err() {
+        remark("error", error.message());
+    }
+}
+
+pub(crate) fn notices(notices: &[String]) {
+    notices.iter().for_each(|text| notice(text));
+}
+
+pub(crate) fn notice(text: &str) {
+    remark("note", text);
+}
+
+pub(crate) fn usage(message: &str) {
+    let mut page = Page::default();
+    message.lines().for_each(|line| page.line(line));
+    print_aside(page.as_str());
+}
+
+fn remark(label: &str, text: &str) {
+    progress::clear();
+    print_aside(&format!("{label}: {}\n", escape::text(text)));
+}
+
+fn to_json(value: &impl Serialize) -> Result<String, Error> {
+    serde_json::to_string(value).map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
+}
+
+fn print(text: &str) -> Result {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|cause| match cause.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ReaderLeft,
+        _ => Error::new(ErrorKind::Io, format!("could not write the answer: {cause}")).into(),
+    })
+}
+
+/// Unlike `eprint!`, this does not panic when nobody is listening.
+fn print_aside(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,48 @@
+//! Readable output. Every line is escaped on its way in, so no command can forget to.
+
+use std::fmt::Display;
+
+use super::escape;
+
+const LABEL_WIDTH: usize = 19;
+
+#[derive(Default)]
+pub(crate) struct Page(String);
+
+impl Page {
+    pub(crate) fn line(&mut self, line: impl AsRef<str>) {
+        self.0.push_str(&escape::text(line.as_ref()));
+        self.0.push('\n');
+    }
+
+    /// A row of a two-column table.
+    pub(crate) fn field(&mut self, label: &str, value: impl Display) {
+        self.line(format!("{label:LABEL_WIDTH$} {value}"));
+    }
+
+    /// Text after `lead`. A bar marks its later lines, so that they cannot pose as the command's.
+    pub(super) fn quote(&mut self, lead: &str, text: &str) {
+        let mut lines = text.lines();
+        self.line(format!("{lead}{}", lines.next().unwrap_or_default()));
+        for line in lines {
+            self.line(format!("{:indent$}| {line}", "", indent = lead.len()));
+        }
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// As in "1 memory" and "2 memories".
+pub(crate) fn count(number: u32, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+pub(crate) fn size(bytes: i64) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{} kB", bytes / 1_000),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
