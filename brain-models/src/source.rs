@@ -1,0 +1,96 @@
+//! Where a model comes from.
+
+use std::path::PathBuf;
+
+pub(crate) const CONFIG_FILE: &str = "config.json";
+pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
+pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
+/// The files of a model. Lists of paths and digests keep this order.
+pub(crate) const MODEL_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
+
+/// Where to find a model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModelSource(pub(crate) Origin);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Hub(&'static HubModel),
+    Folder(PathBuf),
+}
+
+/// One revision of a model on the Hugging Face hub.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct HubModel {
+    pub name: &'static str,
+    pub revision: &'static str,
+    pub files: [PinnedFile; 3],
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct PinnedFile {
+    pub name: &'static str,
+    pub size: u64,
+    pub sha256: &'static str,
+}
+
+impl ModelSource {
+    /// `sentence-transformers/all-MiniLM-L6-v2` at a pinned revision, downloaded on first use.
+    pub fn default_encoder() -> Self {
+        Self(Origin::Hub(&ENCODER))
+    }
+
+    /// `cross-encoder/ms-marco-MiniLM-L6-v2` at a pinned revision, downloaded on first use.
+    pub fn default_reranker() -> Self {
+        Self(Origin::Hub(&RERANKER))
+    }
+
+    /// A folder with the `config.json`, `tokenizer.json` and `model.safetensors` of a BERT-family
+    /// model, or one written by [`write_bundle`](crate::write_bundle). It is only ever read.
+    pub fn folder(path: impl Into<PathBuf>) -> Self {
+        Self(Origin::Folder(path.into()))
+    }
+}
+
+static ENCODER: HubModel = HubModel {
+    name: "sentence-transformers/all-MiniLM-L6-v2",
+    revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    files: [
+        PinnedFile {
+            name: CONFIG_FILE,
+            size: 612,
+            sha256: "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            size: 466_247,
+            sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            size: 90_868_376,
+            sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        },
+    ],
+};
+
+static RERANKER: HubModel = HubModel {
+    name: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    files: [
+        PinnedFile {
+            name: CONFIG_FILE,
+            size: 794,
+            sha256: "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+        },
+        PinnedFile {
+            name: TOKENIZER_FILE,
+            size: 711_396,
+            sha256: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+        },
+        PinnedFile {
+            name: WEIGHTS_FILE,
+            size: 90_870_598,
+            sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+        },
+    ],
+};
