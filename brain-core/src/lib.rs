@@ -1,1 +1,49 @@
-//! x
+//! Long-term memory for AI agents, in one file.
+//!
+//! ```
+//! use brain_core::{Remember, Store};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("agent.brain");
+//! let store = Store::open(path)?;
+//! store.remember(Remember::new("I build in React").key("stack"))?;
+//! store.remember(Remember::new("I build in Svelte").key("stack"))?;
+//!
+//! let best = &store.recall("what do I build in?")?.hits[0];
+//! assert_eq!(best.memory.text, "I build in Svelte");
+//! assert_eq!(store.history(&best.memory.id)?.memories.len(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every operation is a method of [`Store`] that takes one request and returns one answer. A
+//! request with one required field converts from that field.
+
+mod api;
+mod dates;
+mod error;
+mod index;
+pub mod limits;
+mod models;
+mod read;
+mod record;
+mod redact;
+mod storage;
+mod store;
+mod sync;
+mod text;
+mod upkeep;
+mod write;
+
+pub use api::{
+    BrainStats, Compact, Compacted, Context, ContextBlock, Effect, Evidence, Filter, Get, History,
+    Hit, Ingest, Ingested, Json, Kind, Layer, List, Maintain, Maintained, Memory, Mode, OPERATIONS,
+    OneMemory, Operation, Outcome, Page, Privacy, Progress, Reason, Recall, Recalled, Reinforce,
+    Remember, Remembered, Retract, Source, Stats, Status, StoreStats, TimeRange, Timestamp, Turn,
+    Versions,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use models::{Embedder, EmbedderError};
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub use read::tuning;
+pub use store::{Options, Store};

@@ -13,32 +13,16 @@ use super::{
 const WORDS: &[(&[&str], i32, Unit)] = &[
     (&["一昨日", "おととい", "前天"], -2, Unit::Day),
     (&["昨天", "昨日", "昨晚", "昨夜", "昨晩"], -1, Unit::Day),
-    (
-        &["今天", "今日", "今晚", "今夜", "今晩", "今朝", "今早"],
-        0,
-        Unit::Day,
-    ),
+    (&["今天", "今日", "今晚", "今夜", "今晩", "今朝", "今早"], 0, Unit::Day),
     (&["明後日", "あさって", "后天", "後天"], 2, Unit::Day),
     (&["明天", "明日", "明晚"], 1, Unit::Day),
     (&["上周末", "上週末", "先週末"], -1, Unit::Weekend),
     (&["这周末", "這週末", "本周末", "今週末"], 0, Unit::Weekend),
     (&["下周末", "下週末", "来週末"], 1, Unit::Weekend),
     (&["上上周", "先々週"], -2, Unit::Week),
-    (
-        &["上周", "上週", "上星期", "上个星期", "先週"],
-        -1,
-        Unit::Week,
-    ),
-    (
-        &["这周", "這週", "本周", "本週", "这个星期", "今週"],
-        0,
-        Unit::Week,
-    ),
-    (
-        &["下周", "下週", "下星期", "下个星期", "来週"],
-        1,
-        Unit::Week,
-    ),
+    (&["上周", "上週", "上星期", "上个星期", "先週"], -1, Unit::Week),
+    (&["这周", "這週", "本周", "本週", "这个星期", "今週"], 0, Unit::Week),
+    (&["下周", "下週", "下星期", "下个星期", "来週"], 1, Unit::Week),
     (&["上个月", "上個月", "先月"], -1, Unit::Month),
     (&["这个月", "這個月", "本月", "今月"], 0, Unit::Month),
     (&["下个月", "下個月", "来月"], 1, Unit::Month),
@@ -82,11 +66,7 @@ pub(super) fn dates(text: &str, today: Date) -> Vec<Found> {
         };
         let (relation, after) = lookup(RELATIONS, after).unwrap_or((Relation::During, after));
         let bytes = text.len() - rest.len()..text.len() - after.len();
-        found.push(Found {
-            bytes,
-            days,
-            relation,
-        });
+        found.push(Found { bytes, days, relation });
         rest = after;
     }
     found
@@ -101,9 +81,7 @@ fn strip_any<'a>(words: &[&str], text: &'a str) -> Option<&'a str> {
 }
 
 fn lookup<'a, T: Copy>(table: &[(&[&str], T)], text: &'a str) -> Option<(T, &'a str)> {
-    table
-        .iter()
-        .find_map(|&(words, value)| Some((value, strip_any(words, text)?)))
+    table.iter().find_map(|&(words, value)| Some((value, strip_any(words, text)?)))
 }
 
 fn number(text: &str) -> Option<(i16, &str)> {
@@ -136,10 +114,7 @@ fn ago(text: &str, today: Date) -> Option<(Days, &str)> {
 /// 2023年, 2023年3月5日, 3月5号.
 fn written(text: &str, today: Date) -> Option<(Days, &str)> {
     if let Some((yearly, rest)) = month_and_day(text) {
-        return Some((
-            Phrase::new(Base::Yearly(yearly)).resolve(today, Tense::Unknown)?,
-            rest,
-        ));
+        return Some((Phrase::new(Base::Yearly(yearly)).resolve(today, Tense::Unknown)?, rest));
     }
     let (year, rest) = number(text).filter(|(year, _)| (1000..2200).contains(year))?;
     let rest = rest.strip_prefix('年')?;
@@ -157,12 +132,6 @@ fn month_and_day(text: &str) -> Option<(Yearly, &str)> {
     let (month, rest) = numbered(text, &["月"])?;
     Some(match numbered(rest, &["日", "号", "號"]) {
         Some((day, rest)) => (Yearly::Day { month, day }, rest),
-        None => (
-            Yearly::Months {
-                first: month,
-                count: 1,
-            },
-            rest,
-        ),
+        None => (Yearly::Months { first: month, count: 1 }, rest),
     })
 }

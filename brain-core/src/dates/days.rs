@@ -111,9 +111,7 @@ impl Days {
 
     /// How many days lie between `date` and the nearest of these.
     pub(super) fn distance_to(self, date: Date) -> i32 {
-        days_between(date, self.start)
-            .max(days_between(self.end, date) + 1)
-            .max(0)
+        days_between(date, self.start).max(days_between(self.end, date) + 1).max(0)
     }
 
     /// The part from `from` to `to` twelfths of the way through, in whole months if these days
@@ -124,11 +122,7 @@ impl Days {
             days => (Unit::Month, days / 365 * 12),
         };
         let first = length * from / 12;
-        Self::lasting(
-            unit.add(self.start, first)?,
-            (length * to / 12 - first).max(1),
-            unit,
-        )
+        Self::lasting(unit.add(self.start, first)?, (length * to / 12 - first).max(1), unit)
     }
 }
 

@@ -23,10 +23,7 @@ pub(super) const NAMES: &[(&[&str], Holiday)] = &[
     (&["new", "year", "eve"], Fixed(12, 31)),
     (&["new", "year", "day"], Fixed(1, 1)),
     (&["new", "year"], Fixed(1, 1)),
-    (
-        &["martin", "luther", "king", "day"],
-        NthWeekday(3, Monday, 1),
-    ),
+    (&["martin", "luther", "king", "day"], NthWeekday(3, Monday, 1)),
     (&["mlk", "day"], NthWeekday(3, Monday, 1)),
     (&["groundhog", "day"], Fixed(2, 2)),
     (&["valentine", "day"], Fixed(2, 14)),
@@ -72,10 +69,9 @@ impl Holiday {
     pub(super) fn in_year(self, year: i16) -> Option<Date> {
         match self {
             Fixed(month, day) => Date::new(year, month, day).ok(),
-            NthWeekday(nth, weekday, month) => Date::new(year, month, 1)
-                .ok()?
-                .nth_weekday_of_month(nth, weekday)
-                .ok(),
+            NthWeekday(nth, weekday, month) => {
+                Date::new(year, month, 1).ok()?.nth_weekday_of_month(nth, weekday).ok()
+            }
             AfterEaster(days) => Unit::Day.add(easter(year)?, days),
             AfterThanksgiving(days) => {
                 Unit::Day.add(NthWeekday(4, Thursday, 11).in_year(year)?, days)

@@ -17,13 +17,8 @@ pub(super) struct Token<'a> {
 
 impl Token<'_> {
     /// Stands for whatever lies beyond either end of the text.
-    pub(super) const EDGE: Token<'static> = Token {
-        text: "",
-        offset: 0,
-        term: Term::Mark,
-        glued: false,
-        capitalised: false,
-    };
+    pub(super) const EDGE: Token<'static> =
+        Token { text: "", offset: 0, term: Term::Mark, glued: false, capitalised: false };
 
     pub(super) fn is(&self, words: &[&str]) -> bool {
         words.contains(&self.text)
@@ -65,13 +60,7 @@ pub(super) fn tokens<'a>(text: &str, lowered: &'a str) -> Vec<Token<'a>> {
             (first.len_utf8(), Term::Mark)
         };
         let capitalised = text.as_bytes()[offset].is_ascii_uppercase();
-        tokens.push(Token {
-            text: &rest[..length],
-            offset,
-            term,
-            glued,
-            capitalised,
-        });
+        tokens.push(Token { text: &rest[..length], offset, term, glued, capitalised });
         offset += length;
         glued = true;
     }
@@ -96,11 +85,7 @@ fn number(text: &str) -> (usize, Term) {
         .iter()
         .filter_map(|suffix| text[digits..].strip_prefix(suffix))
         .any(|after| !after.starts_with(is_letter));
-    if is_ordinal {
-        (digits + 2, Term::Ordinal(value))
-    } else {
-        (digits, Term::Digits(value))
-    }
+    if is_ordinal { (digits + 2, Term::Ordinal(value)) } else { (digits, Term::Digits(value)) }
 }
 
 /// The length of the fenced block or inline code that `text` opens, or 1 for a stray backtick.

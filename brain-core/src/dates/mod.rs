@@ -57,25 +57,10 @@ struct Found {
 
 impl Found {
     fn in_zone(self, zone: &TimeZone) -> Option<Mention> {
-        let start = self
-            .days
-            .start
-            .to_zoned_datetime(zone.clone())
-            .ok()?
-            .timestamp();
-        let end = self
-            .days
-            .end
-            .to_zoned_datetime(zone.clone())
-            .ok()?
-            .timestamp();
+        let start = self.days.start.to_zoned_datetime(zone.clone()).ok()?.timestamp();
+        let end = self.days.end.to_zoned_datetime(zone.clone()).ok()?.timestamp();
         // A zone that moves across the date line skips a whole day.
-        (start < end).then_some(Mention {
-            bytes: self.bytes,
-            start,
-            end,
-            relation: self.relation,
-        })
+        (start < end).then_some(Mention { bytes: self.bytes, start, end, relation: self.relation })
     }
 }
 
@@ -86,10 +71,7 @@ pub(crate) fn find(text: &str, said_at: &ZonedDateTime) -> Vec<Mention> {
     found.extend(cjk::dates(text, said_at.date()));
     found.sort_by_key(|date| date.bytes.start);
     found.dedup_by(|later, earlier| later.bytes.start < earlier.bytes.end);
-    found
-        .into_iter()
-        .filter_map(|date| date.in_zone(said_at.time_zone()))
-        .collect()
+    found.into_iter().filter_map(|date| date.in_zone(said_at.time_zone())).collect()
 }
 
 /// Whether `text` helps to answer "when?" or "how long?": it holds a date, a duration or a

@@ -68,10 +68,7 @@ pub(super) enum Step {
 
 impl Phrase {
     pub(super) fn new(base: Base) -> Self {
-        Self {
-            base,
-            steps: Vec::new(),
-        }
+        Self { base, steps: Vec::new() }
     }
 
     pub(super) fn known(days: Days) -> Self {
@@ -121,8 +118,7 @@ impl Phrase {
     }
 
     pub(super) fn nearest(&self, date: Date) -> Option<Days> {
-        self.occurrences(date)
-            .min_by_key(|days| days.distance_to(date))
+        self.occurrences(date).min_by_key(|days| days.distance_to(date))
     }
 
     /// In order, and enough of them that one falls on either side of `date`.
@@ -138,9 +134,7 @@ impl Phrase {
     }
 
     fn after_steps(&self, days: Days) -> Option<Days> {
-        self.steps
-            .iter()
-            .try_fold(days, |days, step| step.apply(days))
+        self.steps.iter().try_fold(days, |days, step| step.apply(days))
     }
 }
 
@@ -158,10 +152,7 @@ pub(super) fn resolve_range(from: &Phrase, to: &Phrase, today: Date, tense: Tens
         return join(from.last_starting_by(last.start)?, last);
     }
     let starting = |first: Days| join(first, to.first_lasting_to(first.start)?);
-    let under_way = from
-        .last_starting_by(today)
-        .and_then(starting)
-        .filter(|days| days.end > today);
+    let under_way = from.last_starting_by(today).and_then(starting).filter(|days| days.end > today);
     under_way.or_else(|| starting(from.resolve(today, tense)?))
 }
 
@@ -210,31 +201,19 @@ impl Yearly {
 impl Step {
     fn apply(self, days: Days) -> Option<Days> {
         let edge = |direction: i32| {
-            if direction < 0 {
-                Some(days.start)
-            } else {
-                days.last()
-            }
+            if direction < 0 { Some(days.start) } else { days.last() }
         };
         match self {
             Self::Twelfths(from, to) => days.twelfths(from, to),
             Self::Nth { nth, count, unit } => nth_inside(days, nth, count, unit),
             Self::NthWeekday(nth, weekday) => {
-                let outside = if nth < 0 {
-                    days.end
-                } else {
-                    days.start.yesterday().ok()?
-                };
+                let outside = if nth < 0 { days.end } else { days.start.yesterday().ok()? };
                 let date = outside.nth_weekday(nth, weekday).ok()?;
                 Days::one(date).filter(|_| days.distance_to(date) == 0)
             }
             Self::Shift(count, unit) => Days::one(unit.add(edge(count)?, count)?),
             Self::Adjacent(direction, Unit::Weekend) => {
-                let far_day = if direction < 0 {
-                    Weekday::Sunday
-                } else {
-                    Weekday::Saturday
-                };
+                let far_day = if direction < 0 { Weekday::Sunday } else { Weekday::Saturday };
                 Unit::Weekend.around(edge(direction)?.nth_weekday(direction, far_day).ok()?)
             }
             Self::Adjacent(..0, unit) => Days::new(unit.add(days.start, -1)?, days.start),

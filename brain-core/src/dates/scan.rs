@@ -57,10 +57,7 @@ pub(super) fn dates(tokens: &[Token], said_at: &ZonedDateTime) -> Vec<Found> {
         let scene = Scene {
             said_at,
             tense: tense_here(tenses[at], relation, &tokens[..at]),
-            last_date: found
-                .last()
-                .filter(|_| at - last_end < STORY_REACH)
-                .map(|date| date.days),
+            last_date: found.last().filter(|_| at - last_end < STORY_REACH).map(|date| date.days),
         };
         let mut cursor = Cursor::new(tokens, at, &scene);
         let Some(days) = grammar::date(&mut cursor) else {
@@ -86,10 +83,7 @@ pub(super) fn dates(tokens: &[Token], said_at: &ZonedDateTime) -> Vec<Found> {
 
 fn may_start_date(tokens: &[Token]) -> bool {
     (!tokens[0].is_mark() || tokens[0].is(&["'", "’"]))
-        && tokens
-            .iter()
-            .take(LONGEST_LEAD + 1)
-            .any(|token| token.term.is_anchor())
+        && tokens.iter().take(LONGEST_LEAD + 1).any(|token| token.term.is_anchor())
 }
 
 /// The relation named by the last tokens of `before`, and how many of them name it.
@@ -98,18 +92,12 @@ fn relation(before: &[Token]) -> (usize, Relation) {
         matches!(before, [.., verb, by] if by.text == "by" && verb.is(vocabulary::VISIT_VERBS));
     let ends_with = |words: &[&str]| {
         words.len() <= before.len()
-            && words
-                .iter()
-                .rev()
-                .zip(before.iter().rev())
-                .all(|(word, token)| *word == token.text)
+            && words.iter().rev().zip(before.iter().rev()).all(|(word, token)| *word == token.text)
     };
     RELATION_WORDS
         .iter()
         .find(|(words, _)| !is_visit && ends_with(words))
-        .map_or((0, Relation::During), |&(words, relation)| {
-            (words.len(), relation)
-        })
+        .map_or((0, Relation::During), |&(words, relation)| (words.len(), relation))
 }
 
 /// The word before a date can outweigh the verb.
@@ -131,9 +119,7 @@ fn is_habit(before: &[Token], last_habit_end: Option<usize>) -> bool {
     let continues_list = last_habit_end.is_some_and(|end| {
         let between = &before[end..];
         (1..=2).contains(&between.len())
-            && between
-                .iter()
-                .all(|token| token.is(&[",", "and", "or", "&", "/"]))
+            && between.iter().all(|token| token.is(&[",", "and", "or", "&", "/"]))
     });
     continues_list
         || match before {

@@ -57,9 +57,7 @@ pub(super) fn ends_sentence(tokens: &[Token], index: usize) -> bool {
     match tokens[index].text {
         "!" | "?" | ";" | "\n" => true,
         // The stops in "3.5" and "Oct. 2" end nothing.
-        "." => tokens
-            .get(index + 1)
-            .is_none_or(|next| !next.glued && !next.is_numeric()),
+        "." => tokens.get(index + 1).is_none_or(|next| !next.glued && !next.is_numeric()),
         _ => false,
     }
 }

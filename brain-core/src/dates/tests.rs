@@ -52,14 +52,8 @@ fn dates_counted_from_today() {
         ("Free [next weekend]?", "2024-03-23..2024-03-24"),
         ("The exam is [in two weeks].", "2024-03-27"),
         ("What broke in [the last 3 days]?", "2024-03-10..2024-03-12"),
-        (
-            "Ship it in [the next 3 business days].",
-            "2024-03-14..2024-03-18",
-        ),
-        (
-            "I was ill [the week before last].",
-            "2024-02-26..2024-03-03",
-        ),
+        ("Ship it in [the next 3 business days].", "2024-03-14..2024-03-18"),
+        ("I was ill [the week before last].", "2024-02-26..2024-03-03"),
         ("We spoke [earlier this week].", "2024-03-11..2024-03-12"),
     ]);
 }
@@ -86,15 +80,9 @@ fn written_dates() {
 #[test]
 fn dates_built_on_dates() {
     check(&[
-        (
-            "It was [the week before 9 June 2023].",
-            "2023-06-02..2023-06-08",
-        ),
+        ("It was [the week before 9 June 2023].", "2023-06-02..2023-06-08"),
         ("It was [the Friday before 9 June 2023].", "2023-06-02"),
-        (
-            "We camped in [the first week of August].",
-            "2023-07-31..2023-08-06",
-        ),
+        ("We camped in [the first week of August].", "2023-07-31..2023-08-06"),
         ("Expect it [mid-2024].", "2024-04-01..2024-09-30"),
         ("It snowed in [early March].", "2024-03-01..2024-03-15"),
         ("Come [Tuesday of next week].", "2024-03-19"),
@@ -103,10 +91,7 @@ fn dates_built_on_dates() {
         ("Come [next month on the 9th].", "2024-04-09"),
         ("Come [next week, maybe Thursday].", "2024-03-21"),
         ("We wed in [June of 98].", "1998-06-01..1998-06-30"),
-        (
-            "Away between [the 18th and 20th].",
-            "2024-03-18..2024-03-20",
-        ),
+        ("Away between [the 18th and 20th].", "2024-03-18..2024-03-20"),
         ("Ship in [3Q 2025].", "2025-07-01..2025-09-30"),
     ]);
 }
@@ -114,20 +99,11 @@ fn dates_built_on_dates() {
 #[test]
 fn ranges() {
     check(&[
-        (
-            "I will be away from [May to September].",
-            "2024-05-01..2024-09-30",
-        ),
-        (
-            "I taught between [2011 and 2015].",
-            "2011-01-01..2015-12-31",
-        ),
+        ("I will be away from [May to September].", "2024-05-01..2024-09-30"),
+        ("I taught between [2011 and 2015].", "2011-01-01..2015-12-31"),
         ("The fair ran [March 3-5, 2022].", "2022-03-03..2022-03-05"),
         ("The fair ran [3-5 March].", "2024-03-03..2024-03-05"),
-        (
-            "It was shut from [November to February 2020].",
-            "2019-11-01..2020-02-29",
-        ),
+        ("It was shut from [November to February 2020].", "2019-11-01..2020-02-29"),
     ]);
 }
 
@@ -221,13 +197,7 @@ fn days_are_local_and_follow_daylight_saving() {
 
 #[test]
 fn time_words() {
-    for text in [
-        "I got it yesterday",
-        "for 3 years",
-        "I moved recently",
-        "a few hours",
-        "去年",
-    ] {
+    for text in ["I got it yesterday", "for 3 years", "I moved recently", "a few hours", "去年"] {
         assert!(has_time_words(text), "{text}");
     }
     for text in ["", "I may like tea", "a second helping", "nice day"] {
@@ -257,16 +227,9 @@ fn any_text_at_any_time_gives_ordered_mentions() {
         let said_at = moments[random.usize(..moments.len())].to_zoned_datetime(TimeZone::UTC);
         let mut previous_end = 0;
         for mention in find(&text, &said_at) {
-            assert!(
-                mention.start < mention.end && previous_end <= mention.bytes.start,
-                "{text}"
-            );
+            assert!(mention.start < mention.end && previous_end <= mention.bytes.start, "{text}");
             previous_end = mention.bytes.end;
-            assert!(
-                text.get(mention.bytes)
-                    .is_some_and(|words| !words.is_empty()),
-                "{text}"
-            );
+            assert!(text.get(mention.bytes).is_some_and(|words| !words.is_empty()), "{text}");
         }
     }
 }

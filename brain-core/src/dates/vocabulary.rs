@@ -193,31 +193,20 @@ pub(super) const ALSO_VERBS: &[&str] = &["may", "march", "mar", "sat", "sun", "w
 pub(super) const ALSO_NAMES: &[&str] = &["march", "april", "may", "june", "august"];
 
 /// Words that make a duration of the unit after them.
-pub(super) const LOOSE_AMOUNTS: &[&str] = &[
-    "a", "an", "few", "several", "couple", "many", "some", "half", "all", "whole", "entire",
-];
+pub(super) const LOOSE_AMOUNTS: &[&str] =
+    &["a", "an", "few", "several", "couple", "many", "some", "half", "all", "whole", "entire"];
 
 /// Prepositions that are nearly always followed by a time when a time-like word follows.
-pub(super) const TIME_PREPOSITIONS: &[&str] = &[
-    "in",
-    "during",
-    "since",
-    "until",
-    "till",
-    "til",
-    "throughout",
-    "circa",
-];
+pub(super) const TIME_PREPOSITIONS: &[&str] =
+    &["in", "during", "since", "until", "till", "til", "throughout", "circa"];
 
 /// Prepositions that are as often followed by a person or an amount.
-pub(super) const LOOSE_PREPOSITIONS: &[&str] = &[
-    "before", "after", "around", "by", "from", "for", "of", "through", "starting", "than",
-];
+pub(super) const LOOSE_PREPOSITIONS: &[&str] =
+    &["before", "after", "around", "by", "from", "for", "of", "through", "starting", "than"];
 
 /// Words that make a day of "the 15th" or "5/12".
-pub(super) const DAY_PREPOSITIONS: &[&str] = &[
-    "on", "by", "since", "until", "till", "til", "before", "after", "due", "starting", "dated",
-];
+pub(super) const DAY_PREPOSITIONS: &[&str] =
+    &["on", "by", "since", "until", "till", "til", "before", "after", "due", "starting", "dated"];
 
 /// Words that make a habit of the date after them.
 pub(super) const HABIT_WORDS: &[&str] = &["every", "each", "any", "per", "alternate"];

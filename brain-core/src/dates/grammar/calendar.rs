@@ -14,14 +14,8 @@ use super::{
 };
 
 pub(super) fn date(cursor: &mut Cursor) -> Option<Reading> {
-    const PARSERS: [fn(&mut Cursor) -> Option<Reading>; 6] = [
-        yearly_date,
-        year_first,
-        decade,
-        century,
-        whole_year,
-        lone_day,
-    ];
+    const PARSERS: [fn(&mut Cursor) -> Option<Reading>; 6] =
+        [yearly_date, year_first, decade, century, whole_year, lone_day];
     PARSERS.iter().find_map(|parser| cursor.attempt(parser))
 }
 
@@ -108,13 +102,11 @@ fn day_then_month(cursor: &mut Cursor) -> Option<Reading> {
         return None;
     }
     let is_plain = has_of || (number.is_numeric() && !may_be_verb(name));
-    Some(
-        Reading::yearly(Yearly::Day { month, day }).doubting(if is_plain {
-            Doubt::None
-        } else {
-            Doubt::Day
-        }),
-    )
+    Some(Reading::yearly(Yearly::Day { month, day }).doubting(if is_plain {
+        Doubt::None
+    } else {
+        Doubt::Day
+    }))
 }
 
 fn month_then_day(cursor: &mut Cursor) -> Option<Reading> {
@@ -142,26 +134,22 @@ fn month_then_day(cursor: &mut Cursor) -> Option<Reading> {
     let is_plain = !may_be_verb(name)
         || (is_ordinal && number.is_numeric())
         || (number.is_numeric() && cursor.peek().is_mark());
-    Some(
-        Reading::yearly(Yearly::Day { month, day }).doubting(if is_plain {
-            Doubt::None
-        } else {
-            Doubt::Day
-        }),
-    )
+    Some(Reading::yearly(Yearly::Day { month, day }).doubting(if is_plain {
+        Doubt::None
+    } else {
+        Doubt::Day
+    }))
 }
 
 fn lone_month(cursor: &mut Cursor) -> Option<Reading> {
     let name = cursor.peek();
     let first = month(cursor)?;
     let is_plain = !is_abbreviated_month(name) && !name.is(vocabulary::ALSO_NAMES);
-    Some(
-        Reading::yearly(Yearly::Months { first, count: 1 }).doubting(if is_plain {
-            Doubt::None
-        } else {
-            Doubt::Name
-        }),
-    )
+    Some(Reading::yearly(Yearly::Months { first, count: 1 }).doubting(if is_plain {
+        Doubt::None
+    } else {
+        Doubt::Name
+    }))
 }
 
 fn season(cursor: &mut Cursor) -> Option<Reading> {
@@ -179,22 +167,10 @@ fn quarter_or_half(cursor: &mut Cursor) -> Option<Reading> {
         let nth = numbers::digits(cursor, 1, 1)? as i32;
         // "Q1:" numbers a question, and "H2" is a heading or a database.
         let is_plain = is_quarter && !cursor.peek().is(&[":", ")"]) && cursor.look(-3).text != "\n";
-        (
-            nth,
-            if is_quarter { 3 } else { 6 },
-            if is_plain {
-                Doubt::None
-            } else {
-                Doubt::Fragment
-            },
-        )
+        (nth, if is_quarter { 3 } else { 6 }, if is_plain { Doubt::None } else { Doubt::Fragment })
     } else if cursor.look(1).is(&["q", "h"]) && cursor.look(1).glued {
         let nth = numbers::digits(cursor, 1, 1)? as i32;
-        (
-            nth,
-            if cursor.advance().text == "q" { 3 } else { 6 },
-            Doubt::Fragment,
-        )
+        (nth, if cursor.advance().text == "q" { 3 } else { 6 }, Doubt::Fragment)
     } else {
         cursor.eat(&["the"]);
         let nth = numbers::ordinal(cursor)?;
@@ -217,13 +193,11 @@ fn numbered_week(cursor: &mut Cursor) -> Option<Reading> {
     let week = numbers::digits(cursor, 1, 2)? as i8;
     let is_plain =
         is_word && week > 16 && doubt::ends_noun_phrase(cursor) && cursor.peek().text != ":";
-    Some(
-        Reading::yearly(Yearly::IsoWeek(week)).doubting(if is_plain {
-            Doubt::None
-        } else {
-            Doubt::Fragment
-        }),
-    )
+    Some(Reading::yearly(Yearly::IsoWeek(week)).doubting(if is_plain {
+        Doubt::None
+    } else {
+        Doubt::Fragment
+    }))
 }
 
 fn holiday(cursor: &mut Cursor) -> Option<Reading> {
@@ -245,11 +219,7 @@ fn holiday(cursor: &mut Cursor) -> Option<Reading> {
         return Some(reading.then(Step::LongWeekend));
     }
     let is_plain = name.len() > 1 && name.last() != Some(&"year");
-    Some(reading.doubting(if is_plain {
-        Doubt::None
-    } else {
-        Doubt::Holiday
-    }))
+    Some(reading.doubting(if is_plain { Doubt::None } else { Doubt::Holiday }))
 }
 
 /// `word`, however its possessive or abbreviation is written.
@@ -305,19 +275,13 @@ fn decade(cursor: &mut Cursor) -> Option<Reading> {
         1500..2100 => number as i16,
         ..100
             if (has_article || has_apostrophe)
-                && !cursor
-                    .peek()
-                    .is(&["timeout", "delay", "interval", "limit", "mark"]) =>
+                && !cursor.peek().is(&["timeout", "delay", "interval", "limit", "mark"]) =>
         {
             this_year - (this_year - number as i16).rem_euclid(100)
         }
         _ => return None,
     };
-    let unit = if first % 100 == 0 && first < 2000 {
-        Unit::Century
-    } else {
-        Unit::Decade
-    };
+    let unit = if first % 100 == 0 && first < 2000 { Unit::Century } else { Unit::Decade };
     Some(Reading::known(unit.around(Date::new(first, 1, 1).ok()?)?))
 }
 
@@ -326,9 +290,7 @@ fn century(cursor: &mut Cursor) -> Option<Reading> {
     let nth = numbers::ordinal(cursor).filter(|nth| (2..=30).contains(nth))?;
     cursor.expect(&["century"])?;
     (!cursor.peek().is(&["bc", "bce"])).then_some(())?;
-    Some(Reading::known(
-        Unit::Century.around(Date::new((nth as i16 - 1) * 100, 1, 1).ok()?)?,
-    ))
+    Some(Reading::known(Unit::Century.around(Date::new((nth as i16 - 1) * 100, 1, 1).ok()?)?))
 }
 
 /// "2008", "the year 2008", "FY2008", "CY08".

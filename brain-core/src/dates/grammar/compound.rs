@@ -43,11 +43,7 @@ fn counted_offset(cursor: &mut Cursor) -> Option<Reading> {
         cursor.eat(&["from", "on", "in"]);
         return Some(inner(cursor)?.then(Step::Lasting(amount.most, unit)));
     }
-    let direction = if cursor.eat(&["from"]) {
-        1
-    } else {
-        relative::direction(cursor)?
-    };
+    let direction = if cursor.eat(&["from"]) { 1 } else { relative::direction(cursor)? };
     if has_comma || cursor.look(-1).is(&["earlier", "later"]) {
         return None;
     }
@@ -114,11 +110,7 @@ fn period_of(cursor: &mut Cursor) -> Option<Reading> {
     cursor.eat(&["on"]);
     let reading = inner(cursor)?;
     let longest = if unit == Unit::Month { 31 } else { 1 };
-    let step = if unit == Unit::Weekend {
-        Step::LongWeekend
-    } else {
-        Step::Around(unit)
-    };
+    let step = if unit == Unit::Weekend { Step::LongWeekend } else { Step::Around(unit) };
     (cursor.length_of(&reading.phrase)? <= longest).then(|| reading.then(step))
 }
 
@@ -163,11 +155,7 @@ fn rough_part(cursor: &mut Cursor) -> Option<Reading> {
     };
     let is_middle_of_month = from == 3 && (28..=31).contains(&cursor.length_of(&whole.phrase)?);
     let step = if is_middle_of_month {
-        Step::Nth {
-            nth: 10,
-            count: 11,
-            unit: Unit::Day,
-        }
+        Step::Nth { nth: 10, count: 11, unit: Unit::Day }
     } else {
         Step::Twelfths(from, to)
     };
@@ -203,11 +191,8 @@ fn numbered_part(cursor: &mut Cursor) -> Option<Reading> {
     } else {
         numbers::ordinal(cursor)?
     };
-    let count = if is_cardinal {
-        1
-    } else {
-        numbers::amount(cursor).map_or(1, |amount| amount.most)
-    };
+    let count =
+        if is_cardinal { 1 } else { numbers::amount(cursor).map_or(1, |amount| amount.most) };
     let nth = if is_last { -count } else { nth };
     let unit = if is_cardinal {
         None
@@ -216,11 +201,7 @@ fn numbered_part(cursor: &mut Cursor) -> Option<Reading> {
     } else {
         numbers::unit(cursor)
     };
-    let weekday = if unit.is_none() && !is_cardinal {
-        calendar::weekday(cursor)
-    } else {
-        None
-    };
+    let weekday = if unit.is_none() && !is_cardinal { calendar::weekday(cursor) } else { None };
     // "Last week in May" is not "the last week in May".
     let has_preposition = cursor.eat(&["of"]) || ((has_article || !is_last) && cursor.eat(&["in"]));
     let is_plain_day = unit.is_none() && weekday.is_none();
@@ -237,11 +218,7 @@ fn numbered_part(cursor: &mut Cursor) -> Option<Reading> {
         (Some(Unit::Half), _) => Step::Twelfths(6, 12),
         (Some(unit), _) => Step::Nth { nth, count, unit },
         (None, Some(weekday)) => Step::NthWeekday(nth, weekday),
-        (None, None) if (28..=31).contains(&length) => Step::Nth {
-            nth,
-            count: 1,
-            unit: Unit::Day,
-        },
+        (None, None) if (28..=31).contains(&length) => Step::Nth { nth, count: 1, unit: Unit::Day },
         (None, None) => return None,
     };
     // "I ran 5 this month" counts runs.
@@ -267,9 +244,7 @@ pub(super) fn weekday_of_date(cursor: &mut Cursor) -> Option<Reading> {
     let in_figures = |cursor: &mut Cursor| {
         numeric::month_and_day(cursor, &["-", "."]).filter(|reading| {
             doubt::ends_noun_phrase(cursor)
-                && cursor
-                    .resolve(&reading.phrase)
-                    .is_some_and(|day| day.start.weekday() == weekday)
+                && cursor.resolve(&reading.phrase).is_some_and(|day| day.start.weekday() == weekday)
         })
     };
     let day_of_month = |cursor: &mut Cursor| {
@@ -285,10 +260,8 @@ pub(super) fn weekday_of_date(cursor: &mut Cursor) -> Option<Reading> {
         let reading = inner(cursor).filter(|reading| {
             !matches!(reading.doubt, Doubt::Rank | Doubt::Fragment | Doubt::Period)
         })?;
-        let is_written = matches!(
-            first.term,
-            Term::Month(_) | Term::Digits(_) | Term::Ordinal(_)
-        ) || first.text == "the";
+        let is_written = matches!(first.term, Term::Month(_) | Term::Digits(_) | Term::Ordinal(_))
+            || first.text == "the";
         let is_counted = cursor.look(-1).is(&["now", "ago"]);
         match cursor.length_of(&reading.phrase)? {
             1 if is_counted => Some(reading.then(Step::InSameWeek(weekday))),
@@ -299,11 +272,7 @@ pub(super) fn weekday_of_date(cursor: &mut Cursor) -> Option<Reading> {
     };
     let reading = cursor
         .attempt(dated)
-        .or_else(|| {
-            cursor
-                .attempt(in_figures)
-                .map(|reading| reading.doubting(Doubt::None))
-        })
+        .or_else(|| cursor.attempt(in_figures).map(|reading| reading.doubting(Doubt::None)))
         .or_else(|| cursor.attempt(day_of_month))?;
     if is_bracketed {
         cursor.expect(&[")"])?;
@@ -340,11 +309,9 @@ pub(super) fn trailing_day(cursor: &mut Cursor, month: &Reading) -> Option<Step>
     cursor.expect(&["on"])?;
     cursor.eat(&["the"]);
     let nth = numbers::ordinal(cursor).filter(|_| doubt::ends_noun_phrase(cursor))?;
-    (28..=31)
-        .contains(&cursor.length_of(&month.phrase)?)
-        .then_some(Step::Nth {
-            nth,
-            count: 1,
-            unit: Unit::Day,
-        })
+    (28..=31).contains(&cursor.length_of(&month.phrase)?).then_some(Step::Nth {
+        nth,
+        count: 1,
+        unit: Unit::Day,
+    })
 }

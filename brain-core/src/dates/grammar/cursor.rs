@@ -24,12 +24,7 @@ pub(in super::super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(in super::super) fn new(tokens: &'a [Token<'a>], at: usize, scene: &'a Scene<'a>) -> Self {
-        Self {
-            tokens,
-            at,
-            depth: 0,
-            scene,
-        }
+        Self { tokens, at, depth: 0, scene }
     }
 
     pub(in super::super) fn position(&self) -> usize {

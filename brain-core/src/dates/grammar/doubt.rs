@@ -72,9 +72,8 @@ impl Doubt {
                 is_introduced && ends_noun_phrase(end)
             }
             Self::Holiday => {
-                before.is(&[
-                    "on", "at", "over", "since", "until", "till", "by", "before", "after",
-                ]) && !after.capitalised
+                before.is(&["on", "at", "over", "since", "until", "till", "by", "before", "after"])
+                    && !after.capitalised
                     || ends_noun_phrase(end)
                         && !before.is(&["love", "like", "hate", "merry", "happy", "a"])
             }
@@ -143,11 +142,7 @@ fn is_year(year: i16, start: &Cursor, end: &Cursor) -> bool {
 
 /// Whether a word such as "version" comes just before.
 pub(super) fn is_labelled(start: &Cursor) -> bool {
-    let distance = if start.look(-1).is(&[":", "#", ".", "is"]) {
-        -2
-    } else {
-        -1
-    };
+    let distance = if start.look(-1).is(&[":", "#", ".", "is"]) { -2 } else { -1 };
     start.look(distance).is(vocabulary::LABELS)
 }
 

@@ -28,10 +28,7 @@ struct Reading {
 
 impl Reading {
     fn sure(phrase: Phrase) -> Self {
-        Self {
-            phrase,
-            doubt: Doubt::None,
-        }
+        Self { phrase, doubt: Doubt::None }
     }
 
     fn known(days: Days) -> Self {
@@ -86,9 +83,8 @@ fn point(cursor: &mut Cursor) -> Option<Reading> {
     let mut reading =
         cursor.nested(|cursor| PARSERS.iter().find_map(|parser| cursor.attempt(parser)))?;
     let narrowings = [compound::trailing_weekday, compound::trailing_day];
-    if let Some(step) = narrowings
-        .iter()
-        .find_map(|parser| cursor.attempt(|cursor| parser(cursor, &reading)))
+    if let Some(step) =
+        narrowings.iter().find_map(|parser| cursor.attempt(|cursor| parser(cursor, &reading)))
     {
         reading = reading.then(step);
     }

@@ -43,9 +43,7 @@ fn spelled_cardinal(cursor: &mut Cursor) -> Option<u32> {
 }
 
 pub(super) fn count(cursor: &mut Cursor) -> Option<i32> {
-    digits(cursor, 1, 4)
-        .or_else(|| spelled_cardinal(cursor))
-        .map(|value| value as i32)
+    digits(cursor, 1, 4).or_else(|| spelled_cardinal(cursor)).map(|value| value as i32)
 }
 
 pub(super) fn ordinal(cursor: &mut Cursor) -> Option<i32> {
@@ -125,9 +123,7 @@ pub(super) fn year_suffix(cursor: &mut Cursor) -> Option<i16> {
         cursor.expect(&["year"])?;
         Some(cursor.today().year() + offset)
     };
-    cursor
-        .attempt(in_figures)
-        .or_else(|| cursor.attempt(in_words))
+    cursor.attempt(in_figures).or_else(|| cursor.attempt(in_words))
 }
 
 /// How many, at the least and at the most: "3", "a few", "two or three".
@@ -165,15 +161,7 @@ pub(super) fn amount(cursor: &mut Cursor) -> Option<Amount> {
 pub(super) fn unit(cursor: &mut Cursor) -> Option<Unit> {
     cursor.attempt(|cursor| {
         let qualifier = cursor.peek().text;
-        cursor.eat(&[
-            "calendar",
-            "fiscal",
-            "financial",
-            "whole",
-            "full",
-            "work",
-            "working",
-        ]);
+        cursor.eat(&["calendar", "fiscal", "financial", "whole", "full", "work", "working"]);
         match (qualifier, cursor.advance().term) {
             ("work" | "working", Term::Unit(Unit::Week)) => Some(Unit::Workweek),
             (_, Term::Unit(unit)) => Some(unit),
@@ -185,10 +173,7 @@ pub(super) fn unit(cursor: &mut Cursor) -> Option<Unit> {
 /// "Three weeks", "half a year", "a year and a half", "2 weeks and 3 days".
 pub(super) fn length(cursor: &mut Cursor) -> Option<(Amount, Unit)> {
     cursor.attempt(|cursor| {
-        let exactly = |count| Amount {
-            least: count,
-            most: count,
-        };
+        let exactly = |count| Amount { least: count, most: count };
         if cursor.eat(&["half"]) {
             cursor.expect(&["a"])?;
             let (per_unit, smaller) = subdivision(unit(cursor)?)?;
@@ -217,16 +202,11 @@ pub(super) fn length(cursor: &mut Cursor) -> Option<(Amount, Unit)> {
 
 fn and_a_half(cursor: &mut Cursor) -> bool {
     let spelled = |cursor: &mut Cursor| {
-        ["and", "a", "half"]
-            .iter()
-            .try_for_each(|word| cursor.expect(&[word]))
+        ["and", "a", "half"].iter().try_for_each(|word| cursor.expect(&[word]))
     };
     let decimal =
         |cursor: &mut Cursor| (cursor.eat_joint(&["."]) && cursor.eat(&["5"])).then_some(());
-    cursor
-        .attempt(spelled)
-        .or_else(|| cursor.attempt(decimal))
-        .is_some()
+    cursor.attempt(spelled).or_else(|| cursor.attempt(decimal)).is_some()
 }
 
 fn subdivision(unit: Unit) -> Option<(i32, Unit)> {

@@ -38,9 +38,7 @@ fn small(cursor: &mut Cursor) -> Option<i8> {
 }
 
 fn full_year(cursor: &mut Cursor) -> Option<i16> {
-    digits(cursor, 4, 4)
-        .filter(|year| (1000..2200).contains(year))
-        .map(|year| year as i16)
+    digits(cursor, 4, 4).filter(|year| (1000..2200).contains(year)).map(|year| year as i16)
 }
 
 fn day(year: i16, month: i8, day: i8, doubt: Doubt) -> Option<Reading> {
@@ -49,11 +47,7 @@ fn day(year: i16, month: i8, day: i8, doubt: Doubt) -> Option<Reading> {
 
 /// The month comes first, unless it cannot or dots mark the European order.
 fn order(first: i8, second: i8, mark: &str) -> (i8, i8) {
-    if first > 12 || (mark == "." && second <= 12) {
-        (second, first)
-    } else {
-        (first, second)
-    }
+    if first > 12 || (mark == "." && second <= 12) { (second, first) } else { (first, second) }
 }
 
 fn year_first(cursor: &mut Cursor) -> Option<Reading> {
@@ -97,12 +91,7 @@ fn year_last(cursor: &mut Cursor) -> Option<Reading> {
 
 fn compact(cursor: &mut Cursor) -> Option<Reading> {
     let value = digits(cursor, 8, 8).filter(|value| (1970..2070).contains(&(value / 10_000)))?;
-    day(
-        (value / 10_000) as i16,
-        (value / 100 % 100) as i8,
-        (value % 100) as i8,
-        Doubt::Identifier,
-    )
+    day((value / 10_000) as i16, (value / 100 % 100) as i8, (value % 100) as i8, Doubt::Identifier)
 }
 
 /// Passes the "T09:30:00Z" of a timestamp.
@@ -121,14 +110,8 @@ fn iso_time(cursor: &mut Cursor) -> Option<()> {
 }
 
 fn month(year: i16, month: i8) -> Option<Reading> {
-    let days = Yearly::Months {
-        first: month,
-        count: 1,
-    }
-    .in_year(year)?;
-    (1900..2100)
-        .contains(&year)
-        .then(|| Reading::known(days).doubting(Doubt::Identifier))
+    let days = Yearly::Months { first: month, count: 1 }.in_year(year)?;
+    (1900..2100).contains(&year).then(|| Reading::known(days).doubting(Doubt::Identifier))
 }
 
 fn year_and_month(cursor: &mut Cursor) -> Option<Reading> {
@@ -140,10 +123,7 @@ fn year_and_month(cursor: &mut Cursor) -> Option<Reading> {
 fn month_and_year(cursor: &mut Cursor) -> Option<Reading> {
     let number = small(cursor)?;
     separator(cursor, &["-", "/"])?;
-    month(
-        full_year(cursor).filter(|year| !matches!(year, 2000 | 2048))?,
-        number,
-    )
+    month(full_year(cursor).filter(|year| !matches!(year, 2000 | 2048))?, number)
 }
 
 /// "3/5", with a year only if one follows in the ordinary way.

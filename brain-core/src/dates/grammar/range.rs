@@ -9,9 +9,7 @@ use super::{
     Cursor, Doubt, Reading, doubt, numbers, point,
 };
 
-const CONNECTORS: &[&str] = &[
-    "to", "through", "thru", "until", "till", "til", "-", "–", "—", "~",
-];
+const CONNECTORS: &[&str] = &["to", "through", "thru", "until", "till", "til", "-", "–", "—", "~"];
 
 /// The range that begins at `start`. If a date begins there too, it is `first` and `cursor` is
 /// just after it.
@@ -148,18 +146,12 @@ fn ends_after_fragment(start: &Cursor, cursor: &mut Cursor) -> Option<(Phrase, P
     }
     let opening = cursor.look(isize::from(cursor.peek().text == "the"));
     let second = point(cursor)?;
-    let opens_with_day = matches!(
-        opening.term,
-        Term::Digits(..32) | Term::Ordinal(_) | Term::Cardinal(_)
-    );
+    let opens_with_day =
+        matches!(opening.term, Term::Digits(..32) | Term::Ordinal(_) | Term::Cardinal(_));
     let is_sure =
         second.doubt == Doubt::None || (second.doubt == Doubt::Day && is_introduced(start));
-    let names_month = (1..=4).any(|back| {
-        matches!(
-            cursor.look(-back).term,
-            Term::Month(_) | Term::Unit(Unit::Month)
-        )
-    });
+    let names_month = (1..=4)
+        .any(|back| matches!(cursor.look(-back).term, Term::Month(_) | Term::Unit(Unit::Month)));
     let is_range =
         opens_with_day && is_sure && names_month && start.length_of(&second.phrase) == Some(1);
     is_range.then(|| (Phrase::new(Base::DayOfMonth(day, None)), second.phrase))

@@ -94,10 +94,7 @@ fn near_day(cursor: &mut Cursor) -> Option<Days> {
         (_, "the") if second.text == "other" && cursor.look(1).is(&["day", "night"]) => {
             cursor.advance();
             cursor.advance();
-            return Days::new(
-                Unit::Day.add(cursor.today(), -7)?,
-                cursor.today().yesterday().ok()?,
-            );
+            return Days::new(Unit::Day.add(cursor.today(), -7)?, cursor.today().yesterday().ok()?);
         }
         _ => return None,
     };
@@ -209,13 +206,8 @@ fn in_story(cursor: &mut Cursor) -> Option<Days> {
         cursor.advance();
         cursor.advance();
         // With no date before it, "on the same day" compares two events.
-        return numbers::unit(cursor)?.around(
-            cursor
-                .scene
-                .last_date
-                .filter(|days| days.count() == 1)?
-                .start,
-        );
+        return numbers::unit(cursor)?
+            .around(cursor.scene.last_date.filter(|days| days.count() == 1)?.start);
     }
     let (direction, amount, unit) = if cursor.eat(&["the"]) {
         if let Some(selector) = cursor.attempt(selector) {
@@ -230,11 +222,7 @@ fn in_story(cursor: &mut Cursor) -> Option<Days> {
     } else {
         let (amount, unit) = numbers::length(cursor)?;
         cursor.peek().is(&["later", "earlier"]).then_some(())?;
-        (
-            direction(cursor).filter(|_| cursor.peek().text != "than")?,
-            amount,
-            unit,
-        )
+        (direction(cursor).filter(|_| cursor.peek().text != "than")?, amount, unit)
     };
     away(story_date(cursor)?, direction, amount, unit)
 }
@@ -268,24 +256,16 @@ fn to_date(cursor: &mut Cursor) -> Option<Days> {
         }
         unit
     };
-    Days::new(
-        unit.around(cursor.today())?.start,
-        cursor.today().tomorrow().ok()?,
-    )
+    Days::new(unit.around(cursor.today())?.start, cursor.today().tomorrow().ok()?)
 }
 
 /// "The last 3 days", "the two coming months", "over the past year".
 fn stretch(cursor: &mut Cursor) -> Option<Days> {
-    let is_over = cursor
-        .look(-1)
-        .is(&["in", "over", "for", "during", "within", "throughout"]);
+    let is_over = cursor.look(-1).is(&["in", "over", "for", "during", "within", "throughout"]);
     let has_article = cursor.eat(&["the"]);
     let leading = numbers::count(cursor)
         .filter(|_| has_article)
-        .map(|count| Amount {
-            least: count,
-            most: count,
-        });
+        .map(|count| Amount { least: count, most: count });
     if !has_article
         && leading.is_none()
         && matches!(cursor.look(-1).term, Term::Digits(_) | Term::Cardinal(_))
@@ -321,17 +301,11 @@ fn stretch(cursor: &mut Cursor) -> Option<Days> {
     }
     let today = cursor.today();
     if matches!(unit, Unit::Weekend | Unit::Quarter) {
-        let (near, far) = (
-            unit.counted_from(today, direction)?,
-            unit.counted_from(today, direction * count)?,
-        );
+        let (near, far) =
+            (unit.counted_from(today, direction)?, unit.counted_from(today, direction * count)?);
         return Days::new(near.start.min(far.start), near.end.max(far.end));
     }
-    let count = if is_business {
-        days_holding_workdays(today, direction, count)
-    } else {
-        count
-    };
+    let count = if is_business { days_holding_workdays(today, direction, count) } else { count };
     if direction < 0 {
         Days::new(unit.add(today, -count)?, today)
     } else {
@@ -348,12 +322,7 @@ fn days_holding_workdays(date: Date, direction: i32, workdays: i32) -> i32 {
             Weekday::Saturday | Weekday::Sunday
         )
     };
-    weeks * 7
-        + (1..=7)
-            .filter(is_workday)
-            .take((workdays - weeks * 5) as usize)
-            .last()
-            .unwrap_or(0)
+    weeks * 7 + (1..=7).filter(is_workday).take((workdays - weeks * 5) as usize).last().unwrap_or(0)
 }
 
 /// "Last week", "this weekend", "the next quarter".

@@ -1,0 +1,151 @@
+//! The table of operations, and the methods, catalogue and JSON dispatcher that come from it.
+
+use serde::Deserialize;
+
+use crate::{Error, ErrorKind, Result, Store, limits};
+
+/// Calls the macro `$consumer` with the table of operations.
+///
+/// A row is `/// docs`, then `name(Request) -> Response: Effect = handler;`. Adding an operation
+/// takes its types, its handler and a row here. Only this crate can call the handlers.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! operations {
+    ($consumer:ident) => {
+        $consumer! {
+            /// Remembers one thing. The write policy decides whether that stores, reinforces or
+            /// supersedes, and the answer names the rule. It is durable when the call returns.
+            remember(Remember) -> Remembered: Write = write::remember;
+            /// Stores conversation turns in the `learned` layer, all or none. Turns that are
+            /// already there are counted and left alone.
+            ingest(Ingest) -> Ingested: Write = write::ingest;
+            /// Withdraws a memory as never true. It stays in `history` and leaves `recall`, and the
+            /// memory it replaced holds again.
+            retract(Retract) -> OneMemory: Write = write::retract;
+            /// Strengthens a current memory.
+            reinforce(Reinforce) -> OneMemory: Write = write::reinforce;
+            /// Finds the memories that bear on a query, each with the reasons for its score.
+            recall(Recall) -> Recalled: Read = read::recall;
+            /// Packs a block for a prompt, within a token budget: what was told, what is live, then
+            /// what is relevant.
+            context(Context) -> ContextBlock: Read = read::context;
+            /// Returns one memory, whatever its status.
+            get(Get) -> OneMemory: Read = read::get;
+            /// Lists memories a page at a time, the most recently recorded first.
+            list(List) -> Page: Read = read::list;
+            /// Returns every version of a memory, oldest first.
+            history(History) -> Versions: Read = read::history;
+            /// Counts what the file holds.
+            stats(Stats) -> StoreStats: Read = read::stats;
+            /// Gives vectors to the memories that lack them.
+            maintain(Maintain) -> Maintained: Write = upkeep::maintain;
+            /// Rewrites the file without its unused space. Other processes may keep it open.
+            compact(Compact) -> Compacted: Write = upkeep::compact;
+        }
+    };
+}
+
+/// Whether an operation may change the record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// It only reads.
+    Read,
+    /// It may write.
+    Write,
+}
+
+/// One row of [`OPERATIONS`].
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Operation {
+    /// Its name in every language and in [`Store::call`].
+    pub name: &'static str,
+    /// What it does.
+    pub description: &'static str,
+    /// Whether it may change the record.
+    pub effect: Effect,
+    /// Gives the schema of its arguments.
+    #[cfg(feature = "schema")]
+    pub request_schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
+    /// Gives the schema of its answer.
+    #[cfg(feature = "schema")]
+    pub response_schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
+}
+
+macro_rules! implement {
+    ($(
+        $(#[doc = $doc:literal])+
+        $name:ident($request:ident) -> $response:ident: $effect:ident = $module:ident::$handler:ident;
+    )+) => {
+        /// Every operation of a [`Store`].
+        pub const OPERATIONS: &[Operation] = &[$(Operation {
+            name: stringify!($name),
+            description: concat!($($doc),+).trim_ascii(),
+            effect: Effect::$effect,
+            #[cfg(feature = "schema")]
+            request_schema: schemars::SchemaGenerator::subschema_for::<crate::$request>,
+            #[cfg(feature = "schema")]
+            response_schema: schemars::SchemaGenerator::subschema_for::<crate::$response>,
+        }),+];
+
+        impl Store {
+            $(
+                $(#[doc = $doc])+
+                pub fn $name(&self, request: impl Into<crate::$request>) -> Result<crate::$response> {
+                    self.run(|call| crate::$module::$handler(call, request.into()))
+                }
+            )+
+
+            /// Runs the operation called `name` on arguments in JSON, and answers in JSON.
+            pub fn call(&self, name: &str, arguments: &str) -> Result<String> {
+                limits::check("the request", arguments.len(), limits::REQUEST_BYTES, "bytes")?;
+                match name {
+                    $(stringify!($name) => to_json(&self.$name(from_json::<crate::$request>(name, arguments)?)?),)+
+                    _ => Err(Error::invalid(format!(
+                        "there is no operation {name:?}; there are: {}",
+                        [$(stringify!($name)),+].join(", ")
+                    ))),
+                }
+            }
+        }
+    };
+}
+
+operations!(implement);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope {
+    op: String,
+    args: Option<serde_json::Value>,
+    #[serde(rename = "as")]
+    actor: Option<String>,
+}
+
+impl Store {
+    /// Runs one request of the form `{"op": ..., "args": ..., "as": ...}`, as `brain call` reads
+    /// them, and returns the operation's answer in JSON.
+    pub fn call_request(&self, request: &str) -> Result<String> {
+        limits::check("the request", request.len(), limits::REQUEST_BYTES, "bytes")?;
+        let Envelope { op, args, actor } = from_json("the request", request)?;
+        let arguments = args.map_or_else(|| "{}".into(), |args| args.to_string());
+        match actor {
+            Some(actor) => self.narrowed_to(actor).call(&op, &arguments),
+            None => self.call(&op, &arguments),
+        }
+    }
+}
+
+fn from_json<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T> {
+    // serde would also fill a struct from an array, by position.
+    if !json.trim_start().starts_with('{') {
+        return Err(Error::invalid(format!("{what}: expected a JSON object")));
+    }
+    serde_json::from_str(json).map_err(|cause| Error::invalid(format!("{what}: {cause}")))
+}
+
+fn to_json(answer: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string(answer)
+        .map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
+}

@@ -1,0 +1,119 @@
+//! Makes one segment out of memories and other segments.
+
+use super::describe::Description;
+use super::postings::{self, Posting};
+use super::row::Row;
+use super::segment::Segment;
+use super::signs::Signs;
+use super::vector::Vector;
+use crate::Result;
+use crate::record::{Head, Partition, SegmentInfo};
+use crate::storage::Snapshot;
+use crate::text::Term;
+
+/// Positions are 16 bits. The bound also caps what one merge can cost a write.
+pub(super) const MOST_PASSAGES: usize = 1 << 16;
+
+pub(super) struct Built {
+    pub(super) info: SegmentInfo,
+    pub(super) rows: Vec<u8>,
+    pub(super) signs: Option<Signs>,
+    pub(super) buckets: Vec<Vec<u8>>,
+}
+
+/// Positions count in order of arrival until `finish` sorts them.
+#[derive(Default)]
+pub(super) struct Builder {
+    rows: Vec<Row>,
+    postings: Vec<(Term, Posting)>,
+    /// Each with the position of its first passage.
+    signs: Vec<(usize, Signs)>,
+    /// Positions whose vectors are still to be read from the file.
+    unread: Vec<usize>,
+}
+
+impl Builder {
+    pub(super) fn passages(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn add_memory(&mut self, memory: &Description) {
+        for passage in &memory.passages {
+            let (position, length) = (self.rows.len() as u16, passage.row.length.min(255) as u8);
+            let posting = |&(term, count)| (term, Posting { position, count, length });
+            self.postings.extend(passage.terms.iter().map(posting));
+            self.unread.push(self.rows.len());
+            self.rows.push(passage.row);
+        }
+    }
+
+    pub(super) fn add_segment(&mut self, snapshot: &Snapshot, segment: &Segment) -> Result<()> {
+        let first = self.rows.len();
+        self.rows.extend((0..segment.len()).map(|position| segment.row(position)));
+        self.signs.extend(segment.read_signs(snapshot)?.map(|signs| (first, signs)));
+        for bucket in 0..segment.info.term_buckets {
+            postings::read_bucket(segment.bucket(snapshot, bucket)?.bytes(), |term, posting| {
+                self.postings
+                    .push((term, Posting { position: first as u16 + posting.position, ..posting }));
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The segment takes the head's next number, which the caller uses up if it stores it.
+    pub(super) fn finish(
+        mut self,
+        snapshot: &Snapshot,
+        head: &Head,
+        partition: Partition,
+    ) -> Result<Built> {
+        let mut order: Vec<usize> = (0..self.rows.len()).collect();
+        order.sort_by_key(|arrival| self.rows[*arrival].order());
+        let mut positions = vec![0_u16; order.len()];
+        let mut rows = Vec::with_capacity(order.len() * Row::BYTES);
+        for (position, arrival) in order.into_iter().enumerate() {
+            positions[arrival] = position as u16;
+            self.rows[arrival].write(&mut rows);
+        }
+        for (_, posting) in &mut self.postings {
+            posting.position = positions[usize::from(posting.position)];
+        }
+        self.postings.sort_unstable_by_key(|(term, posting)| {
+            u128::from(*term) << 16 | u128::from(posting.position)
+        });
+        let buckets = postings::write_buckets(&self.postings);
+
+        let memories = || self.rows.iter().map(|row| row.memory);
+        let info = SegmentInfo {
+            number: head.next_segment,
+            partition,
+            passages: self.rows.len() as u32,
+            words: self.rows.iter().map(|row| u64::from(row.length)).sum(),
+            first_row: memories().min().unwrap_or(0),
+            last_row: memories().max().unwrap_or(0),
+            term_buckets: buckets.len() as u32,
+            vector_revision: head.vector_revision,
+        };
+        Ok(Built { info, rows, signs: self.gather_signs(snapshot, head, &positions)?, buckets })
+    }
+
+    fn gather_signs(
+        &self,
+        snapshot: &Snapshot,
+        head: &Head,
+        positions: &[u16],
+    ) -> Result<Option<Signs>> {
+        let dimensions = head.dimensions as usize;
+        let mut signs = Signs::empty(positions.len(), dimensions);
+        for (first, part) in &self.signs {
+            signs.absorb(part, &positions[*first..][..part.passages()]);
+        }
+        for &arrival in &self.unread {
+            let row = self.rows[arrival];
+            if let Some(bytes) = snapshot.vector(head.address(row.memory), row.passage.into())? {
+                signs.set(positions[arrival].into(), Vector::parse(&bytes, dimensions)?);
+            }
+        }
+        Ok((signs.embedded() > 0).then_some(signs))
+    }
+}

@@ -1,0 +1,165 @@
+//! How vectors are made, and how they enter the index without ever mixing two models.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::segment::Segment;
+use super::signs::Signs;
+use super::vector::{StoredVector, Vector};
+use crate::models::{Encoder, Encoding};
+use crate::record::{Address, Body, Head};
+use crate::storage::{Edit, Part};
+use crate::text::{Role, words};
+use crate::{Error, ErrorKind, Result};
+
+/// Passages per call to the encoder. Their token vectors are large until they are cut to bits.
+const CHUNK: usize = 64;
+
+/// The model that made some vectors.
+pub(crate) struct Maker {
+    pub(crate) identity: String,
+    pub(crate) dimensions: usize,
+}
+
+impl Maker {
+    /// An embedder that keeps its identity must keep its size.
+    pub(crate) fn check_size(&self, expected: usize) -> Result<()> {
+        if self.dimensions == expected {
+            return Ok(());
+        }
+        let Self { identity, dimensions } = self;
+        let message = format!(
+            "the embedder {identity:?} gave vectors of both {expected} and {dimensions} numbers; \
+             another model needs another identity"
+        );
+        Err(Error::new(ErrorKind::Model, message))
+    }
+}
+
+/// One vector for each passage of each body. `progress` hears how many bodies are done, when there
+/// is enough work to be worth hearing of.
+pub(crate) fn embed(
+    encoder: &dyn Encoder,
+    bodies: &[&Body],
+    progress: impl Fn(usize),
+) -> Result<(Maker, Vec<Vec<StoredVector>>)> {
+    let mut texts = Vec::new();
+    for (owner, body) in bodies.iter().enumerate() {
+        for (index, passage) in body.passages.iter().enumerate() {
+            texts.push((
+                owner,
+                match body.title.as_ref().filter(|_| index == 0) {
+                    Some(title) => Cow::Owned(format!("{title}\n{}", body.text_of(passage))),
+                    None => Cow::Borrowed(body.text_of(passage)),
+                },
+            ));
+        }
+    }
+    let mut maker = Maker { identity: encoder.identity().to_owned(), dimensions: 0 };
+    let mut vectors: Vec<Vec<StoredVector>> = bodies.iter().map(|_| Vec::new()).collect();
+    for chunk in texts.chunks(CHUNK) {
+        let encodings =
+            encoder.encode(&chunk.iter().map(|(_, text)| &**text).collect::<Vec<_>>())?;
+        for ((owner, text), encoding) in chunk.iter().zip(encodings) {
+            if maker.dimensions == 0 {
+                maker.dimensions = encoding.vector.len();
+            }
+            maker.check_size(encoding.vector.len())?;
+            vectors[*owner]
+                .push(StoredVector::new(&encoding.vector, content_tokens(text, &encoding)));
+        }
+        if texts.len() > CHUNK {
+            progress(chunk.last().map_or(0, |(owner, _)| owner + 1));
+        }
+    }
+    Ok((maker, vectors))
+}
+
+/// Stop words and punctuation are half of all tokens, and match nothing worth finding.
+fn content_tokens<'e>(
+    text: &str,
+    encoding: &'e Encoding,
+) -> impl Iterator<Item = &'e [f32]> + use<'e> {
+    let words = if encoding.token_spans.is_empty() { Vec::new() } else { words(text) };
+    let content: Vec<_> = words
+        .into_iter()
+        .filter(|word| word.role == Role::Content)
+        .map(|word| word.bytes)
+        .collect();
+    let tokens =
+        encoding.token_spans.iter().zip(encoding.token_vectors.chunks_exact(encoding.vector.len()));
+    tokens.filter_map(move |(span, vector)| {
+        let word = content.get(content.partition_point(|word| word.end <= span.start))?;
+        word.contains(&span.start).then_some(vector)
+    })
+}
+
+/// Makes `maker` the brain's embedder, and returns whether it now is. When it `takes_over` from
+/// another, all the old vectors go and every memory waits for a new one.
+pub(crate) fn adopt(
+    edit: &mut Edit,
+    head: &mut Head,
+    maker: &Maker,
+    takes_over: bool,
+) -> Result<bool> {
+    match &head.embedder {
+        Some(identity) if *identity == maker.identity => {
+            return maker.check_size(head.dimensions as usize).map(|()| true);
+        }
+        Some(_) if !takes_over => return Ok(false),
+        Some(_) => edit.delete_vectors(head.number)?,
+        None => {}
+    }
+    head.embedder = Some(maker.identity.clone());
+    head.dimensions = maker.dimensions as u32;
+    (head.first_unembedded, head.pending_vectors) = (0, head.searchable);
+    head.vector_revision += 1;
+    for info in &mut head.segments {
+        edit.delete_part(head.number, info.number, Part::Signs)?;
+        info.vector_revision = head.vector_revision;
+    }
+    Ok(true)
+}
+
+pub(crate) fn put_vectors(
+    edit: &mut Edit,
+    address: Address,
+    vectors: &[StoredVector],
+) -> Result<()> {
+    (vectors.iter().enumerate())
+        .try_for_each(|(passage, vector)| edit.put_vector(address, passage, vector.bytes()))
+}
+
+/// Tells the segments that were folded without them about the vectors of these rows.
+pub(crate) fn add_signs(
+    edit: &mut Edit,
+    head: &mut Head,
+    filled: &[(u32, &[StoredVector])],
+) -> Result<()> {
+    let by_row: HashMap<_, _> = filled.iter().copied().collect();
+    let dimensions = head.dimensions as usize;
+    head.vector_revision += 1;
+    for index in 0..head.segments.len() {
+        let info = &head.segments[index];
+        if !filled.iter().any(|(row, _)| (info.first_row..=info.last_row).contains(row)) {
+            continue;
+        }
+        let segment = Segment::load(edit, head, info)?;
+        let mut signs =
+            segment.read_signs(edit)?.unwrap_or_else(|| Signs::empty(segment.len(), dimensions));
+        let had = signs.embedded();
+        for position in 0..segment.len() {
+            let row = segment.row(position);
+            if let Some(vector) =
+                by_row.get(&row.memory).and_then(|all| all.get(usize::from(row.passage)))
+            {
+                signs.set(position, Vector::parse(vector.bytes(), dimensions)?);
+            }
+        }
+        if signs.embedded() > had {
+            edit.put_part(head.number, info.number, Part::Signs, signs.bytes())?;
+            head.segments[index].vector_revision = head.vector_revision;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! Folds a long tail into segments, and merges small segments into larger ones.
+
+use std::collections::BTreeMap;
+
+use super::builder::{Builder, Built, MOST_PASSAGES};
+use super::describe::describe;
+use super::segment::Segment;
+use crate::Result;
+use crate::record::{Head, Partition, SegmentInfo};
+use crate::storage::{Edit, Part};
+
+/// A new process indexes up to this many passages before its first search.
+const LONGEST_TAIL: u32 = 64;
+/// How many segments of like size make a merge. Each passage is rewritten about once per factor.
+const MERGE_FACTOR: u32 = 4;
+
+pub(crate) fn fold_if_due(edit: &mut Edit, head: &mut Head) -> Result<()> {
+    if head.tail_passages < LONGEST_TAIL {
+        return Ok(());
+    }
+    let mut builders = BTreeMap::<Partition, Builder>::new();
+    for row in head.first_unfolded..head.next_row {
+        let address = head.address(row);
+        let memory = describe(address, &edit.body(address)?);
+        if memory.passages.is_empty() {
+            continue;
+        }
+        let builder = builders.entry(memory.partition.clone()).or_default();
+        if builder.passages() + memory.passages.len() > MOST_PASSAGES {
+            let full = std::mem::take(builder).finish(edit, head, memory.partition.clone())?;
+            store(edit, head, full)?;
+        }
+        builder.add_memory(&memory);
+    }
+    (head.first_unfolded, head.tail_passages) = (head.next_row, 0);
+    for (partition, builder) in builders {
+        let built = builder.finish(edit, head, partition.clone())?;
+        store(edit, head, built)?;
+        while let Some(group) = due_for_merge(&head.segments, &partition) {
+            merge(edit, head, &group, &partition)?;
+        }
+    }
+    Ok(())
+}
+
+fn store(edit: &mut Edit, head: &mut Head, built: Built) -> Result<()> {
+    let mut put = |part, bytes: &[u8]| edit.put_part(head.number, built.info.number, part, bytes);
+    put(Part::Rows, &built.rows)?;
+    if let Some(signs) = &built.signs {
+        put(Part::Signs, signs.bytes())?;
+    }
+    for (bucket, bytes) in (0..).zip(&built.buckets) {
+        put(Part::Terms { bucket }, bytes)?;
+    }
+    head.next_segment += 1;
+    head.segments.push(built.info);
+    Ok(())
+}
+
+/// Segments of one partition and one order of size, once there are enough, and as many as fit.
+fn due_for_merge(segments: &[SegmentInfo], partition: &Partition) -> Option<Vec<SegmentInfo>> {
+    let mut tiers = BTreeMap::<u32, Vec<&SegmentInfo>>::new();
+    let can_grow = |info: &&SegmentInfo| {
+        info.partition == *partition && info.passages as usize <= MOST_PASSAGES / 2
+    };
+    for info in segments.iter().filter(can_grow) {
+        tiers
+            .entry((info.passages / LONGEST_TAIL).max(1).ilog(MERGE_FACTOR))
+            .or_default()
+            .push(info);
+    }
+    let tier = tiers.into_values().find(|tier| tier.len() >= MERGE_FACTOR as usize)?;
+    let mut total = 0;
+    let fits = |info: &&SegmentInfo| {
+        total += info.passages as usize;
+        total <= MOST_PASSAGES
+    };
+    Some(tier.into_iter().take_while(fits).cloned().collect())
+}
+
+fn merge(
+    edit: &mut Edit,
+    head: &mut Head,
+    group: &[SegmentInfo],
+    partition: &Partition,
+) -> Result<()> {
+    let mut builder = Builder::default();
+    for info in group {
+        builder.add_segment(edit, &Segment::load(edit, head, info)?)?;
+        edit.delete_segment(head.number, info.number)?;
+    }
+    head.segments.retain(|info| !group.contains(info));
+    let built = builder.finish(edit, head, partition.clone())?;
+    store(edit, head, built)
+}

@@ -1,0 +1,149 @@
+//! Which passages of a segment hold which terms.
+//!
+//! Terms are hashes, spread evenly over buckets of about a kilobyte, so a query reads only the
+//! buckets of its own terms. A bucket is a count, its sorted terms, the offset at which each term's
+//! postings end, and the postings. All numbers are little-endian.
+
+use std::ops::Range;
+
+use crate::storage::Bytes;
+use crate::text::Term;
+use crate::{Error, Result};
+
+const BUCKET_BYTES: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Posting {
+    /// The passage's position in its segment.
+    pub(crate) position: u16,
+    pub(crate) count: u8,
+    /// The passage's length, repeated here so that scoring a term reads nothing else.
+    pub(crate) length: u8,
+}
+
+impl Posting {
+    #[inline(always)]
+    fn read(&[low, high, count, length]: &[u8; 4]) -> Self {
+        Self { position: u16::from_le_bytes([low, high]), count, length }
+    }
+}
+
+pub(super) enum Holder<'a> {
+    Page(Bytes<'a>),
+    Memory(&'a [u8]),
+}
+
+impl Holder<'_> {
+    pub(super) fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Page(bytes) => bytes,
+            Self::Memory(bytes) => bytes,
+        }
+    }
+}
+
+/// One term's postings in one segment, by position.
+pub(crate) struct Postings<'a> {
+    bucket: Holder<'a>,
+    bytes: Range<usize>,
+}
+
+impl<'a> Postings<'a> {
+    pub(super) fn find(bucket: Holder<'a>, term: Term) -> Result<Option<Self>> {
+        let parts = Bucket::parse(bucket.bytes())?;
+        let index = parts.terms.binary_search_by_key(&term, |bytes| u64::from_le_bytes(*bytes));
+        let bytes = index.ok().map(|index| parts.postings_of(index)).transpose()?;
+        Ok(bytes.map(|bytes| Self { bucket, bytes }))
+    }
+
+    fn all(&self) -> &[[u8; 4]] {
+        self.bucket.bytes()[self.bytes.clone()].as_chunks().0
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.bytes.len() / 4
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Posting> {
+        self.all().iter().map(Posting::read)
+    }
+
+    pub(crate) fn at(&self, position: usize) -> Option<Posting> {
+        let all = self.all();
+        let index =
+            all.binary_search_by_key(&position, |bytes| Posting::read(bytes).position.into());
+        index.ok().map(|index| Posting::read(&all[index]))
+    }
+}
+
+struct Bucket<'a> {
+    terms: &'a [[u8; 8]],
+    ends: &'a [[u8; 4]],
+    bytes: usize,
+}
+
+impl<'a> Bucket<'a> {
+    fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let split = || {
+            let (count, rest) = bytes.split_first_chunk()?;
+            let count = u32::from_le_bytes(*count) as usize;
+            let (terms, rest) = rest.split_at_checked(count.checked_mul(8)?)?;
+            Some((terms, rest.get(..count * 4)?))
+        };
+        let (terms, ends) =
+            split().ok_or_else(|| Error::damaged("an index bucket is cut short"))?;
+        Ok(Self { terms: terms.as_chunks().0, ends: ends.as_chunks().0, bytes: bytes.len() })
+    }
+
+    fn postings_of(&self, index: usize) -> Result<Range<usize>> {
+        let offset = |index: usize| u32::from_le_bytes(self.ends[index]) as usize;
+        let first = 4 + self.terms.len() * 12;
+        let range = first + index.checked_sub(1).map_or(0, offset)..first + offset(index);
+        if range.start > range.end || range.end > self.bytes {
+            return Err(Error::damaged("an index bucket points outside itself"));
+        }
+        Ok(range)
+    }
+}
+
+/// Keeps the order of terms, so sorted terms fill the buckets one after another.
+pub(super) fn bucket_of(term: Term, buckets: u32) -> u32 {
+    (((term >> 32) * u64::from(buckets)) >> 32) as u32
+}
+
+pub(super) fn read_bucket(bytes: &[u8], mut visit: impl FnMut(Term, Posting)) -> Result<()> {
+    let bucket = Bucket::parse(bytes)?;
+    for (index, term) in bucket.terms.iter().enumerate() {
+        for posting in bytes[bucket.postings_of(index)?].as_chunks().0 {
+            visit(u64::from_le_bytes(*term), Posting::read(posting));
+        }
+    }
+    Ok(())
+}
+
+/// Encodes sorted postings. There is always at least one bucket.
+pub(super) fn write_buckets(sorted: &[(Term, Posting)]) -> Vec<Vec<u8>> {
+    let same_term = |a: &(Term, Posting), b: &(Term, Posting)| a.0 == b.0;
+    let bytes = sorted.chunk_by(same_term).count() * 12 + sorted.len() * 4;
+    let buckets = (bytes / BUCKET_BYTES + 1) as u32;
+    let mut rest = sorted;
+    let encode = |bucket| {
+        let (mine, later) =
+            rest.split_at(rest.partition_point(|(term, _)| bucket_of(*term, buckets) == bucket));
+        rest = later;
+        let mut out = Vec::with_capacity(2 * BUCKET_BYTES);
+        out.extend((mine.chunk_by(same_term).count() as u32).to_le_bytes());
+        out.extend(mine.chunk_by(same_term).flat_map(|group| group[0].0.to_le_bytes()));
+        let mut end = 0;
+        for group in mine.chunk_by(same_term) {
+            end += 4 * group.len() as u32;
+            out.extend(end.to_le_bytes());
+        }
+        for (_, posting) in mine {
+            let [low, high] = posting.position.to_le_bytes();
+            out.extend([low, high, posting.count, posting.length]);
+        }
+        out
+    };
+    (0..buckets).map(encode).collect()
+}

@@ -1,0 +1,66 @@
+//! The largest inputs Brain accepts. Anything past them is refused as `too_large`.
+
+use serde_json::Value;
+
+use crate::{Error, ErrorKind, Result};
+
+/// Bytes in a memory's text, or in a query.
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Bytes in a memory's metadata, or in a metadata filter, written as JSON.
+pub const METADATA_BYTES: usize = 64 << 10;
+/// Levels of nesting in metadata.
+pub const METADATA_DEPTH: usize = 32;
+/// Bytes in a short field: a title, tag, key, name or id.
+pub const LABEL_BYTES: usize = 4 << 10;
+/// Bytes in a brain's name.
+pub const BRAIN_NAME_BYTES: usize = 256;
+/// Items in a list field, such as tags or evidence.
+pub const LIST_ITEMS: usize = 256;
+/// Turns in one `ingest`.
+pub const BATCH_TURNS: usize = 100_000;
+/// Bytes of text and metadata in one `ingest`.
+pub const BATCH_BYTES: usize = 64 << 20;
+/// Bytes in one JSON request.
+pub const REQUEST_BYTES: usize = 128 << 20;
+/// Hits from one `recall`, or memories in one page of `list`.
+pub const RESULTS: usize = 1000;
+/// Numbers in a vector from a host's embedder.
+pub const DIMENSIONS: usize = 8192;
+
+pub(crate) fn check(what: &str, size: usize, limit: usize, unit: &str) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    let message = format!("{what} is {size} {unit}; the limit is {limit}");
+    Err(Error::new(ErrorKind::TooLarge, message))
+}
+
+/// How many results to return.
+pub(crate) fn result_count(asked: Option<u32>, default: usize) -> Result<usize> {
+    let count = asked.map_or(default, |count| count as usize);
+    if count == 0 {
+        return Err(Error::invalid("limit must be at least 1"));
+    }
+    check("limit", count, RESULTS, "results")?;
+    Ok(count)
+}
+
+/// Checks that a host's JSON is an object within the limits, and returns its size in bytes.
+pub(crate) fn check_json(name: &str, value: &Value) -> Result<usize> {
+    fn depth(value: &Value, above: usize) -> usize {
+        let below = |child| depth(child, above + 1);
+        match value {
+            _ if above > METADATA_DEPTH => above,
+            Value::Array(items) => items.iter().map(below).max().unwrap_or(above + 1),
+            Value::Object(fields) => fields.values().map(below).max().unwrap_or(above + 1),
+            _ => above,
+        }
+    }
+    if !value.is_object() {
+        return Err(Error::invalid(format!("{name} must be a JSON object")));
+    }
+    check(name, depth(value, 0), METADATA_DEPTH, "or more levels deep")?;
+    let bytes = value.to_string().len();
+    check(name, bytes, METADATA_BYTES, "bytes")?;
+    Ok(bytes)
+}

@@ -1,0 +1,86 @@
+//! The one place that knows `brain-models`.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use brain_models::{Download, LoadOptions, ModelSource};
+
+use super::{Available, Encoder, Encoding, Reranker};
+use crate::{Error, ErrorKind, Options, Result};
+
+const MOST_DEFAULT_THREADS: usize = 4;
+
+struct Builtin<M> {
+    model: M,
+    threads: Option<usize>,
+}
+
+impl<M> Builtin<M> {
+    fn threads_for(&self, texts: &[&str]) -> usize {
+        // Asking the system reads several files, which a single query should not pay for.
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        match self.threads {
+            _ if texts.len() == 1 => 1,
+            Some(threads) => threads,
+            None => MOST_DEFAULT_THREADS.min(*CORES.get_or_init(cores)),
+        }
+    }
+}
+
+pub(super) fn encoder(folder: Option<&Path>, options: &Options) -> Available<dyn Encoder> {
+    let source = folder.map_or_else(ModelSource::default_encoder, ModelSource::folder);
+    let model = brain_models::Encoder::load(&source, &load_options(options));
+    Ok(Arc::new(Builtin { model: model.map_err(|e| e.to_string())?, threads: options.threads }))
+}
+
+pub(super) fn reranker(options: &Options) -> Available<dyn Reranker> {
+    let folder = options.reranker_folder.as_deref();
+    let source = folder.map_or_else(ModelSource::default_reranker, ModelSource::folder);
+    let model = brain_models::Reranker::load(&source, &load_options(options));
+    Ok(Arc::new(Builtin { model: model.map_err(|e| e.to_string())?, threads: options.threads }))
+}
+
+fn load_options(options: &Options) -> LoadOptions {
+    let mut load = LoadOptions::default();
+    load.offline = options.offline;
+    load.cache_dir.clone_from(&options.model_cache);
+    load.reference = options.reference_model;
+    let options = options.clone();
+    load.progress = Some(Arc::new(move |download: &Download| {
+        let task = format!("downloading {}", download.file);
+        options.report(&task, download.done as usize, download.total as usize);
+    }));
+    load
+}
+
+fn failed(cause: brain_models::Error) -> Error {
+    Error::new(ErrorKind::Model, cause.to_string())
+}
+
+impl Encoder for Builtin<brain_models::Encoder> {
+    fn identity(&self) -> &str {
+        self.model.identity()
+    }
+
+    fn encode(&self, texts: &[&str]) -> Result<Vec<Encoding>> {
+        let encodings = self.model.encode(texts, self.threads_for(texts)).map_err(failed)?;
+        let adapt = |encoding: brain_models::Encoding| Encoding {
+            vector: encoding.vector,
+            token_vectors: encoding.token_vectors,
+            token_spans: encoding.token_spans,
+        };
+        Ok(encodings.into_iter().map(adapt).collect())
+    }
+
+    fn encode_query(&self, query: &str) -> Result<Encoding> {
+        let encoding = self.encode(&[query])?.pop();
+        encoding.ok_or_else(|| Error::new(ErrorKind::Model, "the encoder returned no vector"))
+    }
+}
+
+impl Reranker for Builtin<brain_models::Reranker> {
+    fn score(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>> {
+        self.model.score(query, passages, self.threads_for(passages)).map_err(failed)
+    }
+}

@@ -1,0 +1,113 @@
+//! The encoder and the reranker, loaded when first needed.
+
+#[cfg(feature = "models")]
+mod builtin;
+mod host;
+mod lazy;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use host::{Embedder, EmbedderError};
+use lazy::Lazy;
+
+use crate::record::Head;
+use crate::store::ModelChoice;
+use crate::{Error, ErrorKind, Options, Result};
+
+/// A text's vector, and those of its tokens if the model gives them.
+pub(crate) struct Encoding {
+    /// Of unit length.
+    pub(crate) vector: Vec<f32>,
+    /// One row per span.
+    pub(crate) token_vectors: Vec<f32>,
+    pub(crate) token_spans: Vec<Range<usize>>,
+}
+
+pub(crate) trait Encoder: Send + Sync {
+    fn identity(&self) -> &str;
+    fn encode(&self, texts: &[&str]) -> Result<Vec<Encoding>>;
+    fn encode_query(&self, query: &str) -> Result<Encoding>;
+}
+
+pub(crate) trait Reranker: Send + Sync {
+    /// One logit per passage.
+    fn score(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>>;
+}
+
+/// A model, or why there is none. That is no failure: the call goes on, and says so.
+pub(crate) type Available<T> = std::result::Result<Arc<T>, String>;
+
+pub(crate) struct Models {
+    options: Options,
+    encoder: Lazy<dyn Encoder>,
+    reranker: Lazy<dyn Reranker>,
+}
+
+impl Models {
+    pub(crate) fn new(options: &Options) -> Result<Self> {
+        let encoder_folder = match &options.model {
+            ModelChoice::Folder(folder) => Some(folder),
+            _ => None,
+        };
+        let mut folders = encoder_folder.into_iter().chain(&options.reranker_folder);
+        if let Some(missing) = folders.find(|folder| !folder.is_dir()) {
+            let message = format!("there is no model folder at {}", missing.display());
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        Ok(Self { options: options.clone(), encoder: Lazy::new(), reranker: Lazy::new() })
+    }
+
+    pub(crate) fn encoder(&self) -> Available<dyn Encoder> {
+        self.encoder.get(|| match &self.options.model {
+            ModelChoice::None => Err(TURNED_OFF.to_owned()),
+            ModelChoice::Host(embedder) => Ok(Arc::new(host::Checked::new(Arc::clone(embedder)))),
+            ModelChoice::Default => builtin::encoder(None, &self.options),
+            ModelChoice::Folder(folder) => builtin::encoder(Some(folder), &self.options),
+        })
+    }
+
+    pub(crate) fn reranker(&self) -> Available<dyn Reranker> {
+        self.reranker.get(|| builtin::reranker(&self.options))
+    }
+
+    /// The encoder, if it may give this brain its vectors.
+    ///
+    /// One that the host chose takes over a brain from any other. The default does not, or a stray
+    /// command would throw away vectors that may have cost money.
+    pub(crate) fn encoder_for(&self, head: Option<&Head>) -> Available<dyn Encoder> {
+        let encoder = self.encoder()?;
+        match head.and_then(|head| head.embedder.as_deref()) {
+            Some(other) if other != encoder.identity() && !self.is_chosen() => Err(format!(
+                "the brain's vectors are from {other:?}; open it with that embedder, or run \
+                 `maintain` with `reembed`"
+            )),
+            _ => Ok(encoder),
+        }
+    }
+
+    pub(crate) fn is_chosen(&self) -> bool {
+        !matches!(self.options.model, ModelChoice::Default)
+    }
+
+    pub(crate) fn is_turned_off(&self) -> bool {
+        matches!(self.options.model, ModelChoice::None)
+    }
+}
+
+const TURNED_OFF: &str = "the store was opened with no model";
+
+#[cfg(not(feature = "models"))]
+mod builtin {
+    use super::{Available, Encoder, Options, Reranker};
+
+    const LEFT_OUT: &str = "this build has no built-in models";
+
+    pub(super) fn encoder(_: Option<&std::path::Path>, _: &Options) -> Available<dyn Encoder> {
+        Err(LEFT_OUT.to_owned())
+    }
+
+    pub(super) fn reranker(_: &Options) -> Available<dyn Reranker> {
+        Err(LEFT_OUT.to_owned())
+    }
+}

@@ -1,0 +1,138 @@
+//! Writes memories into a block for a prompt, as quoted data and within a budget.
+
+use std::fmt::Write;
+
+use jiff::tz::TimeZone;
+
+use crate::text::{BLOCK_END, BLOCK_START, passages};
+use crate::{ContextBlock, Layer, Memory, Status, Timestamp};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Section {
+    Told,
+    Live,
+    Relevant,
+}
+
+/// Each section's heading, and the percentage of the budget that is its own. What one leaves
+/// goes to the others.
+const SECTIONS: [(Section, &str, usize); 3] = [
+    (Section::Told, "Told by the person:\n", 45),
+    (Section::Live, "True for now:\n", 15),
+    (Section::Relevant, "Relevant:\n", 40),
+];
+
+/// A longer text is shown by one of its passages.
+const LONGEST_WHOLE: usize = 1500;
+
+pub(super) struct Line {
+    section: Section,
+    memory: Memory,
+    text: String,
+    tokens: usize,
+}
+
+impl Line {
+    /// `passage` is the part to show, should the memory be long.
+    pub(super) fn new(
+        section: Section,
+        memory: Memory,
+        passage: Option<String>,
+        zone: &TimeZone,
+    ) -> Self {
+        let local = |time: Timestamp| time.instant().to_zoned_datetime(zone.clone());
+        let mut labels =
+            vec![memory.layer.to_string(), local(memory.valid_from).date().to_string()];
+        labels.extend((memory.status != Status::Active).then(|| memory.status.to_string()));
+        labels.extend(memory.valid_until.map(|until| match memory.layer {
+            Layer::Now => local(until).strftime("until %F %R").to_string(),
+            _ => format!("until {}", local(until).date()),
+        }));
+        labels.extend(memory.speaker.as_deref().map(|name| format!("said by {}", quote(name))));
+        labels.extend(memory.circumstances.as_deref().map(|how| format!("note {}", quote(how))));
+        let shown = match passage {
+            _ if memory.text.len() <= LONGEST_WHOLE => &memory.text,
+            Some(ref passage) => passage,
+            None => passages(&memory.text).first().map_or("", |first| &memory.text[first.clone()]),
+        };
+        labels.extend((shown.len() < memory.text.len()).then(|| "excerpt".to_owned()));
+        let text = format!("- [{}] {}\n", labels.join(", "), quote(shown));
+        Self { section, tokens: tokens(&text), text, memory }
+    }
+}
+
+/// Takes the lines that fit, in their order within each section.
+pub(super) fn block(lines: Vec<Line>, budget: usize, notices: Vec<String>) -> ContextBlock {
+    let frame = tokens(BLOCK_START) + tokens(BLOCK_END) + 1;
+    let room = budget.saturating_sub(frame);
+    let (mut taken, mut spent) = (vec![false; lines.len()], [0; SECTIONS.len()]);
+    // With room for only a line or two, what answers the query matters most.
+    let own_share =
+        SECTIONS.into_iter().enumerate().map(|(index, part)| (index, room * part.2 / 100));
+    for (index, most) in own_share.chain([2, 0, 1].map(|index| (index, room))) {
+        let (section, heading, _) = SECTIONS[index];
+        for (line, taken) in lines.iter().zip(&mut taken) {
+            let cost = line.tokens + if spent[index] == 0 { tokens(heading) } else { 0 };
+            let fits = spent[index] + cost <= most && spent.iter().sum::<usize>() + cost <= room;
+            if line.section == section && !*taken && fits {
+                (*taken, spent[index]) = (true, spent[index] + cost);
+            }
+        }
+    }
+
+    let mut lines: Vec<_> =
+        lines.into_iter().zip(taken).filter_map(|(line, taken)| taken.then_some(line)).collect();
+    if lines.is_empty() {
+        return ContextBlock { text: String::new(), memories: Vec::new(), tokens: 0, notices };
+    }
+    lines.sort_by_key(|line| line.section as usize);
+    let mut text = format!("{BLOCK_START}\n");
+    for section in lines.chunk_by(|a, b| a.section == b.section) {
+        text.push_str(SECTIONS[section[0].section as usize].1);
+        text.extend(section.iter().map(|line| line.text.as_str()));
+    }
+    text.push_str(BLOCK_END);
+    let tokens = (frame + spent.iter().sum::<usize>()) as u32;
+    ContextBlock {
+        text,
+        memories: lines.into_iter().map(|line| line.memory).collect(),
+        tokens,
+        notices,
+    }
+}
+
+/// A JSON string on one line, in which nothing can pass for a tag or hide from a reader.
+fn quote(text: &str) -> String {
+    let is_hidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')
+            || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
+    };
+    let mut quoted = String::with_capacity(text.len() + 2);
+    for c in serde_json::Value::from(text).to_string().chars() {
+        if matches!(c, '<' | '>') || is_hidden(c) {
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                let _ = write!(quoted, "\\u{unit:04x}");
+            }
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted
+}
+
+/// An estimate that errs high, since Brain cannot know the host's tokenizer.
+fn tokens(text: &str) -> usize {
+    let class = |byte: &u8| {
+        (byte.is_ascii_alphabetic(), byte.is_ascii_digit(), byte.is_ascii(), *byte == b' ')
+    };
+    let cost = |run: &[u8]| match run[0] {
+        // A single space joins the word after it.
+        b' ' => (run.len() - 1).div_ceil(4),
+        byte if byte.is_ascii_alphabetic() => run.len().div_ceil(6),
+        byte if byte.is_ascii_digit() || !byte.is_ascii() => run.len().div_ceil(2),
+        _ => run.len(),
+    };
+    let by_runs: usize = text.as_bytes().chunk_by(|a, b| class(a) == class(b)).map(cost).sum();
+    by_runs.max(text.len().div_ceil(4))
+}

@@ -1,0 +1,155 @@
+//! `recall`: prepares a search, runs it on one snapshot, and reranks what it found.
+//!
+//! Models run outside any transaction, since a host's embedder may be slow.
+
+use super::filter::Conditions;
+use super::query::{Query, Tense};
+use super::scope::{Reach, Scope};
+use super::search::{self, Search};
+use super::view::{Brains, View, brain_names};
+use crate::index::Maker;
+use crate::models::{Encoding, Reranker};
+use crate::store::Call;
+use crate::{Hit, Mode, Recall, Recalled, Result, Timestamp, limits};
+
+const DEFAULT_HITS: usize = 10;
+/// How many of the best hits the reranker reads.
+const RERANKED: usize = 25;
+
+pub(crate) fn recall(call: &Call, request: Recall) -> Result<Recalled> {
+    let recalled = Plan::new(call, request)?.run(call)?;
+    // The nearest of a bad lot was of no use, and should not look used.
+    let used = recalled.hits.iter().filter(|hit| hit.relevant);
+    call.accesses.note(used.map(|hit| &hit.memory.id), call.now);
+    Ok(recalled)
+}
+
+/// A recall with everything that can be settled before it reads the index.
+pub(super) struct Plan {
+    pub(super) brains: Vec<String>,
+    pub(super) scope: Scope,
+    pub(super) query: Query,
+    pub(super) encoded: Option<(Maker, Encoding)>,
+    pub(super) limit: usize,
+    mode: Mode,
+    notices: Vec<String>,
+}
+
+impl Plan {
+    pub(super) fn new(call: &Call, request: Recall) -> Result<Self> {
+        let mut scope = Scope::new(call, request.known_at);
+        let asked =
+            call.local_time(request.now.or(request.known_at), request.time_zone.as_deref())?;
+        let query = Query::parse(&request.query, &asked)?;
+        scope.now = request.now.map_or(scope.now, Timestamp::unix_micros);
+        scope.as_of = request.as_of.map(Timestamp::unix_micros);
+        scope.conditions = Conditions::new(request.filter)?;
+        scope.project = request.project.filter(|name| !name.trim().is_empty());
+        scope.reach = match request.include_history {
+            Some(true) => Reach::Everything,
+            None if query.intent.tense != Tense::Present => Reach::Lasting,
+            _ => Reach::Current,
+        };
+        let mut plan = Self {
+            brains: brain_names(request.brain, request.brains)?,
+            limit: limits::result_count(request.limit, DEFAULT_HITS)?,
+            mode: request.mode.unwrap_or(Mode::Balanced),
+            scope,
+            query,
+            encoded: None,
+            notices: Vec::new(),
+        };
+        if plan.mode != Mode::Fast {
+            plan.encode(call)?;
+        }
+        Ok(plan)
+    }
+
+    /// Encodes the query if any of the brains has vectors to compare it with.
+    fn encode(&mut self, call: &Call) -> Result<()> {
+        let heads = View::with(call, Brains::Named(&self.brains), &self.scope, |view| {
+            Ok(view.heads.clone())
+        })?;
+        let (mut usable, mut pending, mut is_empty) = (None, 0, true);
+        for head in heads.iter().filter(|head| head.searchable > 0) {
+            is_empty = false;
+            let encoder = match call.models.encoder_for(Some(head)) {
+                Ok(encoder) => encoder,
+                Err(cause) => {
+                    self.notices.push(format!("Searched by words only: {cause}"));
+                    continue;
+                }
+            };
+            let missing = head.missing_vectors(encoder.identity());
+            if missing > 0 {
+                pending += missing;
+                call.backlog.add(call.engine, &head.name);
+            }
+            if missing < head.searchable {
+                usable = Some(encoder);
+            }
+        }
+        self.notices.dedup();
+        if pending > 0 {
+            self.notices.push(format!(
+                "Memories without a vector yet were searched by words only ({pending}); `maintain` \
+                 finishes them"
+            ));
+        }
+        match usable {
+            Some(encoder) => {
+                let encoding = encoder.encode_query(&self.query.text)?;
+                let identity = encoder.identity().to_owned();
+                self.encoded =
+                    Some((Maker { identity, dimensions: encoding.vector.len() }, encoding));
+            }
+            None if is_empty => {}
+            None => self.mode = Mode::Fast,
+        }
+        Ok(())
+    }
+
+    pub(super) fn search<T>(
+        &self,
+        call: &Call,
+        work: impl FnOnce(&mut Search) -> Result<T>,
+    ) -> Result<T> {
+        View::with(call, Brains::Named(&self.brains), &self.scope, |view| {
+            Search::with(view, &self.query, self.encoded.as_ref(), work)
+        })
+    }
+
+    pub(super) fn run(mut self, call: &Call) -> Result<Recalled> {
+        let wanted = if self.mode == Mode::Deep { self.limit.max(RERANKED) } else { self.limit };
+        let mut hits = self.search(call, |search| search.hits(wanted))?;
+        if self.mode == Mode::Deep && hits.len() > 1 {
+            self.rerank(call, &mut hits)?;
+        }
+        hits.truncate(self.limit);
+        Ok(Recalled { hits, mode: self.mode, notices: self.notices })
+    }
+
+    fn rerank(&mut self, call: &Call, hits: &mut [Hit]) -> Result<()> {
+        let reranker = match call.models.reranker() {
+            Ok(reranker) => reranker,
+            Err(cause) => {
+                self.mode = Mode::Balanced;
+                self.notices.push(format!("Not reranked: {cause}"));
+                return Ok(());
+            }
+        };
+        let count = hits.len().min(RERANKED);
+        let logits = logits(&*reranker, &self.query.text, &hits[..count])?;
+        search::blend(&mut hits[..count], &logits);
+        Ok(())
+    }
+}
+
+pub(super) fn logits(reranker: &dyn Reranker, query: &str, hits: &[Hit]) -> Result<Vec<f32>> {
+    let as_said = |hit: &Hit| {
+        let text = hit.passage.as_ref().unwrap_or(&hit.memory.text);
+        hit.memory.speaker.as_ref().map_or_else(|| text.clone(), |who| format!("{who}: {text}"))
+    };
+    let texts: Vec<_> = hits.iter().map(as_said).collect();
+    reranker.score(query, &texts.iter().map(String::as_str).collect::<Vec<_>>())
+}

@@ -1,0 +1,97 @@
+//! Which memories a read is about: by project, by filter and on both axes of time.
+
+use super::filter::Conditions;
+use crate::index::facets;
+use crate::record::Entry;
+use crate::store::Call;
+use crate::text::Term;
+use crate::{Layer, Status, Timestamp};
+
+/// How much of what no longer holds a read takes in.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Reach {
+    Current,
+    /// Superseded and ended memories, but not passing states that have expired.
+    Lasting,
+    Everything,
+}
+
+pub(super) struct Scope {
+    pub(super) conditions: Conditions,
+    /// Keeps this project's memories and those with none.
+    pub(super) project: Option<String>,
+    pub(super) reach: Reach,
+    pub(super) as_of: Option<i64>,
+    pub(super) known_at: Option<i64>,
+    /// When the read is asked.
+    pub(super) now: i64,
+    /// The moment of the store that is being read.
+    present: i64,
+}
+
+impl Scope {
+    /// Every current memory, as the store knew it at `known_at` or knows it now.
+    pub(super) fn new(call: &Call, known_at: Option<Timestamp>) -> Self {
+        let known_at = known_at.map(Timestamp::unix_micros);
+        let present = known_at.map_or(call.now, |known| known.min(call.now));
+        Self {
+            conditions: Conditions::default(),
+            project: None,
+            reach: Reach::Current,
+            as_of: None,
+            known_at,
+            now: present,
+            present,
+        }
+    }
+
+    /// The time at which a memory's status is judged. For one that began after the read is asked,
+    /// that is the present, or every later version of a fact would pass for current.
+    pub(super) fn time_for(&self, entry: &Entry) -> i64 {
+        if entry.body.valid_from <= self.now { self.now } else { self.now.max(self.present) }
+    }
+
+    pub(super) fn status(&self, entry: &Entry) -> Status {
+        entry.status(self.time_for(entry))
+    }
+
+    pub(super) fn knows(&self, entry: &Entry) -> bool {
+        self.known_at.is_none_or(|known| entry.body.created_at <= known)
+    }
+
+    /// Whether a memory that nothing has happened to, and that has no end, needs no look.
+    pub(super) fn admits_untouched(&self) -> bool {
+        self.conditions.is_empty() && self.as_of.is_none() && self.known_at.is_none()
+    }
+
+    pub(super) fn admits(&self, entry: &Entry) -> bool {
+        let project = &entry.body.project;
+        self.knows(entry)
+            && (self.project.is_none() || project.is_none() || *project == self.project)
+            && self.conditions.hold_for(entry)
+            && self.admits_state(entry)
+    }
+
+    fn admits_state(&self, entry: &Entry) -> bool {
+        let status = self.status(entry);
+        let asked_for = self.conditions.statuses().map(|wanted| wanted.contains(&status));
+        match (self.as_of, asked_for, status) {
+            (_, Some(false), _) | (_, None, Status::Retracted) => false,
+            (Some(time), ..) if self.reach == Reach::Everything => entry.body.valid_from <= time,
+            (Some(time), ..) => entry.holds_at(time),
+            (None, None, Status::Superseded | Status::Expired) if entry.layer == Layer::Now => {
+                self.reach == Reach::Everything
+            }
+            (None, None, Status::Superseded | Status::Expired) => self.reach > Reach::Current,
+            (None, ..) => true,
+        }
+    }
+
+    /// Groups of facets. Whatever is admitted has at least one of every group.
+    pub(super) fn facets(&self) -> Vec<Vec<Term>> {
+        let mut groups = self.conditions.facets();
+        let project = self.project.as_deref();
+        groups.extend(project.map(|_| vec![facets::project(project), facets::project(None)]));
+        groups
+    }
+}

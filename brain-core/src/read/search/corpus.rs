@@ -1,0 +1,116 @@
+//! All the passages that one search may read, across brains and segments.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::Result;
+use crate::index::{Postings, Row, Segment};
+use crate::read::view::View;
+use crate::record::{Address, Head};
+use crate::text::Term;
+
+/// How many passages either side of one are its context.
+pub(super) const REACH: usize = 3;
+
+/// Where a passage is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Spot {
+    pub(super) part: usize,
+    pub(super) position: usize,
+}
+
+pub(super) struct Part<'v> {
+    pub(super) head: &'v Head,
+    pub(super) segment: Arc<Segment>,
+}
+
+pub(super) struct Corpus<'v> {
+    pub(super) view: &'v View<'v>,
+    pub(super) parts: Vec<Part<'v>>,
+}
+
+impl<'v> Corpus<'v> {
+    pub(super) fn new(view: &'v View<'v>) -> Result<Self> {
+        let mut parts = Vec::new();
+        for head in &view.heads {
+            parts.extend(view.segments(head)?.into_iter().map(|segment| Part { head, segment }));
+        }
+        Ok(Self { view, parts })
+    }
+
+    pub(super) fn passages(&self) -> usize {
+        self.parts.iter().map(|part| part.segment.len()).sum()
+    }
+
+    pub(super) fn row(&self, spot: Spot) -> Row {
+        self.parts[spot.part].segment.row(spot.position)
+    }
+
+    pub(super) fn address(&self, spot: Spot) -> Address {
+        self.parts[spot.part].head.address(self.row(spot).memory)
+    }
+
+    /// A term's postings in each part.
+    pub(super) fn postings(&self, term: Term) -> Result<Vec<Option<Postings<'_>>>> {
+        self.parts.iter().map(|part| part.segment.postings(self.view.snapshot, term)).collect()
+    }
+}
+
+/// The passages around one, the nearest first.
+#[derive(Default)]
+pub(super) struct Window {
+    pub(super) before: Vec<Spot>,
+    pub(super) after: Vec<Spot>,
+}
+
+/// Finds a passage's neighbours. A conversation written turn by turn lies in several segments.
+#[derive(Default)]
+pub(super) struct Conversations(HashMap<(u32, u64), Vec<(usize, Range<usize>)>>);
+
+impl Conversations {
+    pub(super) fn window(&mut self, corpus: &Corpus, spot: Spot) -> Window {
+        let row = corpus.row(spot);
+        let own;
+        let pieces = if row.session == Row::STANDALONE {
+            let first = spot.position - usize::from(row.passage);
+            own = [(spot.part, first..first + usize::from(row.passages))];
+            &own[..]
+        } else {
+            let brain = corpus.parts[spot.part].head.number;
+            self.0.entry((brain, row.session)).or_insert_with(|| pieces(corpus, brain, row.session))
+        };
+        let mut window = Window::default();
+        for (part, range) in pieces.iter().cloned() {
+            let (end, next) = if part == spot.part {
+                (spot.position, spot.position + 1)
+            } else {
+                let segment = &corpus.parts[part].segment;
+                let split =
+                    segment.partition_point(range.clone(), |other| other.order() < row.order());
+                (split, split)
+            };
+            let at = |position| Spot { part, position };
+            window.before.extend((range.start..end).rev().take(REACH).map(at));
+            window.after.extend((next..range.end).take(REACH).map(at));
+        }
+        if pieces.len() > 1 {
+            window.before.sort_by_key(|other| std::cmp::Reverse(corpus.row(*other).order()));
+            window.after.sort_by_key(|other| corpus.row(*other).order());
+            window.before.truncate(REACH);
+            window.after.truncate(REACH);
+        }
+        window
+    }
+}
+
+fn pieces(corpus: &Corpus, brain: u32, session: u64) -> Vec<(usize, Range<usize>)> {
+    let of_brain = corpus.parts.iter().enumerate().filter(|(_, part)| part.head.number == brain);
+    let piece = |(index, Part { segment, .. }): (usize, &Part)| {
+        let start = segment.partition_point(0..segment.len(), |row| row.session < session);
+        let is_there = start < segment.len() && segment.row(start).session == session;
+        let end = || segment.partition_point(start..segment.len(), |row| row.session == session);
+        is_there.then(|| (index, start..end()))
+    };
+    of_brain.filter_map(piece).collect()
+}

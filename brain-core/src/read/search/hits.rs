@@ -1,0 +1,156 @@
+//! Turns scored passages into hits: one per memory, with its history, its standing and its reasons.
+
+use std::collections::HashMap;
+
+use super::features::FEATURES;
+use super::gather::Verdict;
+use super::standing::standing;
+use super::weights::RERANKER;
+use super::{Candidate, Search};
+use crate::read::query::Tense;
+use crate::record::{Address, Entry, Link};
+use crate::{Hit, Reason, Result};
+
+/// Brings relevance, which is fitted as log odds, to the scale of standing.
+const SCALE: f64 = 0.1;
+/// Standing reorders this many of the most relevant memories, or three times what is wanted.
+const SHORTLISTED: usize = 30;
+/// How many versions are passed over in search of one that the scope admits.
+const FURTHEST_VERSION: usize = 64;
+
+struct Ranked {
+    entry: Entry,
+    why: Vec<(&'static str, f64)>,
+    passage: usize,
+    is_relevant: bool,
+}
+
+impl Ranked {
+    fn score(&self) -> f64 {
+        self.why.iter().map(|(_, added)| added).sum()
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn rank(&mut self, candidates: &[Candidate], wanted: usize) -> Result<Vec<Hit>> {
+        let view = self.corpus.view;
+        let (mut ranked, mut heirs) = (HashMap::<Address, Ranked>::new(), Vec::new());
+        for candidate in candidates {
+            let address = self.corpus.address(candidate.spot);
+            if ranked.len() >= SHORTLISTED.max(3 * wanted) {
+                break;
+            } else if let Some(better) = ranked.get_mut(&address) {
+                better.is_relevant |= candidate.is_relevant;
+                continue;
+            }
+            let found = self.explain(candidate, view.entry(address)?);
+            for entry in self.other_versions(&found.entry)? {
+                heirs.push((entry, found.score(), found.is_relevant));
+            }
+            if self.verdict(candidate.spot)? == Verdict::Admitted {
+                ranked.insert(address, found);
+            }
+        }
+        // Versions of one fact answer the same question, however differently they are worded.
+        for (entry, score, is_relevant) in heirs {
+            let unmatched =
+                || Ranked { entry: entry.clone(), why: Vec::new(), passage: 0, is_relevant };
+            let heir = ranked.entry(entry.address).or_insert_with(unmatched);
+            heir.is_relevant |= is_relevant;
+            if heir.why.is_empty() || score > heir.score() {
+                let lacking = score - heir.score();
+                add(&mut heir.why, "history", lacking);
+            }
+        }
+
+        let mut ranked: Vec<_> = ranked.into_values().collect();
+        for found in &mut ranked {
+            let counters = view.snapshot.counters(found.entry.address)?;
+            found.why.extend(standing(&found.entry, counters, self.query, view.scope));
+        }
+        let age = |found: &Ranked| (found.entry.body.valid_from, found.entry.address);
+        ranked.sort_by(|a, b| b.score().total_cmp(&a.score()).then(age(b).cmp(&age(a))));
+        ranked.into_iter().take(wanted).map(|found| self.show(found)).collect()
+    }
+
+    fn explain(&self, candidate: &Candidate, entry: Entry) -> Ranked {
+        let mut why = Vec::new();
+        for ((_, signal), (value, weight)) in
+            FEATURES.iter().zip(candidate.features.iter().zip(self.weights))
+        {
+            // Without a vector these were guessed from the words.
+            let is_guess = !candidate.has_vector && matches!(*signal, "meaning" | "tokens");
+            add(
+                &mut why,
+                if is_guess { "words" } else { signal },
+                SCALE * f64::from(value * weight),
+            );
+        }
+        let passage = self.corpus.row(candidate.spot).passage.into();
+        Ranked { entry, why, passage, is_relevant: candidate.is_relevant }
+    }
+
+    /// The versions that a match speaks for too: the one that holds, and in a question about the
+    /// past the one before.
+    fn other_versions(&self, entry: &Entry) -> Result<Vec<Entry>> {
+        let scope = self.corpus.view.scope;
+        let mut later =
+            self.versions(entry, |entry| entry.successor.as_ref().map(|(link, _)| link))?;
+        if self.query.intent.tense != Tense::Present || scope.as_of.is_some() {
+            later.extend(self.versions(entry, |entry| entry.predecessors.last())?);
+        }
+        let is_searchable = |other: &Entry| !other.is_retracted && !other.body.passages.is_empty();
+        later.retain(|other| is_searchable(other) && scope.admits(other));
+        Ok(later)
+    }
+
+    fn versions(&self, from: &Entry, step: impl Fn(&Entry) -> Option<&Link>) -> Result<Vec<Entry>> {
+        let mut versions: Vec<Entry> = Vec::new();
+        while let Some(link) =
+            step(versions.last().unwrap_or(from)).filter(|_| versions.len() < FURTHEST_VERSION)
+        {
+            let next = self.corpus.view.entry(from.address.follow(link))?;
+            versions.push(next);
+        }
+        Ok(versions)
+    }
+
+    fn show(&self, found: Ranked) -> Result<Hit> {
+        let body = &found.entry.body;
+        let passage = body.passages.get(found.passage).filter(|_| body.passages.len() > 1);
+        let why = found.why.iter().filter(|(_, added)| *added != 0.0);
+        let mut hit = Hit {
+            passage: passage.map(|passage| body.text_of(passage).to_owned()),
+            why: why.map(|&(signal, added)| Reason { signal: signal.to_owned(), added }).collect(),
+            score: 0.0,
+            relevant: found.is_relevant,
+            memory: self.corpus.view.show(found.entry)?,
+        };
+        total(&mut hit);
+        Ok(hit)
+    }
+}
+
+fn add(why: &mut Vec<(&'static str, f64)>, signal: &'static str, value: f64) {
+    match why.iter_mut().find(|(known, _)| *known == signal) {
+        Some((_, added)) => *added += value,
+        None => why.push((signal, value)),
+    }
+}
+
+fn total(hit: &mut Hit) {
+    hit.why.sort_by(|a, b| b.added.total_cmp(&a.added));
+    hit.score = hit.why.iter().map(|reason| reason.added).sum();
+}
+
+/// Adds the reranker's logits to the hits it read, counted from the lowest so that none of them
+/// falls below a hit that it did not read.
+pub(in crate::read) fn blend(hits: &mut [Hit], logits: &[f32]) {
+    let lowest = logits.iter().copied().fold(f32::MAX, f32::min);
+    for (hit, logit) in hits.iter_mut().zip(logits) {
+        let added = SCALE * f64::from(RERANKER * (logit - lowest));
+        hit.why.push(Reason { signal: "reranker".to_owned(), added });
+        total(hit);
+    }
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+}

@@ -1,0 +1,66 @@
+//! A search's inner values, and the slow or simple searches that it is measured against.
+
+use std::collections::HashSet;
+
+use super::corpus::Spot;
+use super::gather::Verdict;
+use super::{Search, best};
+use crate::read::tuning::Example;
+use crate::{Hit, Memory, Result};
+
+impl Search<'_> {
+    pub(in crate::read) fn examples(&mut self, wanted: usize) -> Result<Vec<Example>> {
+        let candidates = self.candidates(wanted)?;
+        let example = |candidate: super::Candidate| {
+            let entry = self.corpus.view.entry(self.corpus.address(candidate.spot))?;
+            Ok(Example { source_id: entry.body.source_id, features: candidate.features.to_vec() })
+        };
+        candidates.into_iter().map(example).collect()
+    }
+
+    pub(in crate::read) fn exhaustive_hits(&mut self, wanted: usize) -> Result<Vec<Hit>> {
+        self.gather(wanted)?;
+        let spots = self.admitted()?;
+        let mut best = Vec::new();
+        for some in spots.chunks(10_000) {
+            best = self.scored(best, some)?;
+            best.truncate(100 * wanted);
+            self.readings.clear();
+        }
+        self.rank(&best, wanted)
+    }
+
+    /// By plain BM25, with every word of the query at its full weight.
+    pub(in crate::read) fn by_bm25(&mut self, wanted: usize) -> Result<Vec<Memory>> {
+        self.words.weigh_evenly();
+        self.memories(self.words.best(self.corpus, &self.mask, usize::MAX), wanted)
+    }
+
+    pub(in crate::read) fn by_cosine(&mut self, wanted: usize) -> Result<Vec<Memory>> {
+        let mut scored = Vec::new();
+        for spot in self.admitted()? {
+            scored.extend(
+                self.reading(spot)?.likeness.as_ref().map(|likeness| (likeness.cosine, spot)),
+            );
+        }
+        scored.sort_unstable_by(best::order);
+        self.memories(scored, wanted)
+    }
+
+    fn admitted(&mut self) -> Result<Vec<Spot>> {
+        let mut admitted = Vec::new();
+        for spot in self.mask.clone().spots(self.corpus) {
+            if self.verdict(spot)? == Verdict::Admitted {
+                admitted.push(spot);
+            }
+        }
+        Ok(admitted)
+    }
+
+    fn memories(&self, scored: Vec<(f32, Spot)>, wanted: usize) -> Result<Vec<Memory>> {
+        let (view, mut seen) = (self.corpus.view, HashSet::new());
+        let addresses = scored.into_iter().map(|(_, spot)| self.corpus.address(spot));
+        let first = addresses.filter(|address| seen.insert(*address)).take(wanted);
+        first.map(|address| view.show(view.entry(address)?)).collect()
+    }
+}

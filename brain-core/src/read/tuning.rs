@@ -1,0 +1,72 @@
+//! What the benchmarks need of the ranker. Not a stable API.
+
+use super::recall::Plan;
+use super::search::{FEATURES, Search};
+use crate::{Hit, Memory, Recall, Result, Store};
+
+/// One candidate passage of a recall.
+pub struct Example {
+    /// That of its memory.
+    pub source_id: Option<String>,
+    /// In the order of [`features`].
+    pub features: Vec<f32>,
+}
+
+/// The names of the ranker's features.
+pub fn features() -> Vec<String> {
+    FEATURES.iter().map(|(feature, _)| format!("{feature:?}")).collect()
+}
+
+/// The candidates that a recall ranks. Without `tokens`, as if the model gave no token vectors.
+pub fn examples(store: &Store, request: Recall, tokens: bool) -> Result<Vec<Example>> {
+    store.run(|call| {
+        let mut plan = Plan::new(call, request)?;
+        if let Some((_, encoding)) = plan.encoded.as_mut().filter(|_| !tokens) {
+            encoding.token_spans.clear();
+        }
+        plan.search(call, |search| search.examples(plan.limit))
+    })
+}
+
+/// The hits that come of scoring every passage.
+pub fn exhaustive(store: &Store, request: Recall) -> Result<Vec<Hit>> {
+    search(store, request, |search, limit| search.exhaustive_hits(limit))
+}
+
+/// The best memories by BM25 alone.
+pub fn by_bm25(store: &Store, request: Recall) -> Result<Vec<Memory>> {
+    search(store, request, |search, limit| search.by_bm25(limit))
+}
+
+/// The best memories by cosine alone.
+pub fn by_cosine(store: &Store, request: Recall) -> Result<Vec<Memory>> {
+    search(store, request, |search, limit| search.by_cosine(limit))
+}
+
+/// The reranker's logit for each hit.
+pub fn reranker_logits(store: &Store, query: &str, hits: &[Hit]) -> Result<Vec<f32>> {
+    store.run(|call| {
+        let reranker =
+            call.models.reranker().map_err(|e| crate::Error::new(crate::ErrorKind::Model, e))?;
+        super::recall::logits(&*reranker, query, hits)
+    })
+}
+
+/// The first date in a text, as `remember` and `recall` read it.
+pub fn first_date(text: &str, said_at: crate::Timestamp) -> Option<crate::TimeRange> {
+    let said_at = said_at.instant().to_zoned_datetime(jiff::tz::TimeZone::UTC);
+    let first = crate::dates::find(text, &said_at).into_iter().next()?;
+    let (start, end) = (first.start.as_microsecond(), first.end.as_microsecond());
+    Some(crate::record::Period { start, end }.into())
+}
+
+fn search<T>(
+    store: &Store,
+    request: Recall,
+    work: impl FnOnce(&mut Search, usize) -> Result<T>,
+) -> Result<T> {
+    store.run(|call| {
+        let plan = Plan::new(call, request)?;
+        plan.search(call, |search| work(search, plan.limit))
+    })
+}

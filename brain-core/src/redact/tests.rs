@@ -1,0 +1,358 @@
+//! Fake keys are assembled at run time, so that no secret scanner trips over this file.
+
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use serde_json::json;
+
+use super::vendors::{Alphabet, FORMATS};
+use super::{KEY_MASK, PASSWORD_MASK, mask, mask_env_file, mask_json};
+
+fn random(rng: &mut Rng, len: usize) -> String {
+    (0..len).map(|_| rng.alphanumeric()).collect()
+}
+
+fn fake(prefix: &str, len: usize) -> String {
+    format!("{prefix}{}", random(&mut Rng::with_seed(7), len))
+}
+
+fn armor(edge: &str, label: &str) -> String {
+    format!("-----{edge} {label}-----")
+}
+
+/// Checks a text in which `«key»` and `‹password›` mark what must be masked, and with what.
+fn check(marked: &str) {
+    let text = marked.replace(['«', '»', '‹', '›'], "");
+    let pieces = marked.split_inclusive(['«', '»', '‹', '›']);
+    let expected: String = pieces
+        .map(|piece| match piece.chars().last() {
+            Some('»') => KEY_MASK,
+            Some('›') => PASSWORD_MASK,
+            _ => piece.trim_end_matches(['«', '‹']),
+        })
+        .collect();
+    assert_eq!(mask(&text), expected);
+    assert!(matches!(mask(&expected), Cow::Borrowed(_)), "{expected}");
+}
+
+/// Checks each line of a table. `↵` is a line break within a case.
+fn check_lines(table: &str) {
+    for line in table.lines() {
+        check(&line.trim().replace('↵', "\n"));
+    }
+}
+
+#[test]
+fn tokens_are_masked_at_any_plausible_length() {
+    let prefixes = "sk- sk-proj- sk-ant-api03- ghp_ github_pat_ AIza ya29. xoxb-1- sk_live_ whsec_";
+    for prefix in prefixes.split(' ') {
+        for len in [16, 36, 300] {
+            check(&format!("use «{}».", fake(prefix, len)));
+        }
+    }
+    check(&format!("«{}{}»", "ghp_", "a".repeat(36)));
+    check(&format!("«{}.{}».", fake("SG.", 22), fake("", 43)));
+    check(&format!("密钥是«{}»请保存", fake("sk-", 48)));
+    check(&format!(r"a\n«{0}» b%20«{0}»", fake("ghp_", 36)));
+    check(&format!("https://hooks.slack.com/services/«T01/B02/{}»", fake("", 24)));
+    check(&format!("https://«{}»@example.com/repo", fake("1", 32)));
+}
+
+#[test]
+fn jwts_are_masked() {
+    let part = fake("eyJ", 30);
+    check(&format!("got «{part}.{part}.{}». Then", fake("-_", 41)));
+    check(&format!("cut «{part}.{part}»"));
+    check(&format!("«{}.{part}.{part}»", fake("eyJ", 900)));
+}
+
+#[test]
+fn aws_secrets_are_masked_beside_their_name_or_id() {
+    let id = fake("AKIA", 16).to_uppercase();
+    let secret = format!("{}/{}", fake("", 19), fake("+", 19));
+    check(&format!("deploy,«{id}»,«{secret}»,«{}==»", fake("", 400)));
+    check(&format!("«{secret}» goes with «{id}»"));
+    check(&format!("aws_secret_access_key = «{secret}»"));
+    check(&format!("aws configure set aws_secret_access_key «{secret}»"));
+    check(&format!("Secret access key: «{secret}»"));
+    check(&format!("my AWS secret key is «{secret}»"));
+    check(&format!("s3://«{id}»:‹{secret}›@bucket/path"));
+}
+
+#[test]
+fn private_keys_are_masked_whole_or_cut_off() {
+    let line = fake("", 64);
+    for kind in ["", "RSA ", "EC ", "OPENSSH ", "ENCRYPTED ", "PGP "] {
+        let label = format!("{kind}PRIVATE KEY");
+        let (begin, end) = (armor("BEGIN", &label), armor("END", &label));
+        for joint in ["\n", "\r\n", "\\n", " "] {
+            let body = [begin.as_str(), &line, &line, "Ab1="].join(joint);
+            check(&format!("here: «{body}{joint}{end}» thanks"));
+            check(&format!("here: «{body}»{joint}Is it valid?"));
+        }
+        check(&format!("«{begin}\nProc-Type: 4,ENCRYPTED\n\n{line}»"));
+        check(&format!("It starts with {begin} and it ends with {end}."));
+    }
+    for label in ["PUBLIC KEY", "CERTIFICATE"] {
+        check(&[armor("BEGIN", label), line.clone(), armor("END", label)].join("\n"));
+    }
+    check(&format!("public key: ssh-ed25519 {} me@host", fake("AAAA", 64)));
+}
+
+#[test]
+fn passwords_in_addresses_are_masked() {
+    check_lines(
+        r#"postgres://user:‹hunter2›@host/db
+        redis://:‹hunter2›@localhost:6379/0
+        mongodb+srv://me:‹p@ss:w/o#r%40d›@cluster.example.com/db?appName=a@b
+        smtp://me@example.com:‹pässword›@mail.example.com:587
+        amqp://guest:‹12345›@broker and ftp://a:‹123/x›@b
+        "https://bob:‹pw›@example.com/@alice"
+        postgres://me:‹p@ss.w/rd›@db.example.com/app
+        connect to me:‹hunter2›@db.example.com:5432/app
+        root:‹p@ss›@tcp(127.0.0.1:3306)/app
+        jdbc:oracle:thin:scott/‹tiger›@db:1521:orcl
+        jdbc:mysql://db:3306/app?user=me&password=‹swordfish›&ssl=true
+        https://example.com/cb?state=1&token=«abc123def»&page=2
+        Server=db;User Id=sa;Password=‹two words›;Encrypt=true
+        Driver={SQL};Uid=me;Pwd=‹{a;b1}›;
+        host=db dbname=app password=‹swordfish› sslmode=require
+        host=db password='‹two words›'
+        AccountName=me;AccountKey=«abc+def/123==»;EndpointSuffix=example.net
+        curl -s -u admin:‹hunter2› https://example.com
+        curl https://example.com \↵ --user "admin:‹two words›"
+        mysql -u root -p‹hunter2› app"#,
+    );
+}
+
+#[test]
+fn assignments_keep_their_name() {
+    check_lines(
+        r#"export PAY_API_KEY=«abc123» for risk-based pricing
+        DB_PASSWORD=«swordfish»
+        POSTGRES_PASSWORD=«password»
+        DB_PASS=«a&b;c(d)$e!»
+        I set JWT_SECRET=«shh», then restarted.
+        设置NAME_SECRET=«value»然后重启
+        NAME_SECRET="«two words»" OTHER=1
+        NAME_SECRET="«two↵lines»"
+        NAME_SECRET="«unclosed»
+        SECRET_KEY_BASE=«0a1b2c3d4e»
+        STRIPE_KEY=«abc123def»
+        PGPASSWORD=«x» psql
+        ENV APP_SECRET «abc123xyz»
+        db:↵  password: «swordfish»↵  port: 5432
+        password: «correct horse battery staple»
+        client_secret = "«a \" b»"
+        {"apiKey": "«abc»", "max_tokens": 500}
+        {\"password\":\"«abc»\"}
+        a\nTOKEN=«abc»\nb
+        login --password=«abc» --token «abc123def» --verbose
+        os.environ["API_KEY"] = "«abc»"
+        const API_KEY: &str = "«abc»";
+        'password' => '«abc»',
+        <password>«abc»</password>
+        **Password:** «hunter2»
+        X-Api-Key: «abc123def»"#,
+    );
+}
+
+#[test]
+fn headers_and_sentences_are_masked() {
+    check_lines(
+        r#"Authorization: Bearer «abcdef»
+        curl -H "Authorization: Basic «dXNlcjpwdw==»" https://example.com
+        {"Authorization": "Bearer «abc.def»"}
+        send Bearer «abc123def456» with it
+        my password is «hunter2».
+        The password for the guest wifi is «Tr0ub4dor&3», ok?
+        I changed my password to "«open sesame»"
+        the API key is «0a1b2c3d4e5f6a7b»
+        我的密码是«hunter2»。"#,
+    );
+}
+
+#[test]
+fn ordinary_text_is_untouched() {
+    check_lines(
+        r#"risk-based task-oriented-dialogue-systems-2024 sk-learn sk-learn-tutorial-2024
+        commit 9fceb02d0ae598e95dc970b74767f19372d61af8 123e4567-e89b-12d3-a456-426614174000
+        sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        /etc/secrets/api_key.txt /etc/passwd:12 PWD=/home/me
+        http://localhost:3000/@me https://example.com:8443/a?to=me@example.com
+        https://medium.com/@me/post http://[::1]:80/@x ssh://git@example.com:22/repo
+        me@example.com git@github.com:org/repo
+        postgres://user:${DB_PASSWORD}@host/db
+        the bearer of bad news, Bearer token authentication
+        Authorization: Bearer <token>
+        Authorization: Bearer $TOKEN
+        ssh me@example.com:22 image:3.1@sha256:0123abcd mailto:me@example.com
+        I moved my password to 1Password
+        the secret is patience
+        the secret is omega-3
+        Secret: I love cats
+        Secret: "I love cats"
+        my password is too short, and the password is base64-encoded
+        Password: must be at least 8 characters
+        max_tokens=500 sort_key=name primary_key=True eos_token="</s>"
+        token = lexer.next()
+        password = os.environ["X"]
+        password = input("Password: ") + str("x")
+        API_KEY=$API_KEY
+        API_KEY=
+        API_KEY=your_api_key_here
+        apiKey = process.env.API_KEY;
+        token: ${{ secrets.GITHUB_TOKEN }}
+        User(name=name, password=hashed)
+        def login(user: str, password: str):
+        if password == other:
+        passwordHint.innerText = 'Choose a longer one.';
+        TOKEN_URL=https://example.com PASSWORD_MIN_LENGTH=12
+        hf_hub_download npm_config_registry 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
+        docker run -u 1000:1000 -p 80:80 mysql"#,
+    );
+}
+
+#[test]
+fn json_is_masked_at_any_depth() {
+    let (first, second) = (fake("ghp_", 36), fake("gho_", 36));
+    let harmless = json!({"max_tokens": 500, "key": "city", "secret": true, "token_type": "x"});
+    let mut value = json!({
+        "a": [{"note": format!("use {first}"), "password": "hunter2", "apiKey": 1234}],
+        "headers": {"Authorization": "Basic dXNlcjpwdw=="},
+        "passwords": {"old": ["a"], "user": "me"},
+        "by_key": {first: 1, second: 2},
+        "harmless": harmless,
+    });
+    let expected = json!({
+        "a": [{"note": "use [REDACTED_KEY]", "password": KEY_MASK, "apiKey": KEY_MASK}],
+        "headers": {"Authorization": "Basic [REDACTED_KEY]"},
+        "passwords": {"old": [KEY_MASK], "user": "me"},
+        "by_key": {KEY_MASK: 2, "[REDACTED_KEY] (2)": 1},
+        "harmless": harmless,
+    });
+    for _ in 0..2 {
+        mask_json(&mut value);
+        assert_eq!(value, expected);
+    }
+}
+
+#[test]
+fn env_files_lose_every_value() {
+    for (text, expected) in [
+        ("HOST=db\nPORT=5432", "HOST=*\nPORT=*"),
+        (
+            "\u{feff}# app\r\nexport HOST='a b' # main\r\n\r\nEMPTY=\r\nNAME=My App\r\n",
+            "\u{feff}# app\r\nexport HOST=* # main\r\n\r\nEMPTY=\r\nNAME=*\r\n",
+        ),
+        (
+            "```env\nCERT=\"a\nb\"\n# OLD_TOKEN=abc\nhttp_proxy=x\nURL=a#b\n```",
+            "```env\nCERT=*\n# OLD_TOKEN=*\nhttp_proxy=*\nURL=*\n```",
+        ),
+        ("My .env:\nAA=1\nBB=2\nCC=3", "My .env:\nAA=*\nBB=*\nCC=*"),
+        ("HOST = db\nDB_PASSWORD = hunter2", "HOST = *\nDB_PASSWORD = *"),
+    ] {
+        let expected = expected.replace('*', KEY_MASK);
+        assert_eq!(mask_env_file(text).as_ref(), Some(&expected));
+        assert_eq!(mask_env_file(&expected).as_ref(), Some(&expected));
+    }
+}
+
+#[test]
+fn prose_and_code_are_not_env_files() {
+    for text in [
+        "API_KEY=abc==",
+        "Set these:\nHOST=db\nPORT=1\nThen restart.",
+        "MAX_SIZE = 5\nAPI_KEY = \"abc\"\nDEBUG = True",
+        "import os\nAA=1\nBB=2\nCC=3",
+        "HOST=os.getenv('A')\nPORT=int(port)",
+        "#!/bin/sh\nAA=1\nBB=2",
+        "CC=gcc make all\nRUST_LOG=debug cargo run",
+        "x=1\ny=2\nz=3",
+    ] {
+        assert_eq!(mask_env_file(text), None, "{text}");
+    }
+}
+
+#[rustfmt::skip]
+const FRAGMENTS: &[&str] = &[
+    " ", " ", "\n", "\r\n", "\"", "'", "`", "\\", "\\n", "\\\"", "=", "=", ":", ": ", "://", "@",
+    "/", ";", "&", "?", ",", ".", "-", "_", "(", ")", "[", "]", "{", "}", "<", ">", "#", "$", "%",
+    "é", "密码", "：", "“", "”", "🦀", "\u{feff}", "\0", "password", "API_KEY", "token", "key",
+    " is ", "Bearer ", "Authorization", "sk-", "ghp_", "AKIA", "eyJ", "http", "@tcp(", "curl -u ",
+    "mysql -p", "oracle:thin:", "BEGIN PRIVATE KEY", "END PRIVATE KEY", "a", "b", "80", "hunter2",
+    "A1B2C3D4E5F6G7H8", "host=", "export ", KEY_MASK, PASSWORD_MASK,
+];
+
+fn noise(rng: &mut Rng) -> String {
+    let len = rng.usize(..16);
+    (0..len).map(|_| FRAGMENTS[rng.usize(..FRAGMENTS.len())]).collect()
+}
+
+#[test]
+fn planted_tokens_never_survive() {
+    let mut rng = Rng::with_seed(1);
+    for format in FORMATS {
+        for prefix in format.prefixes.iter().flat_map(|prefix| [prefix; 20]) {
+            let mut body = random(&mut rng, 40);
+            if matches!(format.alphabet, Alphabet::Capitals) {
+                body.make_ascii_uppercase();
+            }
+            let edge = [" ", "\"", "(", "=", "是", "\n", ":"][rng.usize(..7)];
+            let text = format!("{}{edge}{prefix}{body}{}", noise(&mut rng), noise(&mut rng));
+            assert!(!mask(&text).contains(&body[20..]), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn planted_passwords_never_survive() {
+    let mut rng = Rng::with_seed(2);
+    let forms = ["db://me:*@host", "DB_PASSWORD=*", "\"secret\": \"*\"", "my password is *"];
+    for form in forms.repeat(1000) {
+        let password = format!("x{}7", random(&mut rng, 10));
+        let planted = form.replace('*', &password);
+        let text = format!("{} {planted} {}", noise(&mut rng), noise(&mut rng));
+        assert!(!mask(&text).contains(&password), "{text:?}");
+    }
+}
+
+#[test]
+fn masking_is_idempotent_and_never_panics() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let text = format!("{}{}{}", noise(&mut rng), rng.char(..), noise(&mut rng));
+        let masked = mask(&text);
+        assert!(matches!(mask(&masked), Cow::Borrowed(_)), "{text:?}");
+        mask_env_file(&format!("AA=1\nBB={text}"));
+        mask_json(&mut json!({"token": text, "Authorization": text, &text: text}));
+    }
+}
+
+#[test]
+fn repetitive_text_takes_linear_time() {
+    let units = [
+        "://",
+        "a://b:@",
+        "sk-",
+        "eyJ-",
+        "key=",
+        "token=$(",
+        "password=“",
+        "password is ",
+        "@tcp(",
+        "curl -u ",
+        "BEGIN PRIVATE KEY-",
+        "<token>",
+        "AA=\"\n",
+        "a",
+    ];
+    for unit in units {
+        let text = unit.repeat(200_000 / unit.len());
+        let started = Instant::now();
+        mask(&text);
+        // Quadratic work on this much text would take minutes.
+        assert!(started.elapsed() < Duration::from_secs(20), "{unit}");
+    }
+}

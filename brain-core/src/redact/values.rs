@@ -1,0 +1,123 @@
+//! Reads the value that follows a name, and judges a literal against what the name promises.
+
+use std::ops::Range;
+
+use super::names::{self, Meaning};
+use super::scan::{
+    head, is_dotted_word, is_identifier, is_listed, opening_quote, quoted, run_end, skip_blanks,
+    starts_with_escaped_space,
+};
+use super::shapes::{
+    is_location, is_no_secret, is_number, looks_generated, looks_like_key, looks_like_password,
+};
+use super::vocabulary::AUTH_SCHEMES;
+
+/// An unquoted value is judged by this many bytes, and read to its end only once it is accepted.
+const JUDGED_LEN: usize = 80;
+
+pub(super) struct Value<'a> {
+    source: &'a str,
+    start: usize,
+    /// The value without its quotes, or the start of a long unquoted one.
+    pub text: &'a str,
+    pub is_quoted: bool,
+}
+
+impl<'a> Value<'a> {
+    /// Reads the value at `at`: a quotation, or else everything up to a space or a delimiter.
+    pub fn read(source: &'a str, at: usize, multi_line: bool) -> Option<Self> {
+        let (span, is_quoted) = match quoted(source, at, multi_line) {
+            Some(span) if lies_between_strings(&source[span.clone()]) => return None,
+            Some(span) => (span, true),
+            None => {
+                let quote = opening_quote(&source[at..]);
+                let start = at + quote.map_or(0, |(open, _)| open.len());
+                let len = unquoted(head(&source[start..], JUDGED_LEN)).len();
+                (start..start + len, false)
+            }
+        };
+        (!span.is_empty()).then(|| Self {
+            source,
+            start: span.start,
+            text: &source[span],
+            is_quoted,
+        })
+    }
+
+    /// The whole value, however long.
+    pub fn span(&self) -> Range<usize> {
+        let whole = match self.is_quoted {
+            true => self.text,
+            false => unquoted(&self.source[self.start..]),
+        };
+        self.start..self.start + whole.len().max(self.text.len())
+    }
+
+    /// The value and what follows it, as far as is worth judging.
+    pub fn onwards(&self) -> &'a str {
+        head(&self.source[self.start..], JUDGED_LEN)
+    }
+
+    pub fn after(&self) -> &'a str {
+        &self.source[self.start + self.text.len()..]
+    }
+}
+
+/// In `"password=" + value + "&"` the quote after the name closes a string; it opens none.
+fn lies_between_strings(content: &str) -> bool {
+    let rest = content.trim_start_matches([')', ']', '}', ',', ';']);
+    rest.is_empty()
+        || rest.starts_with(char::is_whitespace)
+        || (content.starts_with('+') && content.ends_with('+'))
+}
+
+/// The unquoted value that `text` starts with, less the punctuation of the sentence around it.
+fn unquoted(text: &str) -> &str {
+    let bytes = text.as_bytes();
+    let starts_setting = |at: usize| {
+        let rest = head(&text[at..], 32);
+        let end = run_end(rest, 0, is_dotted_word);
+        end > 1 && rest[end..].starts_with('=')
+    };
+    let ends_value = |&(at, c): &(usize, char)| match c {
+        // A quote between two letters is part of a password.
+        '"' | '\'' | '`' => !bytes.get(at + 1).copied().is_some_and(is_identifier),
+        '\\' => starts_with_escaped_space(&bytes[at..]) || text[at..].starts_with("\\\""),
+        '&' | ';' | ',' => starts_setting(at + 1),
+        '<' => text[at..].starts_with("</"),
+        // Accented letters can be part of a password; CJK text follows one without a space.
+        _ => c.is_whitespace() || c.is_control() || c >= '\u{2000}',
+    };
+    let end = text.char_indices().find(ends_value);
+    let value = &text[..end.map_or(text.len(), |(at, _)| at)];
+    let is_bracketed = value.starts_with(['{', '[', '(']);
+    value.trim_end_matches(|c| ".,;:".contains(c) || (!is_bracketed && ")]}".contains(c)))
+}
+
+/// Whether `literal`, known to be data and not code or prose, is a credential under its name.
+pub(super) fn is_secret_literal(meaning: Meaning, literal: &str) -> bool {
+    let fits = match meaning {
+        Meaning::Password | Meaning::Secret => !is_location(literal),
+        Meaning::LikelySecret => {
+            !is_location(literal)
+                && (literal.len() >= 8 || (!is_number(literal) && looks_like_password(literal)))
+        }
+        Meaning::PossibleKey => looks_like_key(literal),
+        Meaning::Authorization => looks_generated(literal),
+    };
+    fits && !is_no_secret(literal)
+}
+
+/// The credential after a scheme such as `Basic`, when an `Authorization` value starts at `at`.
+pub(super) fn after_auth_scheme(text: &str, at: usize) -> Option<Range<usize>> {
+    let start = at + opening_quote(&text[at..]).map_or(0, |(open, _)| open.len());
+    let scheme = head(&text[start..], 16).split_once(' ')?.0;
+    if !is_listed(AUTH_SCHEMES, scheme) {
+        return None;
+    }
+    let value = Value::read(text, skip_blanks(text, start + scheme.len()), false)?;
+    // "Authorization: Bearer token" and "Bearer ACCESS_TOKEN" describe the header.
+    let is_description = is_listed(&["authentication", "header", "scheme"], value.text)
+        || (names::meaning(value.text).is_some() && !looks_like_password(value.text));
+    (value.text.len() >= 4 && !is_description && !is_no_secret(value.text)).then(|| value.span())
+}

@@ -1,0 +1,95 @@
+//! A file backend whose locks give up. redb's own wait for ever.
+
+use std::io;
+use std::ops::Bound;
+use std::time::{Duration, Instant};
+
+use redb::backends::FileBackend;
+use redb::{BackendError, StorageBackend};
+
+type Result<T> = std::result::Result<T, BackendError>;
+
+/// Calls `attempt` until it gives a value, or `deadline` has passed.
+pub(super) fn poll<T, E>(
+    deadline: Instant,
+    mut attempt: impl FnMut() -> std::result::Result<Option<T>, E>,
+) -> std::result::Result<Option<T>, E> {
+    // Most locks are held for microseconds, so the first pauses are very short. The longest is
+    // short too, or a busy peer would win every race.
+    let mut pause = Duration::from_micros(10);
+    loop {
+        let outcome = attempt()?;
+        if outcome.is_some() || Instant::now() >= deadline {
+            return Ok(outcome);
+        }
+        std::thread::sleep(pause);
+        pause = (pause * 2).min(Duration::from_millis(1));
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct TimedBackend {
+    file: FileBackend,
+    timeout: Duration,
+}
+
+impl TimedBackend {
+    pub(super) fn new(file: std::fs::File, timeout: Duration) -> Self {
+        Self { file: FileBackend::new(file), timeout }
+    }
+
+    fn wait_for(&self, try_lock: impl Fn() -> Result<bool>) -> Result<()> {
+        poll(Instant::now() + self.timeout, || try_lock().map(|locked| locked.then_some(())))?
+            .ok_or_else(|| BackendError::Io(io::ErrorKind::WouldBlock.into()))
+    }
+}
+
+impl StorageBackend for TimedBackend {
+    fn len(&self) -> Result<u64> {
+        self.file.len()
+    }
+
+    fn read(&self, offset: u64, out: &mut [u8]) -> Result<()> {
+        self.file.read(offset, out)
+    }
+
+    fn set_len(&self, len: u64) -> Result<()> {
+        self.file.set_len(len)
+    }
+
+    fn sync_data(&self) -> Result<()> {
+        self.file.sync_data()
+    }
+
+    fn write(&self, offset: u64, data: &[u8]) -> Result<()> {
+        self.file.write(offset, data)
+    }
+
+    fn close(&self) -> Result<()> {
+        self.file.close()
+    }
+
+    fn try_lock_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<bool> {
+        self.file.try_lock_range(start, end)
+    }
+
+    fn try_lock_shared_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<bool> {
+        self.file.try_lock_shared_range(start, end)
+    }
+
+    fn lock_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<()> {
+        self.wait_for(|| self.file.try_lock_range(start, end))
+    }
+
+    fn lock_shared_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<()> {
+        self.wait_for(|| self.file.try_lock_shared_range(start, end))
+    }
+
+    fn unlock_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<()> {
+        self.file.unlock_range(start, end)
+    }
+
+    fn query_lock_range(&self, start: Bound<u64>, end: Bound<u64>) -> Result<bool> {
+        self.file.query_lock_range(start, end)
+    }
+}

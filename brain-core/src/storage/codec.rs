@@ -1,0 +1,32 @@
+//! Records as bytes: a version tag, then bincode.
+//!
+//! bincode stores no field names. A released struct is therefore frozen: a new field means a new
+//! tag, and a decoder for the old one.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, ErrorKind, Result};
+
+const VERSION_TAG: u8 = 1;
+/// Without a limit, a damaged length could ask for all of memory.
+const LARGEST_RECORD: usize = 64 << 20;
+
+fn config() -> impl bincode::config::Config {
+    bincode::config::standard().with_limit::<LARGEST_RECORD>()
+}
+
+pub(super) fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = vec![VERSION_TAG];
+    bincode::serde::encode_into_std_write(record, &mut bytes, config())
+        .map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))?;
+    Ok(bytes)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let [VERSION_TAG, rest @ ..] = bytes else {
+        return Err(Error::damaged("a record has an unknown version"));
+    };
+    let (record, _) = bincode::serde::decode_from_slice(rest, config()).map_err(Error::damaged)?;
+    Ok(record)
+}

@@ -1,0 +1,215 @@
+//! A handle on a path: it reopens when the file is replaced, and upgrades at the first write.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::time::{Duration, Instant};
+
+use super::connection::{self, Connection, Settings};
+use super::tables::{Edit, Snapshot, failure};
+use crate::error::contain;
+use crate::sync::lock;
+use crate::{Error, ErrorKind, Result};
+
+/// How long a write waits for other writers.
+#[derive(Clone, Copy)]
+pub(crate) enum Patience {
+    Timeout,
+    /// For work that may be skipped.
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Open,
+    Suspended,
+    Closed,
+}
+
+pub(crate) struct File {
+    path: PathBuf,
+    settings: Settings,
+    /// Every transaction holds this for reading, so that closing waits for them.
+    state: RwLock<State>,
+    connection: Mutex<Option<Arc<Connection>>>,
+    /// Queues this handle's writers, which would otherwise poll against each other.
+    write_turn: Mutex<()>,
+    generations: AtomicU64,
+}
+
+impl File {
+    /// Opens the store at `path`, creating it if need be. Any other file is refused untouched.
+    pub(crate) fn open(path: &Path, settings: Settings) -> Result<Self> {
+        let file = Self {
+            path: std::path::absolute(path).map_err(|cause| Error::invalid(cause.to_string()))?,
+            settings,
+            state: RwLock::new(State::Open),
+            connection: Mutex::default(),
+            write_turn: Mutex::default(),
+            generations: AtomicU64::default(),
+        };
+        file.read(|_| Ok(()))?;
+        Ok(file)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn size(&self) -> Result<i64> {
+        Ok(std::fs::metadata(&self.path).map_err(failure)?.len() as i64)
+    }
+
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+        self.transact(|| {
+            let connection = self.connect()?;
+            let transaction = connection.begin_read()?;
+            work(&Snapshot::open(&transaction, connection.generation)?)
+        })
+    }
+
+    /// Runs `work` under the writer's lock, and commits if it changed anything and did not fail.
+    pub(crate) fn write<T>(
+        &self,
+        patience: Patience,
+        work: impl FnOnce(&mut Edit) -> Result<T>,
+    ) -> Result<T> {
+        let wait = match patience {
+            Patience::Timeout => self.settings.busy_timeout,
+            Patience::None => Duration::ZERO,
+        };
+        let deadline = Instant::now() + wait;
+        self.transact(|| {
+            let _turn = lock(&self.write_turn);
+            let (connection, transaction) = loop {
+                let connection = self.connect_writable(wait)?;
+                let transaction = connection.begin_write(deadline)?;
+                // Only now, since the file is replaced under this same lock. A write to the old
+                // one would be acknowledged and lost.
+                if connection.identity.is_at(&self.path) {
+                    break (connection, transaction);
+                }
+            };
+            let mut edit = Edit::open(&transaction, connection.generation)?;
+            let answer = work(&mut edit)?;
+            let changed = edit.changed();
+            drop(edit);
+            if changed {
+                transaction.commit().map_err(failure)?;
+            } else {
+                transaction.abort().map_err(failure)?;
+            }
+            Ok(answer)
+        })
+    }
+
+    /// Copies the live rows to a new file and renames it into place.
+    pub(crate) fn rewrite(&self) -> Result<()> {
+        self.write(Patience::Timeout, |edit| {
+            connection::replace(&self.path, self.settings, Some(edit))
+        })?;
+        // Lets the old file's space go now, rather than at the next call.
+        lock(&self.connection).take();
+        Ok(())
+    }
+
+    /// Releases the file and every lock on it until `resume`.
+    pub(crate) fn suspend(&self) {
+        self.release(State::Suspended);
+    }
+
+    pub(crate) fn close(&self) {
+        self.release(State::Closed);
+    }
+
+    /// Allows transactions again after `suspend`. Fails after `close`.
+    pub(crate) fn resume(&self) -> Result<()> {
+        let suspended = *self.state() == State::Suspended;
+        if suspended {
+            let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+            if *state == State::Suspended {
+                *state = State::Open;
+            }
+        }
+        self.hold_open().map(drop)
+    }
+
+    /// Gives up the connection without closing it, as a forked child must: its locks are the
+    /// parent's too.
+    pub(crate) fn abandon(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.connection));
+    }
+
+    fn release(&self, next: State) {
+        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+        if *state != State::Closed {
+            *state = next;
+        }
+        lock(&self.connection).take();
+    }
+
+    fn state(&self) -> RwLockReadGuard<'_, State> {
+        self.state.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn hold_open(&self) -> Result<RwLockReadGuard<'_, State>> {
+        let state = self.state();
+        match *state {
+            State::Open => Ok(state),
+            State::Suspended => Err(Error::new(ErrorKind::Busy, "the store was suspended")),
+            State::Closed => Err(Error::new(ErrorKind::Closed, "the store is closed")),
+        }
+    }
+
+    fn transact<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _open = self.hold_open()?;
+        // redb trusts a cleanly closed file, and may panic on one that was damaged from outside.
+        contain(ErrorKind::Corrupt, "the file may be damaged: reading it", work).map_err(|error| {
+            match error.kind() {
+                ErrorKind::Io | ErrorKind::Corrupt | ErrorKind::Busy | ErrorKind::Unsupported => {
+                    // After some failures redb refuses all work until it is reopened.
+                    lock(&self.connection).take();
+                    error.within(self.path.display())
+                }
+                _ => error,
+            }
+        })
+    }
+
+    fn connect(&self) -> Result<Arc<Connection>> {
+        let held = lock(&self.connection).clone();
+        if let Some(connection) = held.filter(|held| held.identity.is_at(&self.path)) {
+            return Ok(connection);
+        }
+        connection::create_if_missing(&self.path, self.settings)?;
+        let opened = Connection::open(&self.path, self.settings, false, self.next_generation())?;
+        // Checked here so that another program's database is never opened for writing.
+        Snapshot::open(&opened.begin_read()?, opened.generation)?;
+        Ok(self.keep(opened))
+    }
+
+    fn connect_writable(&self, wait: Duration) -> Result<Arc<Connection>> {
+        let held = self.connect()?;
+        if held.is_writable() {
+            return Ok(held);
+        }
+        // The timeout stays with the connection, where it also covers the lock on the header.
+        let busy_timeout = wait.max(Duration::from_millis(20));
+        let settings = Settings { busy_timeout, ..self.settings };
+        let mut opened = Connection::open(&self.path, settings, true, held.generation)?;
+        if opened.identity != held.identity {
+            opened.generation = self.next_generation();
+        }
+        Ok(self.keep(opened))
+    }
+
+    fn keep(&self, connection: Connection) -> Arc<Connection> {
+        let connection = Arc::new(connection);
+        let _replaced = lock(&self.connection).replace(Arc::clone(&connection));
+        connection
+    }
+
+    fn next_generation(&self) -> u64 {
+        self.generations.fetch_add(1, Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,15 @@
+//! The file. This is the only module that speaks redb and bincode.
+
+mod backend;
+mod codec;
+mod connection;
+mod file;
+mod lookups;
+mod rows;
+mod tables;
+
+pub(crate) use connection::Settings;
+pub(crate) use file::{File, Patience};
+pub(crate) use lookups::Lookup;
+pub(crate) use rows::Part;
+pub(crate) use tables::{Bytes, Edit, FORMAT_VERSION, Snapshot};

@@ -1,0 +1,173 @@
+//! Typed access to every table but the lookups.
+//!
+//! Keys are big-endian, so that a brain's rows lie together and in order.
+
+use std::ops::Range;
+
+use super::codec::{decode, encode};
+use super::tables::{Bytes, Edit, Snapshot, Table};
+use crate::record::{Address, Body, Counters, Entry, Event, Head};
+use crate::{Error, Result};
+
+const BRAIN_COUNT_KEY: &[u8] = b"brains";
+
+/// One separately loaded piece of a segment.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Rows,
+    Signs,
+    Terms { bucket: u32 },
+}
+
+fn row_key(address: Address) -> [u8; 8] {
+    (u64::from(address.brain) << 32 | u64::from(address.row)).to_be_bytes()
+}
+
+/// The key of a numbered piece of a row or a segment.
+fn piece_key(brain: u32, owner: u32, piece: u32) -> [u8; 12] {
+    let mut key = [0; 12];
+    key[..8].copy_from_slice(&row_key(Address { brain, row: owner }));
+    key[8..].copy_from_slice(&piece.to_be_bytes());
+    key
+}
+
+fn part_key(brain: u32, segment: u32, part: Part) -> [u8; 12] {
+    let piece = match part {
+        Part::Rows => 0,
+        Part::Signs => 1,
+        Part::Terms { bucket } => 2 + bucket,
+    };
+    piece_key(brain, segment, piece)
+}
+
+/// The number that `bytes` end with.
+pub(super) fn last_u32(bytes: &[u8]) -> Result<u32> {
+    let last = bytes.last_chunk().ok_or_else(|| Error::damaged("a number is cut short"))?;
+    Ok(u32::from_be_bytes(*last))
+}
+
+impl Snapshot<'_> {
+    pub(crate) fn head(&self, brain: &str) -> Result<Option<Head>> {
+        self.get(Table::Brains, brain.as_bytes())?.map(|bytes| decode(&bytes)).transpose()
+    }
+
+    /// Every brain, by name.
+    pub(crate) fn heads(&self) -> Result<Vec<Head>> {
+        // No UTF-8 text starts with this byte.
+        self.range(Table::Brains, &[][..]..=&[0xFF][..])?.map(|row| decode(&row?.1)).collect()
+    }
+
+    pub(crate) fn body(&self, address: Address) -> Result<Body> {
+        let bytes = self.get(Table::Bodies, &row_key(address))?;
+        decode(&bytes.ok_or_else(|| Error::damaged("a memory is missing"))?)
+    }
+
+    /// A brain's bodies with their rows, in the order they were recorded.
+    pub(crate) fn bodies(
+        &self,
+        brain: u32,
+        rows: Range<u32>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<(Address, Body)>>> {
+        let [first, last] =
+            [rows.start, rows.end.saturating_sub(1)].map(|row| row_key(Address { brain, row }));
+        let found = (!rows.is_empty()).then(|| self.range(Table::Bodies, &first[..]..=&last[..]));
+        Ok(found.transpose()?.into_iter().flatten().map(move |row| {
+            let (key, value) = row?;
+            Ok((Address { brain, row: last_u32(&key)? }, decode(&value)?))
+        }))
+    }
+
+    pub(crate) fn events(&self, address: Address) -> Result<Vec<Event>> {
+        self.get(Table::Events, &row_key(address))?.map_or(Ok(Vec::new()), |bytes| decode(&bytes))
+    }
+
+    pub(crate) fn counters(&self, address: Address) -> Result<Counters> {
+        let bytes = self.get(Table::Counters, &row_key(address))?;
+        bytes.map_or(Ok(Counters::default()), |bytes| decode(&bytes))
+    }
+
+    /// A memory with everything that has happened to it.
+    pub(crate) fn entry(&self, address: Address) -> Result<Entry> {
+        Ok(Entry::new(address, self.body(address)?, &self.events(address)?, None))
+    }
+
+    pub(crate) fn vector(&self, address: Address, passage: usize) -> Result<Option<Bytes<'_>>> {
+        self.get(Table::Vectors, &piece_key(address.brain, address.row, passage as u32))
+    }
+
+    pub(crate) fn part(&self, brain: u32, segment: u32, part: Part) -> Result<Option<Bytes<'_>>> {
+        self.get(Table::Segments, &part_key(brain, segment, part))
+    }
+}
+
+impl Edit<'_> {
+    /// The head of a brain, or that of a new one, which the caller goes on to save.
+    pub(crate) fn head_or_new(&mut self, brain: &str, now: i64) -> Result<Head> {
+        if let Some(head) = self.head(brain)? {
+            return Ok(head);
+        }
+        let count = self.get(Table::Meta, BRAIN_COUNT_KEY)?.map_or(Ok(0), |n| last_u32(&n))?;
+        self.put(Table::Meta, BRAIN_COUNT_KEY, &(count + 1).to_be_bytes())?;
+        Ok(Head::new(brain, count, now))
+    }
+
+    /// Saves a head under its next revision, which tells readers to look again.
+    pub(crate) fn save_head(&mut self, head: &mut Head) -> Result<()> {
+        head.revision += 1;
+        self.put(Table::Brains, head.name.as_bytes(), &encode(head)?)
+    }
+
+    pub(crate) fn put_body(&mut self, address: Address, body: &Body) -> Result<()> {
+        self.put(Table::Bodies, &row_key(address), &encode(body)?)
+    }
+
+    pub(crate) fn append_event(&mut self, address: Address, event: Event) -> Result<()> {
+        let mut events = self.events(address)?;
+        events.push(event);
+        self.put(Table::Events, &row_key(address), &encode(&events)?)
+    }
+
+    pub(crate) fn count(
+        &mut self,
+        address: Address,
+        change: impl FnOnce(&mut Counters),
+    ) -> Result<()> {
+        let mut counters = self.counters(address)?;
+        change(&mut counters);
+        self.put(Table::Counters, &row_key(address), &encode(&counters)?)
+    }
+
+    pub(crate) fn put_vector(
+        &mut self,
+        address: Address,
+        passage: usize,
+        bytes: &[u8],
+    ) -> Result<()> {
+        self.put(Table::Vectors, &piece_key(address.brain, address.row, passage as u32), bytes)
+    }
+
+    pub(crate) fn delete_vectors(&mut self, brain: u32) -> Result<()> {
+        let (first, last) = (piece_key(brain, 0, 0), piece_key(brain, u32::MAX, u32::MAX));
+        self.delete(Table::Vectors, &first[..]..=&last[..])
+    }
+
+    pub(crate) fn put_part(
+        &mut self,
+        brain: u32,
+        segment: u32,
+        part: Part,
+        bytes: &[u8],
+    ) -> Result<()> {
+        self.put(Table::Segments, &part_key(brain, segment, part), bytes)
+    }
+
+    pub(crate) fn delete_part(&mut self, brain: u32, segment: u32, part: Part) -> Result<()> {
+        let key = part_key(brain, segment, part);
+        self.delete(Table::Segments, &key[..]..=&key[..])
+    }
+
+    pub(crate) fn delete_segment(&mut self, brain: u32, segment: u32) -> Result<()> {
+        let (first, last) = (piece_key(brain, segment, 0), piece_key(brain, segment, u32::MAX));
+        self.delete(Table::Segments, &first[..]..=&last[..])
+    }
+}

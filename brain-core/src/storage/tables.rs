@@ -1,0 +1,209 @@
+//! The tables of one transaction, as ordered maps of bytes.
+
+use std::ops::{Deref, RangeInclusive};
+
+use redb::{AccessGuard, ReadOnlyTable, ReadableTable, TableDefinition, TableError};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The version of the file format that this code writes.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+const FORMAT_KEY: &[u8] = b"format";
+
+type Raw = &'static [u8];
+
+#[derive(Clone, Copy)]
+pub(super) enum Table {
+    Meta,
+    Brains,
+    Bodies,
+    Events,
+    Counters,
+    Lookups,
+    Vectors,
+    Segments,
+}
+
+/// In the order of `Table`. Keys and values are plain bytes, whose encoding redb cannot change.
+const NAMES: [&str; 8] =
+    ["brain.meta", "brains", "bodies", "events", "counters", "lookups", "vectors", "segments"];
+
+fn definitions() -> impl Iterator<Item = TableDefinition<'static, Raw, Raw>> {
+    NAMES.into_iter().map(TableDefinition::new)
+}
+
+/// A key or a value, borrowed from its page.
+pub(crate) struct Bytes<'a>(AccessGuard<'a, Raw>);
+
+impl Deref for Bytes<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.0.value()
+    }
+}
+
+enum Open<'t> {
+    Reading(Vec<ReadOnlyTable<Raw, Raw>>),
+    Writing(Vec<redb::Table<'t, Raw, Raw>>),
+}
+
+/// The file's contents at one commit.
+pub(crate) struct Snapshot<'t> {
+    tables: Open<'t>,
+    /// Changes whenever the file was reopened, so that nothing cached from before is trusted.
+    pub(crate) generation: u64,
+}
+
+impl Snapshot<'_> {
+    pub(super) fn open(transaction: &redb::ReadTransaction, generation: u64) -> Result<Self> {
+        let open = |definition| transaction.open_table(definition).map_err(table_error);
+        let mut tables = Vec::with_capacity(NAMES.len());
+        for definition in definitions() {
+            tables.push(open(definition)?);
+            // Before the other tables, which a newer format may not have.
+            if let [meta] = &tables[..] {
+                check_format(meta)?;
+            }
+        }
+        Ok(Self { tables: Open::Reading(tables), generation })
+    }
+
+    pub(super) fn get(&self, table: Table, key: &[u8]) -> Result<Option<Bytes<'_>>> {
+        let value = match &self.tables {
+            Open::Reading(tables) => tables[table as usize].get(key),
+            Open::Writing(tables) => tables[table as usize].get(key),
+        };
+        Ok(value.map_err(failure)?.map(Bytes))
+    }
+
+    pub(super) fn range(
+        &self,
+        table: Table,
+        keys: RangeInclusive<&[u8]>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<(Bytes<'_>, Bytes<'_>)>> + use<'_>> {
+        let rows = match &self.tables {
+            Open::Reading(tables) => tables[table as usize].range(keys),
+            Open::Writing(tables) => tables[table as usize].range(keys),
+        };
+        let rows = rows.map_err(failure)?;
+        Ok(rows.map(|row| row.map(|(key, value)| (Bytes(key), Bytes(value))).map_err(failure)))
+    }
+}
+
+/// A write transaction. It reads its own changes.
+pub(crate) struct Edit<'t> {
+    snapshot: Snapshot<'t>,
+    changed: bool,
+}
+
+impl<'t> Deref for Edit<'t> {
+    type Target = Snapshot<'t>;
+
+    fn deref(&self) -> &Snapshot<'t> {
+        &self.snapshot
+    }
+}
+
+impl<'t> Edit<'t> {
+    pub(super) fn open(transaction: &'t redb::WriteTransaction, generation: u64) -> Result<Self> {
+        let open = |definition| transaction.open_table(definition).map_err(table_error);
+        let tables = definitions().map(open).collect::<Result<Vec<_>>>()?;
+        check_format(&tables[Table::Meta as usize])?;
+        Ok(Self {
+            snapshot: Snapshot { tables: Open::Writing(tables), generation },
+            changed: false,
+        })
+    }
+
+    pub(crate) fn changed(&self) -> bool {
+        self.changed
+    }
+
+    fn table(&mut self, table: Table) -> &mut redb::Table<'t, Raw, Raw> {
+        self.changed = true;
+        match &mut self.snapshot.tables {
+            Open::Writing(tables) => &mut tables[table as usize],
+            Open::Reading(_) => unreachable!("an edit opens its tables for writing"),
+        }
+    }
+
+    pub(super) fn put(&mut self, table: Table, key: &[u8], value: &[u8]) -> Result<()> {
+        self.table(table).insert(key, value).map(drop).map_err(failure)
+    }
+
+    pub(super) fn delete(&mut self, table: Table, keys: RangeInclusive<&[u8]>) -> Result<()> {
+        self.table(table).retain_in(keys, |_, _| false).map_err(failure)
+    }
+}
+
+/// Fills a new database with the contents of `source`, or with empty tables.
+pub(super) fn fill(target: &redb::WriteTransaction, source: Option<&Snapshot>) -> Result<()> {
+    for (index, definition) in definitions().enumerate() {
+        let mut table = target.open_table(definition).map_err(table_error)?;
+        let rows = match source.map(|source| &source.tables) {
+            Some(Open::Reading(tables)) => tables[index].iter(),
+            Some(Open::Writing(tables)) => tables[index].iter(),
+            None if index == Table::Meta as usize => {
+                table.insert(FORMAT_KEY, &FORMAT_VERSION.to_be_bytes()[..]).map_err(failure)?;
+                continue;
+            }
+            None => continue,
+        };
+        // Appending through a cursor packs pages full, where plain inserts would split them in half.
+        let mut cursor =
+            table.upper_bound_mut(std::ops::Bound::<&[u8]>::Unbounded).map_err(failure)?;
+        for row in rows.map_err(failure)? {
+            let (key, value) = row.map_err(failure)?;
+            cursor.insert_before(key.value(), value.value()).map_err(failure)?;
+        }
+        cursor.close().map_err(failure)?;
+    }
+    Ok(())
+}
+
+fn check_format(meta: &impl ReadableTable<Raw, Raw>) -> Result<()> {
+    let stored = meta.get(FORMAT_KEY).map_err(failure)?.ok_or_else(not_a_brain)?;
+    let version = u32::from_be_bytes(stored.value().try_into().map_err(|_| not_a_brain())?);
+    if version > FORMAT_VERSION {
+        let message = format!(
+            "the file has format {version}, and this Brain reads up to {FORMAT_VERSION}: upgrade it"
+        );
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    }
+    Ok(())
+}
+
+fn not_a_brain() -> Error {
+    Error::new(ErrorKind::Corrupt, "this is not a brain file")
+}
+
+pub(super) fn busy() -> Error {
+    Error::new(ErrorKind::Busy, "the file stayed locked by another writer; try again")
+}
+
+fn table_error(cause: TableError) -> Error {
+    match cause {
+        TableError::Storage(cause) => failure(cause),
+        _ => not_a_brain(),
+    }
+}
+
+/// Gives a storage failure its kind.
+pub(super) fn failure(cause: impl Into<redb::Error>) -> Error {
+    use std::io::ErrorKind as Io;
+    match cause.into() {
+        redb::Error::Io(cause) => match cause.kind() {
+            Io::WouldBlock => busy(),
+            Io::InvalidData => not_a_brain(),
+            Io::UnexpectedEof => Error::damaged("it ends too soon"),
+            _ => Error::new(ErrorKind::Io, cause.to_string()),
+        },
+        redb::Error::Corrupted(cause) => Error::damaged(cause),
+        redb::Error::UpgradeRequired(_) => not_a_brain(),
+        redb::Error::DatabaseAlreadyOpen | redb::Error::LockProtocolMismatch => {
+            Error::new(ErrorKind::Busy, "a program that locks it in another way has the file open")
+        }
+        cause => Error::new(ErrorKind::Io, cause.to_string()),
+    }
+}

@@ -1,0 +1,95 @@
+//! Everything that the clones of a store share.
+
+use std::path::Path;
+
+use jiff::tz::TimeZone;
+
+use super::Options;
+use super::accesses::Accesses;
+use super::call::zone_named;
+use crate::index::IndexCache;
+use crate::models::Models;
+use crate::storage::{Edit, File, Patience, Settings};
+use crate::upkeep::Backlog;
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) struct Engine {
+    pub(crate) file: File,
+    pub(crate) options: Options,
+    pub(crate) models: Models,
+    pub(crate) indexes: IndexCache,
+    pub(crate) accesses: Accesses,
+    pub(crate) backlog: Backlog,
+    pub(super) zone: Option<TimeZone>,
+    process: u32,
+}
+
+impl Engine {
+    pub(super) fn open(path: &Path, options: Options) -> Result<Self> {
+        let page_cache_bytes = options.cache_bytes / 4;
+        let settings = Settings { busy_timeout: options.busy_timeout, page_cache_bytes };
+        // The file comes last, so that bad options create nothing.
+        Ok(Self {
+            zone: options.time_zone.as_deref().map(zone_named).transpose()?,
+            models: Models::new(&options)?,
+            file: File::open(path, settings)?,
+            indexes: IndexCache::new(options.cache_bytes - page_cache_bytes),
+            accesses: Accesses::default(),
+            backlog: Backlog::default(),
+            options,
+            process: std::process::id(),
+        })
+    }
+
+    /// Runs a write transaction. Access counts that reads have gathered go along with it.
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.file.write(Patience::Timeout, |edit| {
+            let answer = work(edit)?;
+            if edit.changed() {
+                self.accesses.save_some(edit)?;
+            }
+            Ok(answer)
+        })
+    }
+
+    /// A forked child shares its parent's file locks, and may hold copies of locked mutexes.
+    pub(super) fn check_process(&self) -> Result<()> {
+        if self.process == std::process::id() {
+            return Ok(());
+        }
+        let message = "the store was opened before a fork; open it again in this process";
+        Err(Error::new(ErrorKind::Closed, message))
+    }
+
+    pub(super) fn suspend(&self) -> Result<()> {
+        self.check_process()?;
+        self.release(File::suspend);
+        Ok(())
+    }
+
+    pub(super) fn close(&self) -> Result<()> {
+        if self.check_process().is_ok() {
+            self.release(File::close);
+        }
+        Ok(())
+    }
+
+    fn release(&self, release_file: fn(&File)) {
+        if !self.accesses.is_empty() {
+            // Counts are not worth a wait, or an error: the file may well be read-only.
+            let _ = self.file.write(Patience::None, |edit| self.accesses.save_all(edit));
+        }
+        release_file(&self.file);
+        self.indexes.clear();
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if self.check_process().is_ok() {
+            self.release(File::close);
+        } else {
+            self.file.abandon();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The handle on a file, and what one call may use.
+
+mod accesses;
+mod call;
+mod engine;
+mod options;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use call::{Call, DEFAULT_BRAIN, check_brain_name};
+pub(crate) use engine::Engine;
+pub(crate) use options::ModelChoice;
+pub use options::Options;
+
+use crate::error::contain;
+use crate::{Error, ErrorKind, Result};
+
+/// A handle on a brain file. Clones share it, and any thread may use one.
+///
+/// Several processes may have the same file open, and each sees the others' writes on its next
+/// call. A write that returns has reached the disk.
+#[derive(Clone)]
+pub struct Store {
+    engine: Arc<Engine>,
+    /// Who the handle acts for. Without one it is the file's owner.
+    actor: Option<String>,
+}
+
+impl Store {
+    /// Opens the file at `path` with the default [`Options`], creating it if there is none.
+    ///
+    /// A file that is not a brain is refused as `corrupt` and left as it was.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, Options::new())
+    }
+
+    /// As [`Store::open`], with options.
+    pub fn open_with(path: impl AsRef<Path>, options: Options) -> Result<Self> {
+        let engine =
+            contain(ErrorKind::Internal, "Brain", || Engine::open(path.as_ref(), options))?;
+        Ok(Self { engine: Arc::new(engine), actor: None })
+    }
+
+    /// The file's absolute path.
+    pub fn path(&self) -> &Path {
+        self.engine.file.path()
+    }
+
+    /// Releases the file, its locks and the index held in memory. The next call reopens it.
+    ///
+    /// A transaction under way finishes first. A call between two transactions fails as `busy`.
+    pub fn suspend(&self) -> Result<()> {
+        contain(ErrorKind::Internal, "Brain", || self.engine.suspend())
+    }
+
+    /// Releases the file for good. Later calls on this handle and its clones fail as `closed`.
+    ///
+    /// Dropping the last clone does the same. Closing twice is harmless.
+    pub fn close(&self) -> Result<()> {
+        contain(ErrorKind::Internal, "Brain", || self.engine.close())
+    }
+
+    pub(crate) fn narrowed_to(&self, actor: String) -> Self {
+        Self { engine: Arc::clone(&self.engine), actor: Some(actor) }
+    }
+
+    /// The gate that every operation passes.
+    pub(crate) fn run<T>(&self, operation: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+        contain(ErrorKind::Internal, "Brain", || {
+            self.engine.check_process()?;
+            self.engine.file.resume()?;
+            if let Some(actor) = &self.actor {
+                let message = format!("{actor:?} has been granted nothing in this file");
+                return Err(Error::new(ErrorKind::Denied, message));
+            }
+            operation(&Call::new(&self.engine))
+        })
+    }
+}
+
+impl std::fmt::Debug for Store {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Store").field("path", &self.path()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,85 @@
+//! Adds memories to one brain inside a write transaction.
+
+use std::hash::{BuildHasher, RandomState};
+
+use super::vectors::Embedded;
+use crate::Result;
+use crate::index::{self, StoredVector};
+use crate::record::{Body, Entry, Head};
+use crate::storage::{Edit, Snapshot};
+use crate::store::Call;
+
+pub(super) struct Appender<'a, 't> {
+    pub(super) edit: &'a mut Edit<'t>,
+    head: Head,
+    takes_vectors: bool,
+}
+
+impl<'a, 't> Appender<'a, 't> {
+    /// `embedded` says which model made the vectors that are to come.
+    pub(super) fn new(
+        call: &Call,
+        edit: &'a mut Edit<'t>,
+        brain: &str,
+        embedded: &Embedded,
+    ) -> Result<Self> {
+        let mut head = edit.head_or_new(brain, call.now)?;
+        let takes_vectors = match &embedded.maker {
+            Some(maker) => index::adopt(edit, &mut head, maker, call.models.is_chosen())?,
+            None => false,
+        };
+        Ok(Self { edit, head, takes_vectors })
+    }
+
+    pub(super) fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// Stores a body under a new id. Without its `vectors`, one per passage, it waits for them.
+    pub(super) fn append(
+        &mut self,
+        mut body: Body,
+        vectors: Option<&[StoredVector]>,
+    ) -> Result<Entry> {
+        let head = &mut self.head;
+        let address = head.address(head.next_row);
+        body.id = new_id(self.edit)?;
+        self.edit.put_body(address, &body)?;
+        self.edit.register_id(&body.id, &head.name, address.row)?;
+        head.next_row += 1;
+        head.tail_passages += body.passages.len().max(1) as u32;
+
+        if !body.passages.is_empty() {
+            head.searchable += 1;
+            match vectors.filter(|vectors| self.takes_vectors && !vectors.is_empty()) {
+                Some(vectors) => index::put_vectors(self.edit, address, vectors)?,
+                None => head.pending_vectors += 1,
+            }
+        }
+        if head.pending_vectors == 0 {
+            head.first_unembedded = head.next_row;
+        }
+        Ok(Entry::new(address, body, &[], None))
+    }
+
+    /// Folds the tail if it has grown long, and returns the head as saved.
+    pub(super) fn finish(mut self) -> Result<Head> {
+        index::fold_if_due(self.edit, &mut self.head)?;
+        self.edit.save_head(&mut self.head)?;
+        Ok(self.head)
+    }
+}
+
+/// Sixteen characters drawn at random, so that an id tells nothing of how many came before.
+fn new_id(snapshot: &Snapshot) -> Result<String> {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    loop {
+        let keys = RandomState::new();
+        let bits = u128::from(keys.hash_one(0)) << 64 | u128::from(keys.hash_one(1));
+        let id: String =
+            (0..16).map(|i| ALPHABET[(bits >> (5 * i)) as usize % 32] as char).collect();
+        if snapshot.locate(&id)?.is_none() {
+            return Ok(id);
+        }
+    }
+}

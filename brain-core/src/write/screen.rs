@@ -1,0 +1,183 @@
+//! The first step of every write: refuse what is past a limit, and mask credentials.
+//!
+//! Each request is taken apart field by field, so a new field does not compile until it is screened.
+
+use std::borrow::Cow;
+
+use crate::store::check_brain_name;
+use crate::text::strip_context_blocks;
+use crate::{Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact};
+
+/// What screening found out about a text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Ordinary,
+    EnvFile,
+    /// It was all Brain's own context block, fed back in.
+    Echo,
+}
+
+pub(super) fn statement(request: &mut Remember) -> Result<Content> {
+    let Remember {
+        text,
+        brain,
+        key,
+        domain,
+        source_id,
+        title,
+        tags,
+        metadata,
+        project,
+        circumstances,
+        session,
+        speaker,
+        agent,
+        extraction_method,
+        evidence,
+        event_time,
+        confidence,
+        importance,
+        // These hold no text, or are only looked up and never stored as given.
+        supersedes: _,
+        time_zone: _,
+        layer: _,
+        kind: _,
+        valid_from: _,
+        valid_until: _,
+        privacy: _,
+        source: _,
+        said_at: _,
+        defer_embedding: _,
+    } = request;
+    brain.as_deref().map_or(Ok(()), check_brain_name)?;
+    label("key", key)?;
+    label("source_id", source_id)?;
+    label("title", title)?;
+    label("project", project)?;
+    label("circumstances", circumstances)?;
+    label("session", session)?;
+    label("speaker", speaker)?;
+    label("agent", agent)?;
+    label("extraction_method", extraction_method)?;
+    domain_name(domain)?;
+    tag_list(tags)?;
+    json_object(metadata)?;
+    quotes(evidence.as_deref_mut().unwrap_or_default())?;
+    fraction("confidence", *confidence)?;
+    fraction("importance", *importance)?;
+    if event_time.as_ref().is_some_and(|range| range.end <= range.start) {
+        return Err(Error::invalid("event_time must end after it starts"));
+    }
+    content(text)
+}
+
+/// Returns what each turn's text is.
+pub(super) fn batch(request: &mut Ingest) -> Result<Vec<Content>> {
+    let Ingest {
+        turns,
+        brain,
+        project,
+        domain,
+        tags,
+        agent,
+        privacy: _,
+        time_zone: _,
+        defer_embedding: _,
+    } = request;
+    limits::check("the batch", turns.len(), limits::BATCH_TURNS, "turns")?;
+    let mut bytes = turns.iter().map(|turn| turn.text.len()).sum();
+    limits::check("the batch", bytes, limits::BATCH_BYTES, "bytes")?;
+    brain.as_deref().map_or(Ok(()), check_brain_name)?;
+    label("project", project)?;
+    label("agent", agent)?;
+    domain_name(domain)?;
+    tag_list(tags)?;
+
+    let mut screen_turn = |Turn { text, id, session, speaker, metadata, at: _ }: &mut Turn| {
+        label("id", id)?;
+        label("session", session)?;
+        label("speaker", speaker)?;
+        bytes += json_object(metadata)?;
+        limits::check("the batch", bytes, limits::BATCH_BYTES, "bytes")?;
+        content(text)
+    };
+    (turns.iter_mut().enumerate())
+        .map(|(index, turn)| screen_turn(turn).map_err(|e| e.within(format!("turns[{index}]"))))
+        .collect()
+}
+
+fn content(text: &mut String) -> Result<Content> {
+    limits::check("text", text.len(), limits::TEXT_BYTES, "bytes")?;
+    if text.trim().is_empty() {
+        return Err(Error::invalid("text is empty"));
+    }
+    if let Cow::Owned(rest) = strip_context_blocks(text) {
+        *text = rest;
+    }
+    if text.is_empty() {
+        Ok(Content::Echo)
+    } else if let Some(masked) = redact::mask_env_file(text) {
+        *text = masked;
+        Ok(Content::EnvFile)
+    } else {
+        mask(text);
+        Ok(Content::Ordinary)
+    }
+}
+
+fn mask(text: &mut String) {
+    if let Cow::Owned(masked) = redact::mask(text) {
+        *text = masked;
+    }
+}
+
+/// A short field. A blank one counts as not given.
+pub(super) fn label(name: &str, value: &mut Option<String>) -> Result<()> {
+    value.take_if(|value| value.trim().is_empty());
+    if let Some(value) = value {
+        limits::check(name, value.len(), limits::LABEL_BYTES, "bytes")?;
+        mask(value);
+    }
+    Ok(())
+}
+
+/// Domains carry rules, so `Health` must not slip past those for `health`.
+fn domain_name(domain: &mut Option<String>) -> Result<()> {
+    label("domain", domain)?;
+    *domain = domain.as_ref().map(|name| name.trim().to_lowercase());
+    Ok(())
+}
+
+fn tag_list(tags: &mut Option<Vec<String>>) -> Result<()> {
+    let Some(tags) = tags else { return Ok(()) };
+    limits::check("tags", tags.len(), limits::LIST_ITEMS, "items")?;
+    for tag in std::mem::take(tags) {
+        let mut tag = Some(tag);
+        label("a tag", &mut tag)?;
+        tags.extend(tag.filter(|tag| !tags.contains(tag)));
+    }
+    Ok(())
+}
+
+fn quotes(evidence: &mut [Evidence]) -> Result<()> {
+    limits::check("evidence", evidence.len(), limits::LIST_ITEMS, "items")?;
+    evidence.iter_mut().try_for_each(|Evidence { id: _, quote }| label("a quote", quote))
+}
+
+/// Returns its size in bytes.
+fn json_object(metadata: &mut Option<Json>) -> Result<usize> {
+    metadata.take_if(|json| json.is_null() || json.as_object().is_some_and(|map| map.is_empty()));
+    let Some(Json(value)) = metadata else { return Ok(0) };
+    let bytes = limits::check_json("metadata", value)?;
+    redact::mask_json(value);
+    Ok(bytes)
+}
+
+fn fraction(name: &str, value: Option<f64>) -> Result<()> {
+    match value {
+        Some(value) if !(0.0..=1.0).contains(&value) => {
+            Err(Error::invalid(format!("{name} is {value}; it must be from 0 to 1")))
+        }
+        _ => Ok(()),
+    }
+}

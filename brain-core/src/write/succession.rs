@@ -1,0 +1,168 @@
+//! Lines of succession: which memory replaces which, ordered by when each began to hold.
+
+use crate::record::{Body, Change, Entry, Event, Head, Link};
+use crate::storage::{Edit, Lookup, Snapshot};
+use crate::text::hash_fields;
+use crate::{Error, Layer, Result, Status};
+
+/// Where a newcomer falls.
+#[derive(Default)]
+pub(super) struct Place {
+    /// The memories it would replace. There are several when it joins two lines.
+    pub(super) before: Vec<Entry>,
+    /// The memory that already replaces it, when it arrives late.
+    pub(super) after: Option<Entry>,
+}
+
+impl Place {
+    pub(super) fn neighbours(&self) -> impl Iterator<Item = &Entry> {
+        self.before.iter().chain(&self.after)
+    }
+
+    /// Adds the two members of `anchor`'s line that lie either side of `time`.
+    fn add_line(&mut self, snapshot: &Snapshot, anchor: Entry, time: i64) -> Result<()> {
+        let (mut before, mut after) = (None, None);
+        let forwards = anchor.body.valid_from <= time;
+        let mut cursor = Some(anchor);
+        while let Some(entry) = cursor.take() {
+            let is_before = entry.body.valid_from <= time;
+            if is_before == forwards {
+                cursor =
+                    if forwards { next(snapshot, &entry)? } else { previous(snapshot, &entry)? };
+            }
+            *(if is_before { &mut before } else { &mut after }) = Some(entry);
+        }
+        self.before
+            .extend(before.filter(|new| self.before.iter().all(|old| old.address != new.address)));
+        self.after = self.after.take().into_iter().chain(after).min_by_key(|e| e.body.valid_from);
+        Ok(())
+    }
+}
+
+fn next(snapshot: &Snapshot, entry: &Entry) -> Result<Option<Entry>> {
+    entry.successor.as_ref().map(|(link, _)| snapshot.entry(entry.address.follow(link))).transpose()
+}
+
+fn previous(snapshot: &Snapshot, entry: &Entry) -> Result<Option<Entry>> {
+    let addresses = entry.predecessors.iter().rev().map(|link| Ok(entry.address.follow(link)));
+    first_in_line(snapshot, addresses)
+}
+
+fn first_in_line(
+    snapshot: &Snapshot,
+    addresses: impl Iterator<Item = Result<crate::record::Address>>,
+) -> Result<Option<Entry>> {
+    for address in addresses {
+        let entry = snapshot.entry(address?)?;
+        if entry.is_in_line() {
+            return Ok(Some(entry));
+        }
+    }
+    Ok(None)
+}
+
+/// The `now` layer has keys of its own, so a passing state never replaces a lasting fact.
+pub(crate) fn key_lookup(body: &Body) -> Option<Lookup> {
+    let layer = (body.layer == Layer::Now).then_some("now");
+    Some(Lookup::Key(hash_fields([Some(body.key.as_deref()?), body.project.as_deref(), layer])))
+}
+
+/// Places `body` by the memory it names and by its key. It takes that line's key if it has none.
+pub(super) fn find_place(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &mut Body,
+    named: Option<Entry>,
+) -> Result<Place> {
+    let mut place = Place::default();
+    let time = body.valid_from;
+    let mut named = named;
+    // One that stands aside is replaced directly, along with the line that it was meant for.
+    while let Some(aside) = named.take_if(|entry| !entry.is_in_line()) {
+        let meant_for = aside.successor.as_ref().map(|(link, _)| link).or(aside.disputes.as_ref());
+        named = meant_for.map(|link| snapshot.entry(aside.address.follow(link))).transpose()?;
+        if aside.successor.is_none() {
+            place.before.push(aside);
+        }
+    }
+    if let Some(named) = named {
+        place.add_line(snapshot, named, time)?;
+    }
+
+    for key in place.neighbours().filter_map(|neighbour| neighbour.body.key.as_ref()) {
+        if body.key.get_or_insert_with(|| key.clone()) != key {
+            return Err(Error::invalid(format!("the memory it would replace has the key {key:?}")));
+        }
+    }
+    if let Some(lookup) = key_lookup(body) {
+        let earlier = snapshot.look_up(head.number, lookup, i64::MIN..=time)?.rev();
+        let later = snapshot.look_up(head.number, lookup, time + 1..=i64::MAX)?;
+        if let Some(anchor) = first_in_line(snapshot, earlier.chain(later))? {
+            place.add_line(snapshot, anchor, time)?;
+        }
+    }
+    Ok(place)
+}
+
+/// Links a stored newcomer into its place.
+pub(super) fn join(edit: &mut Edit, newcomer: &Entry, place: &Place, now: i64) -> Result<()> {
+    for earlier in &place.before {
+        set_successor(edit, earlier, Some(newcomer), now)?;
+    }
+    match &place.after {
+        Some(later) => set_successor(edit, newcomer, Some(later), now),
+        None => Ok(()),
+    }
+}
+
+/// Closes the gap that a retracted memory leaves: what it replaced holds again, until the next.
+pub(super) fn leave(edit: &mut Edit, retracted: &Entry, now: i64) -> Result<()> {
+    let later = next(edit, retracted)?;
+    if later.is_some() {
+        set_successor(edit, retracted, None, now)?;
+    }
+    for link in &retracted.predecessors {
+        let earlier = edit.entry(retracted.address.follow(link))?;
+        set_successor(edit, &earlier, later.as_ref(), now)?;
+    }
+    Ok(())
+}
+
+fn set_successor(
+    edit: &mut Edit,
+    entry: &Entry,
+    successor: Option<&Entry>,
+    now: i64,
+) -> Result<()> {
+    let mut record = |link: &Link, change| {
+        edit.append_event(entry.address.follow(link), Event { at: now, change })
+    };
+    if let Some((former, _)) = &entry.successor {
+        record(former, Change::Released(entry.link()))?;
+    }
+    match successor {
+        Some(later) => {
+            record(&later.link(), Change::Replaced(entry.link()))?;
+            record(
+                &entry.link(),
+                Change::Superseded { by: later.link(), from: later.body.valid_from },
+            )?;
+        }
+        None => record(&entry.link(), Change::Reinstated)?,
+    }
+    let entry = edit.entry(entry.address)?;
+    relist(edit, &entry, now)
+}
+
+/// Keeps the lists of current `told` and `now` memories in step with one memory's status.
+pub(super) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    let (lookup, rank) = match entry.layer {
+        Layer::Told => (Lookup::Told, (entry.body.importance * 1000.0) as i64),
+        Layer::Now => (Lookup::Live, entry.body.valid_until.unwrap_or(i64::MAX)),
+        Layer::Learned => return Ok(()),
+    };
+    match entry.status(now) {
+        Status::Superseded | Status::Retracted => edit.delist(lookup, rank, entry.address),
+        _ => edit.enlist(lookup, rank, entry.address),
+    }
+}
