@@ -1,13 +1,13 @@
 //! What a model's configuration files say about it.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::compute::{BLOCK, LANES};
+use crate::pooling::Pooling;
 use crate::text::Frame;
 
 /// Sentence encoders are trained on no more than this, and attention grows with its square.
@@ -143,34 +143,5 @@ impl Config {
             return Err(Error::damaged(path, "its sizes do not describe a model"));
         }
         Ok(Self { shape, family: family.to_owned(), first_position })
-    }
-}
-
-/// How token vectors become the vector of a text.
-#[derive(Clone, Copy, Deserialize, Serialize)]
-pub(crate) enum Pooling {
-    Mean,
-    Cls,
-}
-
-impl Pooling {
-    /// Reads the choice that sentence-transformers records in a model's folder.
-    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join("1_Pooling").join("config.json");
-        let json = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::Mean),
-            result => result.map_err(Error::io(&path))?,
-        };
-        let file: serde_json::Value =
-            serde_json::from_slice(&json).map_err(|error| Error::damaged(&path, error))?;
-        let cls = file["pooling_mode_cls_token"] == true || file["pooling_mode"] == "cls";
-        Ok(if cls { Self::Cls } else { Self::Mean })
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Mean => "mean",
-            Self::Cls => "cls",
-        }
     }
 }

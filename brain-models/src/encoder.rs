@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::config::Pooling;
 use crate::error::{Error, contain_panic};
 use crate::model::Model;
+use crate::pooling::Pooling;
 use crate::{LoadOptions, ModelSource, parallel};
 
 /// Turns texts into vectors. Share one between threads: calls take no lock.

@@ -20,6 +20,7 @@ mod model;
 mod options;
 mod packed;
 mod parallel;
+mod pooling;
 mod reference;
 mod reranker;
 mod source;

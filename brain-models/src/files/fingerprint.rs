@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Cache, write_atomically};
 use crate::Error;
-use crate::config::Pooling;
+use crate::pooling::Pooling;
 use crate::source::{HubModel, MODEL_FILES};
 
 pub(crate) struct Fingerprint {

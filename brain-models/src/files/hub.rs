@@ -25,7 +25,7 @@ pub(crate) struct Hub<'a> {
     endpoint: String,
     offline: bool,
     /// How long a connected server may stay silent.
-    pub(super) stall_timeout: Duration,
+    stall_timeout: Duration,
 }
 
 impl<'a> Hub<'a> {
@@ -92,7 +92,11 @@ impl<'a> Hub<'a> {
             }
             chunk.clear();
             let read = body.by_ref().take(CHUNK).read_to_end(&mut chunk);
-            if read.map_err(|error| failed(error.to_string()))? == 0 {
+            let received = progress.done + chunk.len() as u64;
+            let broke = |error| {
+                failed(format!("it broke off after {received} of {} bytes ({error})", file.size))
+            };
+            if read.map_err(broke)? == 0 {
                 break;
             }
             hasher.update(&chunk);
@@ -109,8 +113,11 @@ impl<'a> Hub<'a> {
     }
 
     fn agent(&self) -> Agent {
+        // ring lacks post-quantum key exchange, which public files with pinned checksums do not need.
+        #[allow(deprecated)]
+        let provider = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(Arc::new(provider))
             // The system's roots, so that a company's own authority is trusted.
             .root_certs(RootCerts::PlatformVerifier)
             .build();
