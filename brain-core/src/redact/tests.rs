@@ -330,28 +330,18 @@ fn masking_is_idempotent_and_never_panics() {
     }
 }
 
+#[rustfmt::skip]
+const HOSTILE_UNITS: &[&str] = &[
+    "://", "a://b:@", "a:b@c:1", "sk-", "eyJ-", "key=", "token=$(", "password=", "password=“",
+    "password is ", "@tcp(", "curl -u ", "BEGIN PRIVATE KEY-", "<token>", "AA=\"\n", "密码", "a",
+];
+
 #[test]
 fn repetitive_text_takes_linear_time() {
-    let units = [
-        "://",
-        "a://b:@",
-        "sk-",
-        "eyJ-",
-        "key=",
-        "token=$(",
-        "password=“",
-        "password is ",
-        "@tcp(",
-        "curl -u ",
-        "BEGIN PRIVATE KEY-",
-        "<token>",
-        "AA=\"\n",
-        "a",
-    ];
-    for unit in units {
+    for unit in HOSTILE_UNITS {
         let text = unit.repeat(200_000 / unit.len());
         let started = Instant::now();
-        mask(&text);
+        mask_env_file(&format!("AA=1\nBB={text}"));
         // Quadratic work on this much text would take minutes.
         assert!(started.elapsed() < Duration::from_secs(20), "{unit}");
     }
