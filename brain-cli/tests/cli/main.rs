@@ -1,0 +1,9 @@
+//! Runs the `brain` binary as real processes.
+
+mod call;
+mod commands;
+mod ingest;
+mod model;
+mod sharing;
+mod support;
+mod terminal;
