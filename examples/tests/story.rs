@@ -13,11 +13,11 @@ fn the_story_recalls_the_new_fact_the_old_one_and_why() {
         found.unwrap_or_else(|| panic!("no {heading:?} in:\n{story}"))
     };
 
-    assert!(part("A fact changes").contains("I live in Porto (superseded)"), "{story}");
+    assert!(part("A fact changes").contains("I live in Porto (rule: replacement)"), "{story}");
     assert!(part("Where do I live?").contains("I live in Porto [told, active]\nwhy: "), "{story}");
     assert!(part("Where did I live").contains("I live in Leeds [told, superseded]"), "{story}");
-    let dog = part("What is the dog");
-    assert!(dog.contains("thunder") && dog.contains("meaning +"), "{story}");
+    let dog = part("What breed");
+    assert!(dog.contains("greyhound") && dog.contains("meaning +"), "{story}");
 
     let block = part("The block");
     assert!(block.contains("Porto") && block.contains("ERR_4012"), "{story}");

@@ -70,7 +70,7 @@ impl Filters {
 
 #[derive(Args)]
 pub(super) struct Tags {
-    /// With all of these tags, separated by commas
+    /// Its tags, separated by commas
     #[arg(long, alias = "tag", value_delimiter = ',')]
     tags: Option<Vec<String>>,
 }

@@ -4,7 +4,7 @@ use crate::support::{Brain, assert_has, finish};
 
 const FACT: &str = "I am allergic to peanuts";
 /// Shares no word with the fact.
-const QUESTION: &str = "food allergies";
+const QUESTION: &str = "nut allergy";
 
 #[test]
 fn unrelated_hits_are_set_apart() {

@@ -43,12 +43,12 @@ fn tell() -> Result<(), Box<dyn Error>> {
     for (since, text) in [("2021-05-01", "I live in Leeds"), ("2024-09-01", "I live in Porto")] {
         // A key has one current value, so the second home supersedes the first.
         let fact = Remember::new(text).key("home").valid_from(since.parse::<Timestamp>()?);
-        println!("From {since}: {text} ({})", store.remember(fact)?.outcome);
+        println!("From {since}: {text} (rule: {})", store.remember(fact)?.rule);
     }
 
     ask(&store, "Where do I live?")?;
     ask(&store, "Where did I live before?")?;
-    ask(&store, "What is the dog afraid of?")?;
+    ask(&store, "What breed is the dog?")?;
 
     let topic = "Fix the bug in the order form";
     println!("\n== The block for a prompt about: {topic}");
