@@ -1,0 +1,88 @@
+//! Opening, calling and closing, each as a promise.
+
+use std::sync::Arc;
+
+use brain_core::Store;
+use napi::Env;
+use napi::bindgen_prelude::{Either, Object, ToNapiValue};
+use napi_derive::napi;
+
+use crate::settings::Settings;
+use crate::workers::Workers;
+
+/// An error as a value, so that JavaScript can throw its own class with the caller's stack.
+#[napi(object)]
+pub struct Failure {
+    pub kind: String,
+    pub message: String,
+}
+
+/// An open store, and the threads that serve it.
+#[napi]
+pub struct NativeStore {
+    store: Store,
+    workers: Arc<Workers>,
+}
+
+/// Opens the file at `path`.
+#[napi(catch_unwind)]
+pub fn open(env: &Env, path: String, settings: Settings) -> napi::Result<Object<'_>> {
+    let workers = Arc::<Workers>::default();
+    promise(env, &Arc::clone(&workers), move || {
+        Ok(NativeStore { store: Store::open_with(path, settings.into_options()?)?, workers })
+    })
+}
+
+#[napi]
+impl NativeStore {
+    /// The file's absolute path.
+    #[napi(getter, catch_unwind)]
+    pub fn path(&self) -> String {
+        self.store.path().to_string_lossy().into_owned()
+    }
+
+    /// Runs an operation on arguments in JSON, and answers in JSON.
+    #[napi(catch_unwind)]
+    pub fn call<'env>(
+        &self,
+        env: &'env Env,
+        operation: String,
+        request: String,
+    ) -> napi::Result<Object<'env>> {
+        let store = self.store.clone();
+        promise(env, &self.workers, move || store.call(&operation, &request))
+    }
+
+    /// Releases the file until the next call.
+    #[napi(catch_unwind)]
+    pub fn suspend<'env>(&self, env: &'env Env) -> napi::Result<Object<'env>> {
+        let store = self.store.clone();
+        promise(env, &self.workers, move || store.suspend())
+    }
+
+    /// Releases the file for good.
+    #[napi(catch_unwind)]
+    pub fn close<'env>(&self, env: &'env Env) -> napi::Result<Object<'env>> {
+        let store = self.store.clone();
+        promise(env, &self.workers, move || store.close())
+    }
+}
+
+/// Runs `work` on a worker. The promise resolves to its answer or to a [`Failure`].
+fn promise<'env, T: ToNapiValue + Send + 'static>(
+    env: &'env Env,
+    workers: &Arc<Workers>,
+    work: impl FnOnce() -> brain_core::Result<T> + Send + 'static,
+) -> napi::Result<Object<'env>> {
+    let (deferred, promise) = env.create_deferred()?;
+    workers.run(move || {
+        let outcome = match work() {
+            Ok(answer) => Either::A(answer),
+            Err(error) => {
+                Either::B(Failure { kind: error.kind().to_string(), message: error.to_string() })
+            }
+        };
+        deferred.resolve(move |_| Ok(outcome));
+    })?;
+    Ok(promise)
+}

@@ -1,0 +1,81 @@
+import { fileURLToPath } from "node:url";
+import { adapt, type Embedder } from "./embedder.js";
+import { describe, invalid } from "./error.js";
+import type { Progress } from "./generated/types.js";
+import { isObject, unknownName } from "./wire.js";
+
+/** The options of `Store.open`. None of them is saved in the file. */
+export interface OpenOptions {
+  /** Load the encoder from here. The default is all-MiniLM-L6-v2, downloaded on first use. */
+  modelFolder?: string | URL | undefined;
+  /** Use this in place of the built-in encoder. */
+  embedder?: Embedder | undefined;
+  /** Use no model, and find memories by their words. */
+  noModel?: boolean | undefined;
+  /** Load the reranker for `deep` recall from here. */
+  rerankerFolder?: string | URL | undefined;
+  /** Keep downloaded models here. */
+  modelCache?: string | URL | undefined;
+  /** Never download a model. */
+  offline?: boolean | undefined;
+  /** The most threads that one batch of texts may use. */
+  threads?: number | undefined;
+  /** The memory that cached pages and indexes may take. The default is 256 MiB. */
+  cacheBytes?: number | undefined;
+  /** How long to wait for another writer before failing as `busy`. The default is 10,000. */
+  busyTimeoutMs?: number | undefined;
+  /** The speakers' time zone, such as `Asia/Tokyo`. */
+  timeZone?: string | undefined;
+  /** Called during downloads and long batches. What it throws becomes a process warning. */
+  onProgress?: ((progress: Progress) => unknown) | undefined;
+}
+
+type Converters = {
+  [Name in keyof OpenOptions]-?: (value: NonNullable<OpenOptions[Name]>) => unknown;
+};
+
+// The addon checks the types of plain values.
+const plain = (value: unknown) => value;
+
+const CONVERTERS: Converters = {
+  modelFolder: toPath,
+  embedder: adapt,
+  noModel: plain,
+  rerankerFolder: toPath,
+  modelCache: toPath,
+  offline: plain,
+  threads: plain,
+  cacheBytes: plain,
+  busyTimeoutMs: plain,
+  timeZone: plain,
+  onProgress: toReporter,
+};
+
+/** What the addon's `open` takes. */
+export function toSettings(options: OpenOptions): object {
+  if (!isObject(options)) throw invalid("options must be an object");
+  const settings: Record<string, unknown> = {};
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(CONVERTERS, name)) throw unknownName(name, Object.keys(CONVERTERS));
+    if (value === undefined || value === null) continue;
+    settings[name] = CONVERTERS[name as keyof Converters](value as never);
+  }
+  return settings;
+}
+
+export function toPath(path: string | URL): string {
+  if (path instanceof URL) return fileURLToPath(path);
+  if (typeof path === "string" && path.isWellFormed()) return path;
+  throw invalid("a path must be a well-formed string or a file URL");
+}
+
+function toReporter(handler: (progress: Progress) => unknown) {
+  if (typeof handler !== "function") throw invalid("onProgress must be a function");
+  return async (task: string, done: number, total: number): Promise<void> => {
+    try {
+      await handler({ task, done, total });
+    } catch (thrown) {
+      process.emitWarning(`onProgress failed: ${describe(thrown)}`, "BrainWarning");
+    }
+  };
+}

@@ -1,0 +1,151 @@
+"""Opening and closing. The operations themselves are generated."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from ._async_operations import AsyncOperations
+from ._embedder import Adapter, Embedder
+from ._native import NativeStore
+from ._operations import Operations
+from ._wire import encode
+from .errors import InvalidInputError
+from .types import Progress
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+
+
+class _Handle:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        model_folder: str | os.PathLike[str] | None = None,
+        embedder: Embedder | None = None,
+        no_model: bool = False,
+        reranker_folder: str | os.PathLike[str] | None = None,
+        model_cache: str | os.PathLike[str] | None = None,
+        offline: bool = False,
+        threads: int | None = None,
+        cache_bytes: int | None = None,
+        busy_timeout: float | None = None,
+        time_zone: str | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+    ) -> None:
+        """Opens the file at `path`, creating it if there is none.
+
+        Args:
+            path: The file. A leading `~` is expanded, as in the folders below.
+            model_folder: Load the encoder from here. The default is all-MiniLM-L6-v2, downloaded
+                on first use.
+            embedder: Use this in place of the built-in encoder.
+            no_model: Use no model, and find memories by their words.
+            reranker_folder: Load the reranker for `deep` recall from here.
+            model_cache: Keep downloaded models here.
+            offline: Never download a model.
+            threads: The most threads that one batch of texts may use.
+            cache_bytes: The memory that cached pages and indexes may take. The default is 256 MiB.
+            busy_timeout: Seconds to wait for another writer before `BusyError`. The default is 10.
+            time_zone: The speakers' time zone, such as `Asia/Tokyo`.
+            on_progress: Called during downloads and long batches, from any thread.
+        """
+        if on_progress is not None and not callable(on_progress):
+            raise InvalidInputError("on_progress must be callable")
+        try:
+            settings: dict[str, object] = {
+                "model_folder": _folder(model_folder),
+                "embedder": None if embedder is None else Adapter(embedder),
+                "no_model": no_model,
+                "reranker_folder": _folder(reranker_folder),
+                "model_cache": _folder(model_cache),
+                "offline": offline,
+                "threads": threads,
+                "cache_bytes": cache_bytes,
+                "busy_timeout": busy_timeout,
+                "time_zone": time_zone,
+                "on_progress": on_progress and (lambda *fields: on_progress(Progress(*fields))),
+            }
+            self._native = NativeStore(os.path.expanduser(path), settings)
+        except (TypeError, UnicodeError) as error:
+            cause = f": {error.__cause__}" if error.__cause__ else ""
+            raise InvalidInputError(f"{error}{cause}") from None
+
+    @property
+    def path(self) -> Path:
+        """The file's absolute path."""
+        return self._native.path
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
+
+
+def _folder(path: str | os.PathLike[str] | None) -> str | None:
+    return None if path is None else os.path.expanduser(path)
+
+
+class Store(_Handle, Operations):
+    """A brain file. Any thread may use it, and several processes may have the same file open."""
+
+    def _call(self, operation: str, arguments: Mapping[str, object]) -> Any:
+        return json.loads(self._native.call(operation, encode(operation, arguments)))
+
+    def suspend(self) -> None:
+        """Releases the file, its locks and the index in memory. The next call reopens it."""
+        self._native.suspend()
+
+    def close(self) -> None:
+        """Releases the file for good. Later calls raise `ClosedError`."""
+        self._native.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class AsyncStore(_Handle, AsyncOperations):
+    """A `Store` for asyncio. Calls run on the loop's default executor.
+
+    Cancelling a call ends the wait for it. The work goes on, so a write may still be stored.
+    """
+
+    @classmethod
+    async def open(cls, path: str | os.PathLike[str], **options: Any) -> Self:
+        """As `AsyncStore(path, **options)`, without holding up the loop while the file opens."""
+        return await _in_thread(cls, path, **options)
+
+    async def _call(self, operation: str, arguments: Mapping[str, object]) -> Any:
+        request = encode(operation, arguments)
+        return json.loads(await _in_thread(self._native.call, operation, request))
+
+    async def suspend(self) -> None:
+        """Releases the file, its locks and the index in memory. The next call reopens it."""
+        await _in_thread(self._native.suspend)
+
+    async def close(self) -> None:
+        """Releases the file for good. Later calls raise `ClosedError`."""
+        await _in_thread(self._native.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+async def _in_thread(
+    work: Callable[_Arguments, _Answer], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+) -> _Answer:
+    # Imported late, since it would slow every start of the `brain` command.
+    import asyncio
+
+    return await asyncio.to_thread(work, *args, **kwargs)

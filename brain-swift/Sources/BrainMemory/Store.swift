@@ -1,0 +1,119 @@
+import BrainNative
+import Foundation
+
+/// A brain file. Any task may use it, and several processes may have the same file open.
+///
+/// Calls run on a dispatch queue, never on the main thread or on Swift's cooperative threads. A task
+/// that is already cancelled starts no operation. One that has started runs to its end.
+public final class Store: Sendable {
+    /// Where vectors come from.
+    public enum Model: Sendable {
+        /// all-MiniLM-L6-v2, downloaded on first use.
+        case standard
+        /// A model in a folder, such as the one that `brain model bundle` writes for an app.
+        case folder(URL)
+        /// The app's own embedder.
+        case embedder(any Embedder)
+        /// No model. Memories are found by their words, and can be given vectors later.
+        case off
+    }
+
+    /// The file.
+    public let url: URL
+    private let native: NativeStore
+
+    private init(_ native: NativeStore) {
+        self.url = URL(fileURLWithPath: native.path())
+        self.native = native
+    }
+
+    /// Opens the file at `url`, creating it if there is none. No option is saved in the file.
+    ///
+    /// - Parameters:
+    ///   - url: The file.
+    ///   - model: Where vectors come from.
+    ///   - rerankerFolder: Load the reranker for `deep` recall from here.
+    ///   - modelCache: Keep downloaded models here.
+    ///   - offline: Never download a model.
+    ///   - threads: The most threads that one batch of texts may use.
+    ///   - cacheBytes: The memory that cached pages and indexes may take. The default is 256 MiB.
+    ///   - busyTimeout: How long to wait for another writer. The default is 10 seconds.
+    ///   - timeZone: The speakers' time zone, such as `Asia/Tokyo`.
+    ///   - onProgress: Called during downloads and long batches, off the main thread.
+    public static func open(
+        _ url: URL,
+        model: Model = .standard,
+        rerankerFolder: URL? = nil,
+        modelCache: URL? = nil,
+        offline: Bool = false,
+        threads: Int? = nil,
+        cacheBytes: Int? = nil,
+        busyTimeout: TimeInterval? = nil,
+        timeZone: String? = nil,
+        onProgress: (@Sendable (BrainProgress) -> Void)? = nil
+    ) async throws -> Store {
+        try await inBackground {
+            let settings = NativeSettings(
+                model: try nativeModel(model),
+                rerankerFolder: try rerankerFolder.map(filePath),
+                modelCache: try modelCache.map(filePath),
+                offline: offline,
+                threads: threads.map(Int64.init),
+                cacheBytes: cacheBytes.map(Int64.init),
+                busyTimeout: busyTimeout,
+                timeZone: timeZone,
+                onProgress: onProgress.map(ProgressBridge.init)
+            )
+            return Store(try NativeStore(path: try filePath(url), settings: settings))
+        }
+    }
+
+    /// Releases the file, its locks and the index in memory. The next call reopens it.
+    ///
+    /// A transaction under way finishes first. A call between two transactions throws `busy`.
+    public func suspend() async throws {
+        try await inBackground { try self.native.suspend() }
+    }
+
+    /// Releases the file for good. Later calls throw `closed`.
+    public func close() async throws {
+        try await inBackground { try self.native.close() }
+    }
+
+    func call<Answer: Decodable & Sendable>(_ operation: String, _ request: Request) async throws
+        -> Answer
+    {
+        try Task.checkCancellation()
+        return try await inBackground {
+            try decodeAnswer(self.native.call(operation: operation, request: request.json()))
+        }
+    }
+}
+
+private let queue = DispatchQueue(label: "BrainMemory", qos: .userInitiated, attributes: .concurrent)
+
+private func inBackground<Answer: Sendable>(_ work: @escaping @Sendable () throws -> Answer)
+    async throws -> Answer
+{
+    try await withCheckedThrowingContinuation { continuation in
+        queue.async {
+            continuation.resume(with: Result(catching: work).mapError(BrainError.init))
+        }
+    }
+}
+
+private func nativeModel(_ model: Store.Model) throws -> NativeModel {
+    switch model {
+    case .standard: return .standard
+    case .folder(let url): return .folder(path: try filePath(url))
+    case .embedder(let embedder): return .host(embedder: EmbedderBridge(embedder))
+    case .off: return .off
+    }
+}
+
+private func filePath(_ url: URL) throws -> String {
+    guard url.isFileURL else {
+        throw BrainError(kind: .invalidInput, message: "a path must be a file URL")
+    }
+    return url.path
+}

@@ -1,0 +1,35 @@
+//! Calls back into Swift: the host's embedder and progress handler.
+
+use std::sync::Arc;
+
+use brain_core::{Embedder, EmbedderError};
+
+use crate::error::NativeError;
+
+#[uniffi::export(foreign)]
+pub trait NativeEmbedder: Send + Sync {
+    fn identity(&self) -> String;
+    fn embed(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>, NativeError>;
+    fn embed_query(&self, query: String) -> Result<Vec<f32>, NativeError>;
+}
+
+#[uniffi::export(foreign)]
+pub trait NativeProgressHandler: Send + Sync {
+    fn report(&self, task: String, done: i64, total: i64);
+}
+
+pub(crate) struct SwiftEmbedder(pub(crate) Arc<dyn NativeEmbedder>);
+
+impl Embedder for SwiftEmbedder {
+    fn identity(&self) -> String {
+        self.0.identity()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedderError> {
+        Ok(self.0.embed(texts.iter().map(|&text| text.to_owned()).collect())?)
+    }
+
+    fn embed_query(&self, query: &str) -> Result<Vec<f32>, EmbedderError> {
+        Ok(self.0.embed_query(query.to_owned())?)
+    }
+}

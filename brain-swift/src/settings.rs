@@ -1,0 +1,71 @@
+//! The options of `Store.open`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use brain_core::{Error, ErrorKind, Options, Result};
+
+use crate::callbacks::{NativeEmbedder, NativeProgressHandler, SwiftEmbedder};
+
+#[derive(uniffi::Enum)]
+pub enum NativeModel {
+    Standard,
+    Folder { path: String },
+    Host { embedder: Arc<dyn NativeEmbedder> },
+    Off,
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeSettings {
+    pub model: NativeModel,
+    pub reranker_folder: Option<String>,
+    pub model_cache: Option<String>,
+    pub offline: bool,
+    pub threads: Option<i64>,
+    pub cache_bytes: Option<i64>,
+    pub busy_timeout: Option<f64>,
+    pub time_zone: Option<String>,
+    pub on_progress: Option<Arc<dyn NativeProgressHandler>>,
+}
+
+impl NativeSettings {
+    pub(crate) fn into_options(self) -> Result<Options> {
+        let mut options = match self.model {
+            NativeModel::Standard => Options::new(),
+            NativeModel::Folder { path } => Options::new().model_folder(path),
+            NativeModel::Host { embedder } => Options::new().embedder(SwiftEmbedder(embedder)),
+            NativeModel::Off => Options::new().no_model(),
+        };
+        if let Some(folder) = self.reranker_folder {
+            options = options.reranker_folder(folder);
+        }
+        if let Some(folder) = self.model_cache {
+            options = options.model_cache(folder);
+        }
+        if let Some(threads) = self.threads {
+            options = options.threads(usize::try_from(threads).map_err(out_of_range("threads"))?);
+        }
+        if let Some(bytes) = self.cache_bytes {
+            options =
+                options.cache_bytes(usize::try_from(bytes).map_err(out_of_range("cacheBytes"))?);
+        }
+        if let Some(seconds) = self.busy_timeout {
+            let timeout =
+                Duration::try_from_secs_f64(seconds).map_err(out_of_range("busyTimeout"))?;
+            options = options.busy_timeout(timeout);
+        }
+        if let Some(name) = self.time_zone {
+            options = options.time_zone(name);
+        }
+        if let Some(handler) = self.on_progress {
+            options = options.on_progress(move |progress| {
+                handler.report(progress.task.clone(), progress.done, progress.total);
+            });
+        }
+        Ok(options.offline(self.offline))
+    }
+}
+
+fn out_of_range<E>(name: &str) -> impl FnOnce(E) -> Error {
+    move |_| Error::new(ErrorKind::InvalidInput, format!("{name} must be a finite number, from 0"))
+}

@@ -1,0 +1,36 @@
+//! Opening, calling and closing. Every method blocks, and Swift moves it off the caller's thread.
+
+use brain_core::Store;
+
+use crate::error::NativeError;
+use crate::settings::NativeSettings;
+
+#[derive(uniffi::Object)]
+pub struct NativeStore {
+    store: Store,
+}
+
+#[uniffi::export]
+impl NativeStore {
+    #[uniffi::constructor]
+    pub fn new(path: String, settings: NativeSettings) -> Result<Self, NativeError> {
+        Ok(Self { store: Store::open_with(path, settings.into_options()?)? })
+    }
+
+    pub fn path(&self) -> String {
+        self.store.path().to_string_lossy().into_owned()
+    }
+
+    /// The answer is bytes because that is what Swift parses, and a string would be converted twice.
+    pub fn call(&self, operation: String, request: String) -> Result<Vec<u8>, NativeError> {
+        Ok(self.store.call(&operation, &request)?.into_bytes())
+    }
+
+    pub fn suspend(&self) -> Result<(), NativeError> {
+        Ok(self.store.suspend()?)
+    }
+
+    pub fn close(&self) -> Result<(), NativeError> {
+        Ok(self.store.close()?)
+    }
+}

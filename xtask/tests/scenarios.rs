@@ -1,0 +1,120 @@
+//! Runs `scenarios/` through the typed methods of `Store`. Its README gives the format.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use brain_core::{Embedder, EmbedderError, OPERATIONS, Options, Store};
+use serde_json::{Value, json};
+
+struct Letters;
+
+impl Embedder for Letters {
+    fn identity(&self) -> String {
+        "letters".into()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedderError> {
+        let counts = |text: String| ('a'..='z').map(|c| text.matches(c).count() as f32).collect();
+        Ok(texts.iter().map(|text| counts(text.to_lowercase())).collect())
+    }
+}
+
+macro_rules! dispatcher {
+    ($(
+        $(#[doc = $doc:literal])+
+        $name:ident($request:ident) -> $response:ident: $effect:ident = $module:ident::$handler:ident;
+    )+) => {
+        fn dispatch(store: &Store, operation: &str, arguments: Value) -> brain_core::Result<Value> {
+            match operation {
+                $(stringify!($name) => {
+                    let request: brain_core::$request = serde_json::from_value(arguments).unwrap();
+                    let answer: brain_core::$response = store.$name(request)?;
+                    Ok(json!(answer))
+                })+
+                _ => panic!("there is no operation {operation}"),
+            }
+        }
+    };
+}
+
+brain_core::operations!(dispatcher);
+
+fn scenarios() -> Vec<(PathBuf, Vec<Value>)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: PathBuf| {
+        let scenario: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        (path, scenario["steps"].as_array().unwrap().clone())
+    };
+    paths.filter(|path| path.extension().is_some_and(|end| end == "json")).map(read).collect()
+}
+
+/// Replaces each `$name.path` with that part of a kept answer.
+fn resolve(value: &Value, kept: &Value) -> Value {
+    match value {
+        Value::String(text) if text.starts_with('$') => {
+            let found = kept.pointer(&text.replace(['$', '.'], "/"));
+            found.unwrap_or_else(|| panic!("there is no {text}")).clone()
+        }
+        Value::Array(items) => items.iter().map(|item| resolve(item, kept)).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, item)| (key, resolve(item, kept))).collect()
+        }
+        _ => value.clone(),
+    }
+}
+
+fn assert_holds(actual: &Value, expected: &Value, place: &str) {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) if !place.ends_with(".metadata") => {
+            for (key, expected) in expected {
+                let actual = actual.get(key).unwrap_or_else(|| panic!("{place} has no {key}"));
+                assert_holds(actual, expected, &format!("{place}.{key}"));
+            }
+        }
+        (Value::Array(actual), Value::Array(expected)) => {
+            assert_eq!(actual.len(), expected.len(), "the length of {place}");
+            for (index, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+                assert_holds(actual, expected, &format!("{place}.{index}"));
+            }
+        }
+        (Value::Number(actual), Value::Number(expected)) => {
+            assert_eq!(actual.as_f64(), expected.as_f64(), "{place}");
+        }
+        _ => assert_eq!(actual, expected, "{place}"),
+    }
+}
+
+#[test]
+fn every_scenario_holds() {
+    for (path, steps) in scenarios() {
+        let folder = tempfile::tempdir().unwrap();
+        let options = Options::new().embedder(Letters);
+        let store = Store::open_with(folder.path().join("test.brain"), options).unwrap();
+        let mut kept = json!({});
+        for (index, step) in steps.iter().enumerate() {
+            let place = format!("{} step {index}", path.display());
+            let outcome =
+                dispatch(&store, step["op"].as_str().unwrap(), resolve(&step["args"], &kept));
+            let kind = outcome.as_ref().err().map(|error| error.kind().as_str());
+            assert_eq!(kind, step["error"].as_str(), "{place}: {outcome:?}");
+            let Ok(answer) = outcome else { continue };
+            if let Some(expected) = step.get("expect") {
+                assert_holds(&answer, &resolve(expected, &kept), &place);
+            }
+            if let Some(name) = step["name"].as_str() {
+                kept[name] = answer;
+            }
+        }
+    }
+}
+
+#[test]
+fn every_operation_succeeds_in_some_scenario() {
+    let steps: Vec<Value> = scenarios().into_iter().flat_map(|(_, steps)| steps).collect();
+    let successes = steps.iter().filter(|step| step.get("error").is_none());
+    let covered: HashSet<_> = successes.filter_map(|step| step["op"].as_str()).collect();
+    let names = OPERATIONS.iter().map(|operation| operation.name);
+    let missing: Vec<_> = names.filter(|name| !covered.contains(name)).collect();
+    assert!(missing.is_empty(), "add a scenario for {missing:?}");
+}
