@@ -37,7 +37,8 @@ fn hostile_row(rng: &mut Rng, channels: usize) -> Vec<f32> {
             _ => rng.f32() - 0.5,
         })
         .collect();
-    let entry = |a: usize, b: usize| if (a & b).count_ones() % 2 == 0 { 1.0 } else { -1.0 };
+    let entry =
+        |a: usize, b: usize| if (a & b).count_ones().is_multiple_of(2) { 1.0 } else { -1.0 };
     let mut row = Vec::new();
     for block in rotated.chunks(BLOCK) {
         row.extend((0..BLOCK).map(|a| (0..BLOCK).map(|b| entry(a, b) * block[b]).sum::<f32>()));

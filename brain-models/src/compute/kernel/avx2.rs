@@ -8,7 +8,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK_STEPS, Job, LANES, Lanes, RUN_STEPS, Simd, Sums, Tile, WEIGHT_ZERO};
+use super::{BLOCK_STEPS, Job, LANES, Lanes, RUN_STEPS, Simd, Step, Sums, Tile, WEIGHT_ZERO};
 use crate::compute::quantize::{Block, Offsets, RUN, full_scale_for_runs};
 
 type Pair = [__m256; 2];
@@ -276,18 +276,15 @@ fn multiply<const ROWS: usize>(tile: Tile, sums: &mut Sums) {
             for row in 0..ROWS {
                 narrow[row] = [_mm256_set1_epi32(offsets[row][run]); 2];
             }
-            for (index, step) in steps.iter().enumerate() {
-                let step = std::ptr::from_ref(step);
-                // SAFETY: the two loads cover exactly one 64-byte step.
-                let weights = unsafe { step.cast::<[__m256i; 2]>().read_unaligned() };
-                upcoming.fetch();
-                for row in 0..ROWS {
-                    let quad = _mm256_set1_epi32(rows[row].quad(run * RUN_STEPS + index));
-                    for half in 0..2 {
-                        narrow[row][half] = accumulate(narrow[row][half], weights[half], quad);
-                    }
-                }
+            // Written out, because a loop's own instructions leave the multipliers idle.
+            macro_rules! add_steps {
+                ($($index:literal)*) => {$(
+                    upcoming.fetch();
+                    add_step(&mut narrow, rows, run * RUN_STEPS + $index, &steps[$index]);
+                )*};
             }
+            const { assert!(RUN_STEPS == 8) };
+            add_steps!(0 1 2 3 4 5 6 7);
             for ([totals, _], narrow) in totals.iter_mut().zip(narrow) {
                 for (total, narrow) in totals.iter_mut().zip(narrow) {
                     let wide = _mm256_madd_epi16(narrow, _mm256_set1_epi16(1));
@@ -295,6 +292,24 @@ fn multiply<const ROWS: usize>(tile: Tile, sums: &mut Sums) {
                 }
             }
         }
+    }
+}
+
+/// Adds the products of step number `index` of a block to each row's 16-bit sums.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_step<const ROWS: usize>(
+    narrow: &mut [[__m256i; 2]; ROWS],
+    rows: &[Block],
+    index: usize,
+    step: &Step,
+) {
+    // SAFETY: the sizes are equal, and any bits are valid integers.
+    let weights = unsafe { std::mem::transmute::<Step, [__m256i; 2]>(*step) };
+    for (narrow, row) in narrow.iter_mut().zip(rows) {
+        let quad = _mm256_set1_epi32(row.quad(index));
+        *narrow =
+            [accumulate(narrow[0], weights[0], quad), accumulate(narrow[1], weights[1], quad)];
     }
 }
 
@@ -318,6 +333,7 @@ impl<T: Copy> Total<T> {
 }
 
 /// Assembly, because the compiler would otherwise regroup the additions and run out of registers.
+/// It is not marked `pure`, which keeps the instructions in the order written.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn accumulate(mut sum: __m256i, weights: __m256i, quad: __m256i) -> __m256i {
@@ -330,7 +346,7 @@ fn accumulate(mut sum: __m256i, weights: __m256i, quad: __m256i) -> __m256i {
             weights = in(ymm_reg) weights,
             quad = in(ymm_reg) quad,
             products = out(ymm_reg) _,
-            options(pure, nomem, nostack, preserves_flags),
+            options(nomem, nostack, preserves_flags),
         );
     }
     sum

@@ -288,8 +288,8 @@ fn multiply_in_runs<const ROWS: usize>(tile: Tile, sums: &mut Sums) {
         let offsets = &tile.offsets[block * tile.stride..][..ROWS];
         for run in 0..BLOCK_STEPS / RUN_STEPS {
             let mut narrow = [[_mm512_setzero_si512(); 2]; ROWS];
-            for row in 0..ROWS {
-                narrow[row] = [_mm512_set1_epi32(offsets[row][run]); 2];
+            for (narrow, offsets) in narrow.iter_mut().zip(offsets) {
+                *narrow = [_mm512_set1_epi32(offsets[run]); 2];
             }
             for step in run * RUN_STEPS..(run + 1) * RUN_STEPS {
                 // SAFETY: each load reads one 64-byte step.
