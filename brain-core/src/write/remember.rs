@@ -32,11 +32,11 @@ pub(crate) fn remember(call: &Call, mut request: Remember) -> Result<Remembered>
         let findings = compare(call, snapshot, &request, &draft)?;
         let decision = route(&findings, content);
         Ok(match decision.action {
-            Action::Leave(same) => {
+            Action::Leave(same) if !is_new_source(&findings, &draft) => {
                 let done = Done { outcome: Outcome::Duplicate, address: same.address, head: None };
                 Preview::Nothing(Box::new(done.answer(call, snapshot, &findings, decision.rule)?))
             }
-            Action::Reinforce(_) | Action::Confirm(_) => Preview::Amend,
+            Action::Leave(_) | Action::Reinforce(_) | Action::Confirm(_) => Preview::Amend,
             Action::Hold { .. } | Action::Store => Preview::Add(Box::new(findings)),
         })
     })?;
@@ -56,8 +56,8 @@ pub(crate) fn remember(call: &Call, mut request: Remember) -> Result<Remembered>
         let findings = compare(call, edit, &request, &draft)?;
         let decision = route(&findings, content);
         let done = apply(call, edit, &findings, &decision.action, &embedded)?;
-        if done.outcome != Outcome::Duplicate {
-            note_source(edit, &draft, done.address)?;
+        if let Some(source) = source_lookup(&draft).filter(|_| is_new_source(&findings, &draft)) {
+            edit.enlist(source, 0, done.address)?;
         }
         Ok((done.answer(call, edit, &findings, decision.rule)?, done.head))
     })?;
@@ -110,6 +110,7 @@ fn apply(
         Action::Confirm(guess) => {
             amend::strengthen(edit, guess, call.now)?;
             amend::record(edit, guess, Change::Confirmed, call.now)?;
+            succession::hold_later_guesses(edit, guess.address, call.now)?;
             (Outcome::Reinforced, guess.address, None)
         }
         Action::Hold { against } => {
@@ -125,6 +126,7 @@ fn apply(
             }
             succession::relist(edit, &entry, call.now)?;
             succession::join(edit, &entry, &findings.place, call.now)?;
+            succession::hold_later_guesses(edit, entry.address, call.now)?;
             let replaces = findings.place.after.is_none() && !findings.place.before.is_empty();
             (if replaces { Outcome::Superseded } else { Outcome::Stored }, entry.address, head)
         }
@@ -132,7 +134,7 @@ fn apply(
     Ok(Done { outcome, address, head })
 }
 
-/// Even a source that only reinforced is noted, so that syncing it again writes nothing.
-fn note_source(edit: &mut Edit, draft: &Body, address: Address) -> Result<()> {
-    source_lookup(draft).map_or(Ok(()), |lookup| edit.enlist(lookup, 0, address))
+/// Even a source that added no memory is noted, so that syncing it again never writes.
+fn is_new_source(findings: &Findings, draft: &Body) -> bool {
+    draft.source_id.is_some() && findings.same_source.is_none()
 }

@@ -1,6 +1,6 @@
 //! Lines of succession: which memory replaces which, ordered by when each began to hold.
 
-use crate::record::{Body, Change, Entry, Event, Head, Link};
+use crate::record::{Address, Body, Change, Entry, Event, Head, Link};
 use crate::storage::{Edit, Lookup, Snapshot};
 use crate::text::hash_fields;
 use crate::{Error, Layer, Result, Status};
@@ -50,7 +50,7 @@ fn previous(snapshot: &Snapshot, entry: &Entry) -> Result<Option<Entry>> {
 
 fn first_in_line(
     snapshot: &Snapshot,
-    addresses: impl Iterator<Item = Result<crate::record::Address>>,
+    addresses: impl Iterator<Item = Result<Address>>,
 ) -> Result<Option<Entry>> {
     for address in addresses {
         let entry = snapshot.entry(address?)?;
@@ -115,14 +115,27 @@ pub(super) fn join(edit: &mut Edit, newcomer: &Entry, place: &Place, now: i64) -
     }
 }
 
-/// Closes the gap that a retracted memory leaves: what it replaced holds again, until the next.
-pub(super) fn leave(edit: &mut Edit, retracted: &Entry, now: i64) -> Result<()> {
-    let later = next(edit, retracted)?;
-    if later.is_some() {
-        set_successor(edit, retracted, None, now)?;
+/// The person's word may arrive after a guess that is dated later. The guess is then held, just as
+/// if it had come second, so that a guess never replaces what was told.
+pub(super) fn hold_later_guesses(edit: &mut Edit, address: Address, now: i64) -> Result<()> {
+    loop {
+        let told = edit.entry(address)?;
+        let is_guess = |later: &Entry| told.layer == Layer::Told && later.layer != Layer::Told;
+        let Some(guess) = next(edit, &told)?.filter(is_guess) else { return Ok(()) };
+        leave(edit, &guess, now)?;
+        let change = Change::Held { against: Some(told.link()) };
+        edit.append_event(guess.address, Event { at: now, change })?;
     }
-    for link in &retracted.predecessors {
-        let earlier = edit.entry(retracted.address.follow(link))?;
+}
+
+/// Closes the gap that a retracted or held memory leaves: what it replaced holds again.
+pub(super) fn leave(edit: &mut Edit, leaver: &Entry, now: i64) -> Result<()> {
+    let later = next(edit, leaver)?;
+    if later.is_some() {
+        set_successor(edit, leaver, None, now)?;
+    }
+    for link in &leaver.predecessors {
+        let earlier = edit.entry(leaver.address.follow(link))?;
         set_successor(edit, &earlier, later.as_ref(), now)?;
     }
     Ok(())

@@ -64,9 +64,12 @@ pub(super) struct Window {
     pub(super) after: Vec<Spot>,
 }
 
+/// A run of one conversation's passages: the part, and the positions in it.
+type Piece = (usize, Range<usize>);
+
 /// Finds a passage's neighbours. A conversation written turn by turn lies in several segments.
 #[derive(Default)]
-pub(super) struct Conversations(HashMap<(u32, u64), Vec<(usize, Range<usize>)>>);
+pub(super) struct Conversations(HashMap<(u32, u64), Vec<Piece>>);
 
 impl Conversations {
     pub(super) fn window(&mut self, corpus: &Corpus, spot: Spot) -> Window {
@@ -104,7 +107,7 @@ impl Conversations {
     }
 }
 
-fn pieces(corpus: &Corpus, brain: u32, session: u64) -> Vec<(usize, Range<usize>)> {
+fn pieces(corpus: &Corpus, brain: u32, session: u64) -> Vec<Piece> {
     let of_brain = corpus.parts.iter().enumerate().filter(|(_, part)| part.head.number == brain);
     let piece = |(index, Part { segment, .. }): (usize, &Part)| {
         let start = segment.partition_point(0..segment.len(), |row| row.session < session);

@@ -44,7 +44,19 @@ features! {
     NamedOnly => "speaker",
     /// It was said at, or speaks of, the time in the query.
     Date => "date",
-    /// It begins after the query is asked.
+    /// It speaks of that time.
+    DateSpoken => "date",
+    Assistant => "speaker",
+    AssistantForAdvice => "speaker",
+    Raw => "meaning",
+    RawForAdvice => "meaning",
+    TokensForAdvice => "tokens",
+    TokensUncapped => "tokens",
+    LengthForAdvice => "words",
+    PersonalForAdvice => "words",
+    PairsForAdvice => "words",
+    AsksForAdvice => "words",
+    /// It begins after any time that the query is about.
     Later => "date",
     /// It has time words, and the query asks when.
     When => "date",
@@ -142,7 +154,8 @@ pub(super) struct Yardstick<'a> {
     pub(super) words: &'a Words<'a>,
     pub(super) meaning: Option<&'a Meaning<'a>>,
     pub(super) best_bm25: f32,
-    pub(super) now: i64,
+    pub(super) horizon: i64,
+    pub(super) passages: usize,
 }
 
 impl Yardstick<'_> {
@@ -180,7 +193,14 @@ impl Yardstick<'_> {
         set(NamedFirst, is_named.into());
         set(NamedOnly, (is_named && named.next().is_none()).into());
         set(Date, closeness(row, &self.query.dates));
-        set(Later, (row.at > self.now.saturating_add(Timestamp::DAY)).into());
+        set(DateSpoken, self.query.dates.iter().any(|date| date.is_spoken_of(row)).into());
+        set(Assistant, (row.has(Flag::FromAssistant) && !intent.asks_assistant).into());
+        set(AssistantForAdvice, f32::from(row.has(Flag::FromAssistant)) * advice);
+        set(AsksForAdvice, f32::from(row.has(Flag::Asks)) * advice);
+        set(PairsForAdvice, (setting.pair_score / total).min(1.5) * advice);
+        set(LengthForAdvice, f32::from(row.length).ln_1p() * advice);
+        set(PersonalForAdvice, f32::from(row.personal) / 127.0 * advice);
+        set(Later, (row.at > self.horizon).into());
         set(When, (intent.wants_time && row.has(Flag::HasTimeWords)).into());
 
         let length = f32::from(row.length).ln_1p();
@@ -204,6 +224,14 @@ impl Yardstick<'_> {
             set(Tokens, PLAIN_MATCH * (0.3 + 0.7 * coverage));
             return features;
         }
+        let raw = own.likeness.as_ref().unwrap();
+        set(Raw, raw.cosine);
+        set(RawForAdvice, raw.cosine * advice);
+        set(
+            TokensForAdvice,
+            advice * shares().map(|(token, share)| share * own.token(token)).sum::<f32>(),
+        );
+        set(TokensUncapped, shares().map(|(token, share)| share * raw.tokens[token]).sum());
         set(MeaningNear, setting.excess(&MEANING_DECAY, |other| other.centred().max(0.0)));
         set(MeaningAsked, setting.question().map_or(0.0, Reading::centred));
         set(Tokens, shares().map(|(token, share)| share * own.token(token)).sum());

@@ -100,7 +100,10 @@ impl Search<'_> {
             later.extend(self.versions(entry, |entry| entry.predecessors.last())?);
         }
         let is_searchable = |other: &Entry| !other.is_retracted && !other.body.passages.is_empty();
-        later.retain(|other| is_searchable(other) && scope.admits(other));
+        let has_begun =
+            |other: &Entry| other.body.valid_from <= self.horizon.max(entry.body.valid_from);
+        let is_needed = |other: &Entry| has_begun(other) || !scope.admits(entry);
+        later.retain(|other| is_searchable(other) && is_needed(other) && scope.admits(other));
         Ok(later)
     }
 

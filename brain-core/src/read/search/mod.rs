@@ -32,7 +32,7 @@ use super::view::View;
 use crate::index::{Maker, Row};
 use crate::models::Encoding;
 use crate::record::Address;
-use crate::{Hit, Result};
+use crate::{Hit, Result, Timestamp};
 
 /// The turns around this many of the best candidates become candidates too.
 const EXPANDED: usize = 15;
@@ -45,6 +45,8 @@ pub(super) struct Search<'s> {
     meaning: Option<Meaning<'s>>,
     mask: Mask,
     weights: Features,
+    /// The latest time that the query is about.
+    horizon: i64,
     best_bm25: f32,
     /// The best BM25 in each conversation, by brain and session.
     session_bests: HashMap<(u32, u64), f32>,
@@ -75,11 +77,14 @@ impl Search<'_> {
         // The columns of the table: words alone, with vectors, and with token vectors too.
         let column =
             meaning.as_ref().map_or(0, |meaning| 1 + usize::from(!meaning.tokens.is_empty()));
-        let mut weights = Features::default();
+        let mut weights = [0.0; features::FEATURES.len()];
         for (feature, columns) in weights::WEIGHTS {
             weights[*feature as usize] = columns[column];
         }
+        // A day's grace, since the asker's clock and the writer's may differ.
+        let asked = view.scope.as_of.unwrap_or(view.scope.now + Timestamp::DAY);
         work(&mut Search {
+            horizon: query.dates.iter().map(|date| date.days.end).fold(asked, i64::max),
             mask: Mask::of_scope(corpus)?,
             corpus,
             query,
@@ -133,7 +138,8 @@ impl Search<'_> {
                 words: &self.words,
                 meaning: self.meaning.as_ref(),
                 best_bm25: self.best_bm25,
-                now: self.corpus.view.scope.now,
+                horizon: self.horizon,
+                passages: self.corpus.passages(),
             };
             let features = yardstick.measure(&setting);
             candidates.push(Candidate {

@@ -8,10 +8,13 @@ const ENOUGH_WORDS: f32 = 0.6;
 const ENOUGH_WORDS_ALONE: f32 = 0.3;
 /// What having all the words adds to the cosine.
 const WORDS_AS_COSINE: f32 = 0.3;
-/// Unrelated texts seldom reach this cosine with the default model.
-const ENOUGH_MEANING: f32 = 0.33;
+/// The cosine that is enough among a few passages, with the default model.
+const ENOUGH_MEANING: f32 = 0.18;
+/// The nearest unrelated passage comes this much nearer each time there are ten times as many.
+const PER_TENFOLD: f32 = 0.055;
+const ALWAYS_ENOUGH_MEANING: f32 = 0.42;
 /// A request for advice shares only its field with the preferences that bear on it.
-const ENOUGH_MEANING_FOR_ADVICE: f32 = 0.28;
+const ADVICE_ALLOWANCE: f32 = 0.04;
 
 impl Yardstick<'_> {
     /// An answer is relevant when its question is.
@@ -34,10 +37,9 @@ impl Yardstick<'_> {
             return true;
         }
         let Some(likeness) = &reading.likeness else { return coverage >= ENOUGH_WORDS_ALONE };
-        let enough = match self.query.intent.wants_advice {
-            true => ENOUGH_MEANING_FOR_ADVICE,
-            false => ENOUGH_MEANING,
-        };
+        let by_size = ENOUGH_MEANING + PER_TENFOLD * (self.passages as f32).max(5.0).log10();
+        let allowance = ADVICE_ALLOWANCE * f32::from(self.query.intent.wants_advice);
+        let enough = by_size.min(ALWAYS_ENOUGH_MEANING) - allowance;
         coverage >= ENOUGH_WORDS || likeness.cosine + WORDS_AS_COSINE * coverage >= enough
     }
 }

@@ -1,0 +1,8 @@
+//! Whether the right things come back.
+
+pub mod dates;
+pub mod fit;
+pub mod recall;
+pub mod relevance;
+mod softmax;
+pub mod tally;

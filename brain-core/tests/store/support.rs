@@ -1,0 +1,168 @@
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex};
+
+pub use brain_core::*;
+
+pub const HOUR: i64 = 3_600_000_000;
+
+pub fn at(time: &str) -> Timestamp {
+    time.parse().unwrap()
+}
+
+/// A store in a folder of its own, whose clock moves a second with each call.
+pub struct Fixture {
+    pub store: Store,
+    pub path: PathBuf,
+    clock: Arc<AtomicI64>,
+    _folder: tempfile::TempDir,
+}
+
+impl std::ops::Deref for Fixture {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.store
+    }
+}
+
+impl Fixture {
+    pub fn words_only() -> Self {
+        Self::with(Options::new().no_model())
+    }
+
+    pub fn with(options: Options) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("test.brain");
+        let clock = Arc::new(AtomicI64::new(at("2025-06-11T12:00:00Z").unix_micros()));
+        let store = open(&path, &clock, options);
+        Self { store, path, clock, _folder: folder }
+    }
+
+    /// Another handle on the file, with its own locks and caches, as another process has.
+    pub fn peer(&self, options: Options) -> Store {
+        open(&self.path, &self.clock, options)
+    }
+
+    pub fn reopen(&mut self, options: Options) {
+        self.store.close().unwrap();
+        self.store = self.peer(options);
+    }
+
+    pub fn now(&self) -> Timestamp {
+        Timestamp::from_unix_micros(self.clock.fetch_add(1_000_000, Ordering::Relaxed))
+    }
+
+    pub fn wait(&self, micros: i64) {
+        self.clock.fetch_add(micros, Ordering::Relaxed);
+    }
+
+    pub fn add(&self, request: impl Into<Remember>) -> Memory {
+        self.remember(request).unwrap().memory
+    }
+
+    pub fn memory(&self, id: &str) -> Memory {
+        self.get(id).unwrap().memory
+    }
+
+    pub fn found(&self, request: impl Into<Recall>) -> Vec<String> {
+        self.recall(request).unwrap().hits.into_iter().map(|hit| hit.memory.text).collect()
+    }
+
+    pub fn listed(&self, request: List) -> Vec<String> {
+        texts(&self.list(request).unwrap().memories)
+    }
+
+    pub fn everything(&self) -> Vec<Memory> {
+        use Status::*;
+        let all = [Active, Superseded, Uncertain, Disputed, Expired, Retracted];
+        self.list(List::new().limit(1000).filter(Filter::new().statuses(all))).unwrap().memories
+    }
+
+    pub fn file_holds(&self, text: &str) -> bool {
+        let bytes = std::fs::read(&self.path).unwrap();
+        bytes.windows(text.len()).any(|window| window == text.as_bytes())
+    }
+}
+
+fn open(path: &PathBuf, clock: &Arc<AtomicI64>, options: Options) -> Store {
+    let clock = Arc::clone(clock);
+    let tick = move || Timestamp::from_unix_micros(clock.fetch_add(1_000_000, Ordering::Relaxed));
+    Store::open_with(path, options.time_zone("UTC").clock(tick)).unwrap()
+}
+
+pub fn texts(memories: &[Memory]) -> Vec<String> {
+    memories.iter().map(|memory| memory.text.clone()).collect()
+}
+
+pub fn kind_of<T: std::fmt::Debug>(outcome: Result<T>) -> ErrorKind {
+    outcome.unwrap_err().kind()
+}
+
+/// Turns a minute apart, as `(speaker, text)`.
+pub fn conversation(session: &str, start: &str, lines: &[(&str, &str)]) -> Vec<Turn> {
+    let turn = |(index, (speaker, text)): (usize, &(&str, &str))| {
+        let time = Timestamp::from_unix_micros(at(start).unix_micros() + index as i64 * HOUR / 60);
+        Turn::new(*text)
+            .id(format!("{session}:{index}"))
+            .session(session)
+            .speaker(*speaker)
+            .at(time)
+    };
+    lines.iter().enumerate().map(turn).collect()
+}
+
+/// Shaped like an OpenAI key. Built here so that no scanner takes it for a real one.
+pub fn fake_key(random: &mut fastrand::Rng) -> String {
+    let body: String = (0..40).map(|_| random.alphanumeric()).collect();
+    format!("{}-proj-Z9{body}", "sk")
+}
+
+pub fn sentence(random: &mut fastrand::Rng, words: usize) -> String {
+    let word = |_| {
+        format!("{}{}", ["ka", "lo", "mi", "tu", "ve", "zo"][random.usize(..6)], random.usize(..40))
+    };
+    (0..words).map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// A host's embedder: a bag of hashed words. It notes all it is shown, and fails on "poison".
+#[derive(Clone)]
+pub struct Hashing {
+    name: &'static str,
+    size: usize,
+    pub shown: Arc<Mutex<Vec<String>>>,
+}
+
+impl Hashing {
+    pub fn new(name: &'static str, size: usize) -> Self {
+        Self { name, size, shown: Arc::default() }
+    }
+
+    pub fn options(&self) -> Options {
+        Options::new().embedder(self.clone())
+    }
+}
+
+impl Embedder for Hashing {
+    fn identity(&self) -> String {
+        self.name.to_owned()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedderError> {
+        self.shown.lock().unwrap().extend(texts.iter().map(ToString::to_string));
+        let embed = |text: &&str| {
+            if text.contains("poison") {
+                return Err("the service is down".into());
+            }
+            let mut vector = vec![0.0; self.size];
+            for word in text.split_whitespace() {
+                let bytes = word.bytes().chain(self.name.bytes());
+                let seed = bytes.fold(7_u64, |hash, byte| hash.wrapping_mul(31) ^ u64::from(byte));
+                let mut random = fastrand::Rng::with_seed(seed);
+                vector.iter_mut().for_each(|x| *x += random.f32() - 0.5);
+            }
+            Ok(vector)
+        };
+        texts.iter().map(embed).collect()
+    }
+}
