@@ -7,6 +7,9 @@ pub(crate) const TOKENIZER_FILE: &str = "tokenizer.json";
 pub(crate) const WEIGHTS_FILE: &str = "model.safetensors";
 /// The files of a model. Lists of paths and digests keep this order.
 pub(crate) const MODEL_FILES: [&str; 3] = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
+/// The SHA-256 of all-MiniLM-L6-v2's weights, which names them wherever they are loaded from.
+pub(crate) const MINILM_WEIGHTS: &str =
+    "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db";
 
 /// Where to find a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,11 +68,7 @@ static ENCODER: HubModel = HubModel {
             size: 466_247,
             sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
         },
-        PinnedFile {
-            name: WEIGHTS_FILE,
-            size: 90_868_376,
-            sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
-        },
+        PinnedFile { name: WEIGHTS_FILE, size: 90_868_376, sha256: MINILM_WEIGHTS },
     ],
 };
 

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Cache, write_atomically};
 use crate::Error;
 use crate::pooling::Pooling;
-use crate::source::{HubModel, MODEL_FILES};
+use crate::source::{HubModel, MINILM_WEIGHTS, MODEL_FILES};
 
 pub(crate) struct Fingerprint {
     /// The SHA-256 of each of [`MODEL_FILES`].
@@ -56,7 +56,12 @@ impl Fingerprint {
     /// Stores keep this beside their vectors, so its form must never change.
     pub(crate) fn identity(&self) -> String {
         let [_, _, weights] = &self.digests;
-        format!("bert-{weights:.32}-{}", self.pooling.name())
+        let pooling = self.pooling.name();
+        if weights == MINILM_WEIGHTS {
+            format!("all-MiniLM-L6-v2-{weights:.8}-{pooling}")
+        } else {
+            format!("bert-{weights:.32}-{pooling}")
+        }
     }
 
     /// A file name that changes whenever any of the model's files does.

@@ -16,7 +16,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "sections are mapped witho
 
 const MARK: &[u8; 12] = b"brain-int8\r\n";
 /// Raise this whenever the layout or the meaning of any section changes.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// The mark, the version and the checksum of all that follows.
 const PREAMBLE: usize = 24;
 /// Sections start on cache lines.

@@ -115,6 +115,7 @@ fn a_bundle_gives_the_same_results_and_needs_no_cache() {
 
     let source = bundle(ModelSource::default_encoder(), "encoder");
     let (bundled, original) = (Encoder::load(&source, &options).unwrap(), encoder());
+    assert_eq!(original.identity(), "all-MiniLM-L6-v2-53aa5117-mean");
     assert_eq!(bundled.identity(), original.identity());
     assert_eq!(bundled.encode(&TEXTS, 1).unwrap(), original.encode(&TEXTS, 1).unwrap());
 
