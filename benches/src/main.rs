@@ -2,6 +2,7 @@
 
 mod data;
 mod quality;
+mod speed;
 mod table;
 
 use clap::Parser;
@@ -19,6 +20,14 @@ enum Command {
     Relevance(quality::relevance::Arguments),
     /// How many date phrases are read rightly
     Dates(quality::dates::Arguments),
+    /// Recall, writes and a new process, from a thousand memories to a million
+    Scale(speed::scale::Arguments),
+    /// The time and space that one durable write takes
+    Writes(speed::writes::Arguments),
+    /// Recall among thousands of brains, with other readers and a writer at work
+    Crowd(speed::crowd::Arguments),
+    #[command(subcommand, hide = true)]
+    Child(speed::children::Arguments),
 }
 
 fn main() -> std::process::ExitCode {
@@ -27,6 +36,10 @@ fn main() -> std::process::ExitCode {
         Command::Fit(arguments) => quality::fit::run(&arguments),
         Command::Relevance(arguments) => quality::relevance::run(&arguments),
         Command::Dates(arguments) => quality::dates::run(&arguments),
+        Command::Scale(arguments) => speed::scale::run(&arguments),
+        Command::Writes(arguments) => speed::writes::run(&arguments),
+        Command::Crowd(arguments) => speed::crowd::run(&arguments),
+        Command::Child(arguments) => speed::children::run(&arguments),
     };
     if let Err(error) = &outcome {
         eprintln!("error: {error}");

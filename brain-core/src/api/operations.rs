@@ -1,6 +1,8 @@
 //! The table of operations, and the methods, catalogue and JSON dispatcher that come from it.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::{Error, ErrorKind, Result, Store, limits};
 
@@ -97,11 +99,9 @@ macro_rules! implement {
                 }
             )+
 
-            /// Runs the operation called `name` on arguments in JSON, and answers in JSON.
-            pub fn call(&self, name: &str, arguments: &str) -> Result<String> {
-                limits::check("the request", arguments.len(), limits::REQUEST_BYTES, "bytes")?;
+            fn dispatch(&self, name: &str, arguments: Value) -> Result<String> {
                 match name {
-                    $(stringify!($name) => to_json(&self.$name(from_json::<crate::$request>(name, arguments)?)?),)+
+                    $(stringify!($name) => to_json(&self.$name(typed::<crate::$request>(name, arguments)?)?),)+
                     _ => Err(Error::invalid(format!(
                         "there is no operation {name:?}; there are: {}",
                         [$(stringify!($name)),+].join(", ")
@@ -118,31 +118,42 @@ operations!(implement);
 #[serde(deny_unknown_fields)]
 struct Envelope {
     op: String,
-    args: Option<serde_json::Value>,
+    args: Option<Value>,
     #[serde(rename = "as")]
     actor: Option<String>,
 }
 
 impl Store {
+    /// Runs the operation called `name` on arguments in JSON, and answers in JSON.
+    pub fn call(&self, name: &str, arguments: &str) -> Result<String> {
+        self.dispatch(name, parse(arguments)?)
+    }
+
     /// Runs one request of the form `{"op": ..., "args": ..., "as": ...}`, as `brain call` reads
     /// them, and returns the operation's answer in JSON.
     pub fn call_request(&self, request: &str) -> Result<String> {
-        limits::check("the request", request.len(), limits::REQUEST_BYTES, "bytes")?;
-        let Envelope { op, args, actor } = from_json("the request", request)?;
-        let arguments = args.map_or_else(|| "{}".into(), |args| args.to_string());
+        let Envelope { op, args, actor } = typed("the request", parse(request)?)?;
+        let arguments = args.unwrap_or_else(|| Value::Object(serde_json::Map::new()));
         match actor {
-            Some(actor) => self.narrowed_to(actor).call(&op, &arguments),
-            None => self.call(&op, &arguments),
+            Some(actor) => self.narrowed_to(actor).dispatch(&op, arguments),
+            None => self.dispatch(&op, arguments),
         }
     }
 }
 
-fn from_json<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T> {
+fn parse(json: &str) -> Result<Value> {
+    limits::check("the request", json.len(), limits::REQUEST_BYTES, "bytes")?;
+    serde_json::from_str(json).map_err(|cause| Error::invalid(format!("the request: {cause}")))
+}
+
+/// An error names the field at fault.
+fn typed<T: DeserializeOwned>(what: &str, json: Value) -> Result<T> {
     // serde would also fill a struct from an array, by position.
-    if !json.trim_start().starts_with('{') {
+    if !json.is_object() {
         return Err(Error::invalid(format!("{what}: expected a JSON object")));
     }
-    serde_json::from_str(json).map_err(|cause| Error::invalid(format!("{what}: {cause}")))
+    serde_path_to_error::deserialize(json)
+        .map_err(|cause| Error::invalid(format!("{what}: {cause}")))
 }
 
 fn to_json(answer: &impl serde::Serialize) -> Result<String> {

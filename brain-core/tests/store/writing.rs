@@ -156,6 +156,11 @@ fn the_json_dispatcher_names_what_is_wrong_with_a_request() {
     let store = Fixture::words_only();
     for (request, kind, cause) in [
         (r#"{"op": "remember", "args": {"txet": "a"}}"#, ErrorKind::InvalidInput, "txet"),
+        (
+            r#"{"op": "ingest", "args": {"turns": [{"text": 5}]}}"#,
+            ErrorKind::InvalidInput,
+            "turns[0].text",
+        ),
         (r#"{"op": "forget"}"#, ErrorKind::InvalidInput, "forget"),
         (
             r#"{"op": "recall", "args": {"query": "a", "now": "soon"}}"#,

@@ -1,0 +1,8 @@
+//! Times and sizes. Each command compares within one run, since machines differ.
+
+pub mod children;
+pub mod crowd;
+mod generate;
+pub mod scale;
+mod times;
+pub mod writes;
