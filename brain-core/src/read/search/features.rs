@@ -38,6 +38,10 @@ features! {
     Session => "conversation",
     /// It is from the side of the conversation that the query asks about.
     Role => "speaker",
+    /// It is the assistant's, and the query does not ask what the assistant said.
+    Assistant => "speaker",
+    /// It is the assistant's, and the query wants advice.
+    AssistantForAdvice => "speaker",
     /// It is from the first speaker that the query names.
     NamedFirst => "speaker",
     /// And the query names no other.
@@ -46,16 +50,6 @@ features! {
     Date => "date",
     /// It speaks of that time.
     DateSpoken => "date",
-    Assistant => "speaker",
-    AssistantForAdvice => "speaker",
-    Raw => "meaning",
-    RawForAdvice => "meaning",
-    TokensForAdvice => "tokens",
-    TokensUncapped => "tokens",
-    LengthForAdvice => "words",
-    PersonalForAdvice => "words",
-    PairsForAdvice => "words",
-    AsksForAdvice => "words",
     /// It begins after any time that the query is about.
     Later => "date",
     /// It has time words, and the query asks when.
@@ -69,22 +63,27 @@ features! {
     /// Its length, up to a sentence or two, when the query wants a fact.
     Substance => "wording",
     /// Its length, when the query wants advice: a preference is short.
-    Rambling => "wording",
+    LengthForAdvice => "wording",
     /// How many passages its memory has.
     Passages => "wording",
     /// How far into its memory it is.
     Position => "wording",
-    /// The centred cosine.
+    /// The plain cosine.
     Cosine => "meaning",
-    /// The same, up to where the subject is plainly shared.
-    CosineCapped => "meaning",
+    /// The same, when the query wants advice.
     CosineForAdvice => "meaning",
+    /// The centred cosine, up to where the subject is plainly shared.
+    Centred => "meaning",
+    /// How near it is to what the best candidates have in common, when the query wants advice.
+    Theme => "meaning",
     /// How much closer in meaning a neighbour is.
     MeaningNear => "conversation",
     /// The centred cosine of the question that the passage answers.
     MeaningAsked => "conversation",
     /// How well each of the query's tokens is matched by one of the passage's.
     Tokens => "tokens",
+    /// The same, when the query wants advice.
+    TokensForAdvice => "tokens",
     /// The query's tokens that neighbours match better.
     TokensNear => "conversation",
 }
@@ -190,16 +189,12 @@ impl Yardstick<'_> {
         };
         let is_named = named.next().is_some_and(is_theirs);
         set(Role, role(row, intent));
+        set(Assistant, (row.has(Flag::FromAssistant) && !intent.asks_assistant).into());
+        set(AssistantForAdvice, f32::from(row.has(Flag::FromAssistant)) * advice);
         set(NamedFirst, is_named.into());
         set(NamedOnly, (is_named && named.next().is_none()).into());
         set(Date, closeness(row, &self.query.dates));
         set(DateSpoken, self.query.dates.iter().any(|date| date.is_spoken_of(row)).into());
-        set(Assistant, (row.has(Flag::FromAssistant) && !intent.asks_assistant).into());
-        set(AssistantForAdvice, f32::from(row.has(Flag::FromAssistant)) * advice);
-        set(AsksForAdvice, f32::from(row.has(Flag::Asks)) * advice);
-        set(PairsForAdvice, (setting.pair_score / total).min(1.5) * advice);
-        set(LengthForAdvice, f32::from(row.length).ln_1p() * advice);
-        set(PersonalForAdvice, f32::from(row.personal) / 127.0 * advice);
         set(Later, (row.at > self.horizon).into());
         set(When, (intent.wants_time && row.has(Flag::HasTimeWords)).into());
 
@@ -209,32 +204,33 @@ impl Yardstick<'_> {
         // A statement stands at the start of its own conversation, as it were.
         set(Opens, setting.before.is_empty().into());
         set(Substance, (1.0 - advice) * length.min(21_f32.ln()));
-        set(Rambling, advice * (length - 6_f32.ln()).max(0.0));
+        set(LengthForAdvice, advice * length);
         set(Passages, f32::from(row.passages).ln().min(3.0));
         set(Position, f32::from(row.passage).ln_1p().min(2.0));
 
         let Some(meaning) = self.meaning else { return features };
-        // A passage that still waits for its vector is taken to mean what its words suggest.
-        let cosine = if own.likeness.is_some() { own.centred() } else { 0.6 * coverage.sqrt() };
-        set(Cosine, cosine);
-        set(CosineCapped, cosine.min(PLAIN_MATCH));
-        set(CosineForAdvice, cosine * advice);
         let shares = || meaning.tokens.iter().map(|(share, _)| share).enumerate();
+        let (cosine, centred, tokens) = match &own.likeness {
+            Some(likeness) => {
+                let tokens = shares().map(|(token, share)| share * own.token(token)).sum();
+                (likeness.cosine, likeness.centred, tokens)
+            }
+            // A passage that still waits for its vector is taken to mean what its words suggest.
+            None => {
+                let cosine = 0.6 * coverage.sqrt();
+                (cosine, cosine, PLAIN_MATCH * (0.3 + 0.7 * coverage))
+            }
+        };
+        set(Cosine, cosine);
+        set(CosineForAdvice, cosine * advice);
+        set(Centred, centred.min(PLAIN_MATCH));
+        set(Tokens, tokens);
+        set(TokensForAdvice, tokens * advice);
         if own.likeness.is_none() {
-            set(Tokens, PLAIN_MATCH * (0.3 + 0.7 * coverage));
             return features;
         }
-        let raw = own.likeness.as_ref().unwrap();
-        set(Raw, raw.cosine);
-        set(RawForAdvice, raw.cosine * advice);
-        set(
-            TokensForAdvice,
-            advice * shares().map(|(token, share)| share * own.token(token)).sum::<f32>(),
-        );
-        set(TokensUncapped, shares().map(|(token, share)| share * raw.tokens[token]).sum());
         set(MeaningNear, setting.excess(&MEANING_DECAY, |other| other.centred().max(0.0)));
         set(MeaningAsked, setting.question().map_or(0.0, Reading::centred));
-        set(Tokens, shares().map(|(token, share)| share * own.token(token)).sum());
         let near =
             |(token, share)| share * setting.excess(&MEANING_DECAY, |other| other.token(token));
         set(TokensNear, shares().map(near).sum());

@@ -27,6 +27,7 @@ impl Search<'_> {
             best.truncate(100 * wanted);
             self.readings.clear();
         }
+        self.add_theme(&mut best)?;
         self.rank(&best, wanted)
     }
 

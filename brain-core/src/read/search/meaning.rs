@@ -112,6 +112,25 @@ impl<'c> Meaning<'c> {
         })
     }
 
+    /// The mean of some passages' centred vectors.
+    pub(super) fn theme(&self, corpus: &Corpus, spots: &[Spot]) -> Result<Vec<f32>> {
+        let mut theme = vec![0.0; self.mean.len()];
+        for &spot in spots {
+            self.with_vector(corpus, spot, |vector| {
+                for ((sum, byte), mean) in theme.iter_mut().zip(vector.pooled).zip(&self.mean) {
+                    *sum += (f32::from(*byte as i8) * vector.scale - mean) / spots.len() as f32;
+                }
+            })?;
+        }
+        Ok(theme)
+    }
+
+    /// How far a passage's vector points along `direction`.
+    pub(super) fn along(&self, corpus: &Corpus, spot: Spot, direction: &[f32]) -> Result<f32> {
+        let along = |vector: Vector| vector.scale * simd::dot(vector.pooled, direction);
+        Ok(self.with_vector(corpus, spot, along)?.unwrap_or(0.0))
+    }
+
     /// About the passages with the highest centred cosine.
     pub(super) fn best(
         &self,
@@ -172,7 +191,7 @@ impl<'c> Meaning<'c> {
     }
 }
 
-/// A token weighs what its word does in BM25, shared among the word's pieces.
+/// Each piece of a word weighs what the word does in BM25, so a rare word counts the more.
 fn weighted_tokens(query: &Query, words: &Words, encoding: &Encoding) -> Vec<(f32, Vec<u8>)> {
     let vectors = encoding.token_vectors.chunks_exact(encoding.vector.len());
     let mut tokens = Vec::new();

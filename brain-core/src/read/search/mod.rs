@@ -20,7 +20,7 @@ use std::rc::Rc;
 use corpus::{Conversations, Corpus, Spot};
 #[cfg(feature = "tuning")]
 pub(super) use features::FEATURES;
-use features::{Features, Reading, Setting, Yardstick};
+use features::{Feature, Features, Reading, Setting, Yardstick};
 use gather::Verdict;
 pub(super) use hits::blend;
 use mask::Mask;
@@ -37,6 +37,8 @@ use crate::{Hit, Result, Timestamp};
 /// The turns around this many of the best candidates become candidates too.
 const EXPANDED: usize = 15;
 const EXPANSION: usize = 2;
+/// How many of the best candidates make the theme.
+const THEMED: usize = 10;
 
 pub(super) struct Search<'s> {
     corpus: &'s Corpus<'s>,
@@ -61,6 +63,12 @@ struct Candidate {
     relevance: f32,
     is_relevant: bool,
     has_vector: bool,
+}
+
+impl Candidate {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        best::order(&(self.relevance, self.spot), &(other.relevance, other.spot))
+    }
 }
 
 impl Search<'_> {
@@ -126,7 +134,25 @@ impl Search<'_> {
             }
         }
         candidates = self.scored(candidates, &neighbours)?;
+        self.add_theme(&mut candidates)?;
         Ok(candidates)
+    }
+
+    /// A request for advice says little of the preferences that bear on it. Its best matches say
+    /// more: "where shall we eat?" finds restaurants, and restaurants lead to the allergy.
+    fn add_theme(&self, candidates: &mut [Candidate]) -> Result<()> {
+        let Some(meaning) = self.meaning.as_ref().filter(|_| self.query.intent.wants_advice) else {
+            return Ok(());
+        };
+        let best: Vec<_> = candidates.iter().take(THEMED).map(|best| best.spot).collect();
+        let theme = meaning.theme(self.corpus, &best)?;
+        for candidate in candidates.iter_mut() {
+            let value = meaning.along(self.corpus, candidate.spot, &theme)?;
+            candidate.features[Feature::Theme as usize] = value;
+            candidate.relevance += value * self.weights[Feature::Theme as usize];
+        }
+        candidates.sort_by(Candidate::order);
+        Ok(())
     }
 
     /// Adds `spots` to `candidates`, and sorts them.
@@ -154,7 +180,7 @@ impl Search<'_> {
                 features,
             });
         }
-        candidates.sort_by(|a, b| best::order(&(a.relevance, a.spot), &(b.relevance, b.spot)));
+        candidates.sort_by(Candidate::order);
         Ok(candidates)
     }
 
