@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { Store } from "brain-memory";
 
 const store = await Store.open(process.env.BRAIN_FILE);
-console.log("Node");
+console.log("ready");
 for await (const line of createInterface({ input: process.stdin })) {
   const [mode, ...queries] = line.split("\t");
   const times = [];

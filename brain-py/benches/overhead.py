@@ -8,7 +8,7 @@ from typing import cast
 from brain_memory import Mode, Store
 
 with Store(os.environ["BRAIN_FILE"]) as store:
-    print("Python", flush=True)
+    print("ready", flush=True)
     for line in sys.stdin:
         word, *queries = line.rstrip("\n").split("\t")
         mode = cast(Mode, word)

@@ -10,9 +10,9 @@ type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
-  generate [--check]  write the typed Python, TypeScript and Swift for the core's operations
-  uniffi [--check]    write uniffi's Swift and C for the library in brain-swift/src
-  overhead COMMAND... time a recall in Rust, and in the binding that each COMMAND runs
+  generate [--check]     write the typed Python, TypeScript and Swift for the core's operations
+  uniffi [--check]       write uniffi's Swift and C for the library in brain-swift/src
+  overhead [BINDING...]  time a recall in Rust and in Python, Node and Swift, or in those named
 
 With --check nothing is written, and the task fails if a file is stale.";
 
@@ -37,7 +37,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["generate", "--check"] => generate::check(root, &generate::typed_api()?, "generate"),
         ["uniffi"] => generate::write(root, &generate::uniffi_glue(root)?),
         ["uniffi", "--check"] => generate::check(root, &generate::uniffi_glue(root)?, "uniffi"),
-        ["overhead", commands @ ..] if !commands.is_empty() => overhead::run(commands),
+        ["overhead", names @ ..] => overhead::run(root, names),
         _ => Err(USAGE.into()),
     }
 }

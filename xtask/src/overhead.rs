@@ -19,6 +19,13 @@ const WARM_UP_ROUNDS: usize = 10;
 const ROUNDS: usize = 50;
 const QUERIES_PER_ROUND: usize = 20;
 
+/// Each binding's name, and the shell command that runs its side once `.ci/bindings` has built it.
+const BINDINGS: [(&str, &str); 3] = [
+    ("Python", "PYTHONPATH=brain-py/python python3 brain-py/benches/overhead.py"),
+    ("Node", "node brain-node/benches/overhead.mjs"),
+    ("Swift", ".ci/swift swift run -c release --package-path brain-swift/Examples Overhead"),
+];
+
 const PEOPLE: [&str; 7] = ["Ana", "Bram", "Chidi", "Dara", "Emil", "Farah", "Goro"];
 const DEEDS: [&str; 9] =
     ["bought", "repaired", "sold", "painted", "borrowed", "lost", "found", "cleaned", "moved"];
@@ -37,13 +44,21 @@ const THINGS: [&str; 11] = [
 ];
 const PLACES: [&str; 5] = ["harbour", "office", "market", "library", "station"];
 
-/// Prints a table that compares each of the shell `commands` with Rust.
-pub(crate) fn run(commands: &[&str]) -> Result<()> {
+/// Prints a table that compares Rust with the bindings in `names`, or with all of them.
+pub(crate) fn run(root: &Path, names: &[&str]) -> Result<()> {
+    let find = |name: &&str| {
+        let found = BINDINGS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| format!("there is no binding called {name}"))
+    };
+    let chosen = match names {
+        [] => BINDINGS.to_vec(),
+        _ => names.iter().map(find).collect::<Result<_, _>>()?,
+    };
     let folder = tempfile::tempdir()?;
     let store = Store::open(folder.path().join("overhead.brain"))?;
     store.ingest(Ingest::new((0..TURNS).map(turn).collect::<Vec<_>>()))?;
-    let start = |command: &&str| Binding::start(command, store.path());
-    let mut bindings = commands.iter().map(start).collect::<Result<Vec<_>>>()?;
+    let start = |(name, command)| Binding::start(name, command, root, store.path());
+    let mut bindings = chosen.into_iter().map(start).collect::<Result<Vec<_>>>()?;
 
     println!(
         "| Binding | Mode | Rust, ms | Binding, ms | Added, ms | Added |\n|---|---|---|---|---|---|"
@@ -63,7 +78,7 @@ pub(crate) fn run(commands: &[&str]) -> Result<()> {
         }
         let warm = WARM_UP_ROUNDS * QUERIES_PER_ROUND;
         for (binding, times) in bindings.iter().zip(&others) {
-            print_row(&binding.name, mode, &rust[warm..], &times[warm..]);
+            print_row(binding.name, mode, &rust[warm..], &times[warm..]);
         }
     }
     bindings.into_iter().try_for_each(Binding::finish)
@@ -110,24 +125,24 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 struct Binding {
-    name: String,
+    name: &'static str,
     child: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Binding {
-    /// The child finds the file in `BRAIN_FILE`, and first prints its name.
-    fn start(command: &str, file: &Path) -> Result<Self> {
+    /// The child finds the file in `BRAIN_FILE`, and prints a line once it has opened it.
+    fn start(name: &'static str, command: &str, root: &Path, file: &Path) -> Result<Self> {
         let mut child = (Command::new("sh").args(["-c", command]).env("BRAIN_FILE", file))
+            .current_dir(root)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
         let mut answers = BufReader::new(child.stdout.take().ok_or("the child has no output")?);
-        let mut name = String::new();
-        if answers.read_line(&mut name)? == 0 {
-            return Err(format!("`{command}` did not start").into());
+        if answers.read_line(&mut String::new())? == 0 {
+            return Err(format!("`{command}` did not start; run .ci/bindings first").into());
         }
-        Ok(Self { name: name.trim().to_owned(), child, answers })
+        Ok(Self { name, child, answers })
     }
 
     /// In milliseconds.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from . import _decode, types
@@ -25,8 +25,8 @@ class AsyncOperations(ABC):
         kind: types.Kind | None = None,
         key: str | None = None,
         supersedes: str | None = None,
-        valid_from: datetime | str | None = None,
-        valid_until: datetime | str | None = None,
+        valid_from: datetime | date | str | None = None,
+        valid_until: datetime | date | str | None = None,
         privacy: types.Privacy | None = None,
         domain: str | None = None,
         source_id: str | None = None,
@@ -42,7 +42,7 @@ class AsyncOperations(ABC):
         extraction_method: str | None = None,
         evidence: Sequence[types.Evidence | Mapping[str, Any]] | None = None,
         event_time: types.TimeRange | Mapping[str, Any] | None = None,
-        said_at: datetime | str | None = None,
+        said_at: datetime | date | str | None = None,
         time_zone: str | None = None,
         confidence: float | None = None,
         importance: float | None = None,
@@ -205,9 +205,9 @@ class AsyncOperations(ABC):
         mode: types.Mode | None = None,
         project: str | None = None,
         filter: types.Filter | Mapping[str, Any] | None = None,
-        as_of: datetime | str | None = None,
-        known_at: datetime | str | None = None,
-        now: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
+        known_at: datetime | date | str | None = None,
+        now: datetime | date | str | None = None,
         time_zone: str | None = None,
         include_history: bool | None = None,
     ) -> types.Recalled:
@@ -255,7 +255,7 @@ class AsyncOperations(ABC):
         mode: types.Mode | None = None,
         project: str | None = None,
         filter: types.Filter | Mapping[str, Any] | None = None,
-        now: datetime | str | None = None,
+        now: datetime | date | str | None = None,
         time_zone: str | None = None,
     ) -> types.ContextBlock:
         """Packs a block for a prompt, within a token budget: what was told, what is live, then what
@@ -291,7 +291,7 @@ class AsyncOperations(ABC):
         self,
         id: str,
         *,
-        known_at: datetime | str | None = None,
+        known_at: datetime | date | str | None = None,
     ) -> types.OneMemory:
         """Returns one memory, whatever its status.
 
@@ -313,8 +313,8 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         filter: types.Filter | Mapping[str, Any] | None = None,
-        as_of: datetime | str | None = None,
-        known_at: datetime | str | None = None,
+        as_of: datetime | date | str | None = None,
+        known_at: datetime | date | str | None = None,
         include_history: bool | None = None,
     ) -> types.Page:
         """Lists memories a page at a time, the most recently recorded first.
@@ -345,7 +345,7 @@ class AsyncOperations(ABC):
         self,
         id: str,
         *,
-        known_at: datetime | str | None = None,
+        known_at: datetime | date | str | None = None,
     ) -> types.Versions:
         """Returns every version of a memory, oldest first.
 

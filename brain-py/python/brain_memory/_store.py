@@ -119,9 +119,11 @@ class AsyncStore(_Handle, AsyncOperations):
     """
 
     @classmethod
-    async def open(cls, path: str | os.PathLike[str], **options: Any) -> Self:
+    async def open(
+        cls: Callable[_Arguments, _Answer], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> _Answer:
         """As `AsyncStore(path, **options)`, without holding up the loop while the file opens."""
-        return await _in_thread(cls, path, **options)
+        return await _in_thread(cls, *args, **kwargs)
 
     async def _call(self, operation: str, arguments: Mapping[str, object]) -> Any:
         request = encode(operation, arguments)

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, TypeAlias
 
 from ._record import Record
@@ -242,8 +242,8 @@ class Filter(Record):
     speaker: str | None = None
     source_id: str | None = None
     key: str | None = None
-    after: datetime | str | None = None
-    before: datetime | str | None = None
+    after: datetime | date | str | None = None
+    before: datetime | date | str | None = None
     metadata: Mapping[str, Any] | None = None
 
 
@@ -521,7 +521,7 @@ class Turn(Record):
     id: str | None = None
     session: str | None = None
     speaker: str | None = None
-    at: datetime | str | None = None
+    at: datetime | date | str | None = None
     metadata: Mapping[str, Any] | None = None
 
 

@@ -37,11 +37,3 @@ struct Request: Encodable, Sendable {
         }
     }
 }
-
-func decodeAnswer<Answer: Decodable>(_ data: Data) throws -> Answer {
-    let decoder = JSONDecoder()
-    decoder.dateDecodingStrategy = .custom { decoder in
-        try Array(decoder.singleValueContainer().decode(String.self).utf8).withUnsafeBytes(RFC3339.date)
-    }
-    return try decoder.decode(Answer.self, from: data)
-}

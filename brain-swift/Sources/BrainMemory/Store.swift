@@ -80,12 +80,12 @@ public final class Store: Sendable {
         try await inBackground { try self.native.close() }
     }
 
-    func call<Answer: Decodable & Sendable>(_ operation: String, _ request: Request) async throws
+    func call<Answer: Readable & Sendable>(_ operation: String, _ request: Request) async throws
         -> Answer
     {
         try Task.checkCancellation()
         return try await inBackground {
-            try decodeAnswer(self.native.call(operation: operation, request: request.json()))
+            try AnswerReader.read(self.native.call(operation: operation, request: request.json()))
         }
     }
 }

@@ -55,7 +55,7 @@ fn returned(shape: &Shape, namespace: &str) -> String {
 /// The wider type that a caller may pass.
 fn accepted(shape: &Shape, namespace: &str) -> String {
     match shape {
-        Shape::Timestamp => "datetime | str".into(),
+        Shape::Timestamp => "datetime | date | str".into(),
         Shape::Json => "Mapping[str, Any]".into(),
         Shape::Struct(name) => format!("{namespace}{name} | Mapping[str, Any]"),
         Shape::List(item) => format!("Sequence[{}]", accepted(item, namespace)),
@@ -90,7 +90,7 @@ fn types(api: &Api) -> String {
         "What operations take and return.",
         "from collections.abc import Mapping, Sequence\n\
          from dataclasses import KW_ONLY, dataclass\n\
-         from datetime import datetime\n\
+         from datetime import date, datetime\n\
          from typing import Any, Literal, TypeAlias\n\n\
          from ._record import Record",
     );
@@ -204,7 +204,7 @@ fn operations(api: &Api, is_async: bool) -> String {
         "A typed method for each operation.",
         "from abc import ABC, abstractmethod\n\
          from collections.abc import Mapping, Sequence\n\
-         from datetime import datetime\n\
+         from datetime import date, datetime\n\
          from typing import Any\n\n\
          from . import _decode, types",
     );

@@ -17,6 +17,10 @@ pub(super) fn files(api: &Api) -> Vec<File> {
             text: operations(api),
         },
         File {
+            path: "brain-swift/Sources/BrainMemory/Generated/Readers.swift",
+            text: readers(api),
+        },
+        File {
             path: "brain-swift/Tests/BrainMemoryTests/Generated/Dispatch.swift",
             text: dispatch(api),
         },
@@ -124,6 +128,28 @@ fn structure(out: &mut String, api: &Api, item: &Struct) {
     put!(out, "    }}\n\n    enum CodingKeys: String, CodingKey {{");
     item.fields.iter().for_each(|field| put!(out, "        {}", case(&field.name)));
     put!(out, "    }}\n}}");
+}
+
+/// How `AnswerReader` builds each type that Brain returns.
+fn readers(api: &Api) -> String {
+    let mut out = format!("// {NOTICE}\n\n");
+    for choice in &api.choices {
+        put!(out, "extension {}: Readable {{}}", type_name(&choice.name));
+    }
+    for item in api.outputs() {
+        put!(out, "\nextension {}: Readable {{", type_name(&item.name));
+        put!(out, "    init(reading reader: inout AnswerReader) throws {{");
+        for (index, Field { name, .. }) in item.fields.iter().enumerate() {
+            let prefix = format!("{}\"{name}\":", if index == 0 { '{' } else { ',' });
+            put!(
+                out,
+                "        self.{} = try reader.value(after: #\"{prefix}\"#)",
+                identifier(name)
+            );
+        }
+        put!(out, "        try reader.expect(\"}}\")\n    }}\n}}");
+    }
+    out
 }
 
 /// A method's subject goes without a label, as in `recall("my stack")`.

@@ -8,7 +8,7 @@ func say(_ line: String) {
 }
 
 func serve(_ store: Store) async throws {
-    say("Swift")
+    say("ready")
     while let fields = readLine()?.components(separatedBy: "\t") {
         let mode = Mode(rawValue: fields[0])
         var times: [String] = []
