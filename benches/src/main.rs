@@ -1,6 +1,7 @@
 //! Quality and speed benchmarks. `docs/benchmarks.md` gives the methods and the figures.
 
 mod data;
+mod peers;
 mod quality;
 mod speed;
 mod table;
@@ -26,6 +27,8 @@ enum Command {
     Writes(speed::writes::Arguments),
     /// Recall among thousands of brains, with other readers and a writer at work
     Crowd(speed::crowd::Arguments),
+    /// Speed, size and recall beside ONNX Runtime, Chroma, mem0 and SQLite, which it installs
+    Peers(peers::Arguments),
     #[command(subcommand, hide = true)]
     Child(speed::children::Arguments),
 }
@@ -39,6 +42,7 @@ fn main() -> std::process::ExitCode {
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),
         Command::Crowd(arguments) => speed::crowd::run(&arguments),
+        Command::Peers(arguments) => peers::run(&arguments),
         Command::Child(arguments) => speed::children::run(&arguments),
     };
     if let Err(error) = &outcome {
