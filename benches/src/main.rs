@@ -1,10 +1,12 @@
 //! Quality and speed benchmarks. `docs/benchmarks.md` gives the methods and the figures.
 
 mod data;
+mod memory;
 mod peers;
 mod quality;
 mod speed;
 mod table;
+mod times;
 
 use clap::Parser;
 

@@ -1,8 +1,9 @@
 //! The medians as bars, in SVG. It has no background, and its colours suit light and dark pages.
 
 use super::measure::{StoreFigures, TOKENS};
-use super::report::{Figures, milliseconds};
+use super::report::Figures;
 use super::system::System;
+use crate::times::{Times, milliseconds};
 
 const TEXT: &str = "#768390";
 const BRAIN: &str = "#2f81f7";
@@ -19,21 +20,23 @@ struct Bar {
 }
 
 pub fn draw(figures: &Figures) -> String {
-    let bar = |system, time: Option<f64>, note| Some(Bar { system, time: time?, note });
+    let bar = |system, times: &Times, note| {
+        (times.count() > 0).then(|| Bar { system, time: times.p50(), note })
+    };
     let encode = figures
         .encoders
         .iter()
-        .filter_map(|encoder| bar(encoder.system, encoder.times[0].percentile(50), String::new()));
+        .filter_map(|encoder| bar(encoder.system, &encoder.times[0], String::new()));
     let recall = figures.stores.iter().filter_map(|store| {
         let share = 100.0 * store.shares / store.recall.count() as f64;
-        bar(store.system, store.recall.percentile(50), format!(", finds {share:.0}%"))
+        bar(store.system, &store.recall, format!(", finds {share:.0}%"))
     });
     // Brain's other two rows would repeat the first, and FTS5 alone embeds nothing.
     let is_drawn = |store: &&StoreFigures| {
         !matches!(store.system, System::Balanced | System::Fast | System::Fts5)
     };
     let add = (figures.stores.iter().filter(is_drawn))
-        .filter_map(|store| bar(store.system, store.add.percentile(50), String::new()));
+        .filter_map(|store| bar(store.system, &store.add, String::new()));
 
     let panels: [(&str, Vec<Bar>); 3] = [
         ("Recall the top 10: median time, and evidence found", recall.collect()),

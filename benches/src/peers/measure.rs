@@ -9,6 +9,7 @@ use super::system::System;
 use super::worker::Worker;
 use super::workload::Workload;
 use crate::Result;
+use crate::times::Times;
 
 pub const TOKENS: [usize; 2] = [12, 32];
 /// The last turns are added one at a time. Those before them are loaded in batches, untimed.
@@ -17,22 +18,6 @@ const BATCH: usize = 500;
 /// Calls in one system's turn.
 const ROUND: usize = 50;
 const ENCODE_ROUNDS: usize = 20;
-
-#[derive(Default)]
-pub struct Times(Vec<f64>);
-
-impl Times {
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    /// The nearest-rank percentile, in milliseconds.
-    pub fn percentile(&self, percent: usize) -> Option<f64> {
-        let mut sorted = self.0.clone();
-        sorted.sort_by(f64::total_cmp);
-        Some(1000.0 * sorted.get((sorted.len() * percent).div_ceil(100).checked_sub(1)?)?)
-    }
-}
 
 pub struct EncoderFigures {
     pub system: System,
@@ -46,7 +31,7 @@ pub struct StoreFigures {
     pub recall: Times,
     /// The sum over the questions of the share of evidence found.
     pub shares: f64,
-    pub peak_memory: Option<u64>,
+    pub peak_megabytes: Option<f64>,
     pub file_bytes: u64,
 }
 
@@ -65,7 +50,9 @@ pub fn encoders(python: &Python, folder: &Path) -> Result<Vec<EncoderFigures>> {
             for (worker, figures) in &mut runs {
                 let seconds = worker.ask(&request)?.seconds;
                 // The first round warms up.
-                figures.times[index].0.extend(seconds.into_iter().filter(|_| round > 0));
+                if round > 0 {
+                    figures.times[index].add_seconds(&seconds);
+                }
             }
         }
     }
@@ -91,7 +78,7 @@ pub fn stores(python: &Python, folder: &Path, workload: &Workload) -> Result<Vec
         worker.ask(&warm_up)?;
         let (add, recall) = Default::default();
         let figures =
-            StoreFigures { system, add, recall, shares: 0.0, peak_memory: None, file_bytes: 0 };
+            StoreFigures { system, add, recall, shares: 0.0, peak_megabytes: None, file_bytes: 0 };
         runs.push((worker, figures));
     }
 
@@ -99,7 +86,7 @@ pub fn stores(python: &Python, folder: &Path, workload: &Workload) -> Result<Vec
     for turns in added.chunks(ROUND) {
         let request = Request::Add(turns.iter().map(|turn| vec![turn.clone()]).collect());
         for (worker, figures) in &mut runs {
-            figures.add.0.extend(worker.ask(&request)?.seconds);
+            figures.add.add_seconds(&worker.ask(&request)?.seconds);
         }
     }
 
@@ -109,14 +96,14 @@ pub fn stores(python: &Python, folder: &Path, workload: &Workload) -> Result<Vec
         let request = Request::Recall { queries, now };
         for (worker, figures) in runs.iter_mut().filter(|run| run.1.system != System::Remember) {
             let answer = worker.ask(&request)?;
-            figures.recall.0.extend(answer.seconds);
+            figures.recall.add_seconds(&answer.seconds);
             let shares = questions.iter().zip(&answer.found).map(|(asked, ids)| asked.share(ids));
             figures.shares += shares.sum::<f64>();
         }
     }
 
     let close = |(worker, mut figures): (Worker, StoreFigures)| {
-        figures.peak_memory = worker.peak_memory();
+        figures.peak_megabytes = worker.peak_megabytes();
         worker.finish()?;
         figures.file_bytes = size_of_folder(&folder.join(figures.system.key()))?;
         Ok(figures)
@@ -131,16 +118,4 @@ fn size_of_folder(folder: &Path) -> Result<u64> {
         bytes += if path.is_dir() { size_of_folder(&path)? } else { path.metadata()?.len() };
     }
     Ok(bytes)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Times;
-
-    #[test]
-    fn percentiles_are_by_nearest_rank() {
-        let times = Times((1..=200).rev().map(f64::from).collect());
-        assert_eq!((times.percentile(50), times.percentile(99)), (Some(1e5), Some(1.98e5)));
-        assert_eq!(Times::default().percentile(50), None);
-    }
 }

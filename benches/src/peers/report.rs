@@ -1,8 +1,9 @@
 //! The figures as Markdown.
 
-use super::measure::{EncoderFigures, StoreFigures, TOKENS, Times};
+use super::measure::{EncoderFigures, StoreFigures, TOKENS};
 use super::system::System;
 use crate::table;
+use crate::times::Times;
 
 pub struct Figures {
     pub encoders: Vec<EncoderFigures>,
@@ -18,7 +19,7 @@ impl Figures {
         let most = |count: fn(&StoreFigures) -> usize| self.stores.iter().map(count).max();
         let adds = most(|store| store.add.count()).unwrap_or(0);
         let recalls = most(|store| store.recall.count()).unwrap_or(0);
-        println!("{turns} turns, {adds} timed adds, {recalls} questions. Times are in ms.\n");
+        println!("{turns} turns, {adds} timed adds, {recalls} questions. Times: p50 / p99, ms.\n");
         self.print_encoders();
         self.print_stores();
         self.print_ratios();
@@ -26,26 +27,24 @@ impl Figures {
 
     fn print_encoders(&self) {
         let row = |encoder: &EncoderFigures| {
-            let times = encoder.times.iter().flat_map(percentiles);
+            let times = encoder.times.iter().map(Times::cell);
             [encoder.system.label().to_owned()].into_iter().chain(times).collect()
         };
-        let [short, long] = TOKENS.map(|tokens| format!("{tokens} tokens p50"));
+        let [short, long] = TOKENS.map(|tokens| format!("{tokens} tokens"));
         let rows: Vec<_> = self.encoders.iter().map(row).collect();
-        table::print(&["Encoder", &short, "p99", &long, "p99"], &rows);
+        table::print(&["Encoder", &short, &long], &rows);
     }
 
     fn print_stores(&self) {
-        let megabytes = |bytes: u64| format!("{:.1}", bytes as f64 / 1e6);
         let row = |store: &StoreFigures| {
             let mut row = vec![store.system.label().to_owned()];
-            row.extend([&store.add, &store.recall].into_iter().flat_map(percentiles));
+            row.extend([&store.add, &store.recall].into_iter().map(Times::cell));
             row.push(table::percent(store.shares, store.recall.count() as f64));
-            row.push(store.peak_memory.map_or_else(|| "-".to_owned(), megabytes));
-            row.push(megabytes(store.file_bytes));
+            row.push(format!("{:.0}", store.peak_megabytes.unwrap_or(f64::NAN)));
+            row.push(format!("{:.1}", store.file_bytes as f64 / 1e6));
             row
         };
-        let heading =
-            ["Store", "Add p50", "p99", "Recall p50", "p99", "share@10", "Memory MB", "Files MB"];
+        let heading = ["Store", "Add", "Recall", "share@10", "Memory MB", "Files MB"];
         table::print(&heading, &self.stores.iter().map(row).collect::<Vec<_>>());
     }
 
@@ -60,25 +59,16 @@ impl Figures {
             }
         };
         for (index, tokens) in TOKENS.into_iter().enumerate() {
-            let encode = |system| encoder(system)?.times[index].percentile(50);
+            let encode = |system| Some(encoder(system)?.times[index].p50());
             compare(&format!("Encode {tokens} tokens"), System::ENCODERS, &encode);
         }
-        let recall = |system| store(system)?.recall.percentile(50);
+        let recall = |system| Some(store(system)?.recall.p50());
         compare("`balanced` recall", [System::Balanced, System::Chroma], &recall);
         compare("`fast` recall", [System::Fast, System::Fts5], &recall);
-        let add = |system| store(system)?.add.percentile(50);
+        let add = |system| Some(store(system)?.add.p50());
         compare("Durable `remember`", [System::Remember, System::Mem0], &add);
         table::print(&["Work", "Peer", "Times as fast, at p50"], &rows);
     }
-}
-
-fn percentiles(times: &Times) -> [String; 2] {
-    [50, 99].map(|percent| times.percentile(percent).map_or_else(|| "-".to_owned(), milliseconds))
-}
-
-pub fn milliseconds(time: f64) -> String {
-    let decimals = if time < 10.0 { 2 } else { usize::from(time < 100.0) };
-    format!("{time:.decimals$}")
 }
 
 fn processor() -> String {

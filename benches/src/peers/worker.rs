@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use super::protocol::{Answer, Request};
 use super::python::Python;
 use super::system::System;
-use crate::Result;
+use crate::{Result, memory};
 
 pub struct Worker {
     system: System,
@@ -40,11 +40,8 @@ impl Worker {
         Ok(serde_json::from_str(&line)?)
     }
 
-    /// The most resident memory that it has had, in bytes. Only Linux tells.
-    pub fn peak_memory(&self) -> Option<u64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-        Some(peak.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    pub fn peak_megabytes(&self) -> Option<f64> {
+        memory::peak_megabytes(self.child.id())
     }
 
     /// Ends its input, at which it closes its store and exits.

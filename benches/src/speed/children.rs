@@ -8,7 +8,7 @@ use brain_core::{Mode, Remember, Store};
 
 use super::crowd;
 use super::generate::Source;
-use crate::Result;
+use crate::{Result, memory};
 
 const WRITE_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 return Err(recalled.notices.join("; ").into());
             }
             store.close()?;
-            println!("{}", peak_megabytes().unwrap_or(f64::NAN));
+            println!("{}", memory::peak_megabytes(std::process::id()).unwrap_or(f64::NAN));
         }
         Arguments::Write { file, brains, source } => {
             let (store, generator) = (Store::open(file)?, source.load()?);
@@ -51,13 +51,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Only Linux reports it this way.
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-    Some(kilobytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 fn command(name: &str, file: &Path) -> Result<Command> {

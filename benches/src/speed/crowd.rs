@@ -6,7 +6,7 @@ use brain_core::{Ingest, Store};
 
 use super::children;
 use super::generate::{Generator, Source};
-use super::times::Times;
+use crate::times::Times;
 use crate::{Result, table};
 
 const TURNS_PER_BRAIN: usize = 20;

@@ -4,5 +4,4 @@ pub mod children;
 pub mod crowd;
 mod generate;
 pub mod scale;
-mod times;
 pub mod writes;

@@ -6,7 +6,7 @@ use brain_core::{Hit, Ingest, Mode, Store, tuning};
 
 use super::children;
 use super::generate::{Generator, Source};
-use super::times::Times;
+use crate::times::Times;
 use crate::{Result, table};
 
 const BATCH: usize = 5_000;

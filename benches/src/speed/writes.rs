@@ -6,7 +6,7 @@ use brain_core::{Compact, Maintain, Remember, Store};
 use redb::{ConcurrencyMode, Database, TableDefinition};
 
 use super::generate::Source;
-use super::times::Times;
+use crate::times::Times;
 use crate::{Result, table};
 
 const WRITES: usize = 2_000;

@@ -19,6 +19,15 @@ impl Times {
         Ok(answer)
     }
 
+    /// Adds times that another process took.
+    pub fn add_seconds(&mut self, seconds: &[f64]) {
+        self.0.extend(seconds.iter().map(|seconds| seconds * 1e3));
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn p50(&self) -> f64 {
         self.quantile(0.5)
     }
@@ -33,7 +42,10 @@ impl Times {
 
     /// As "p50 / p99".
     pub fn cell(&self) -> String {
-        format!("{:.2} / {:.2}", self.p50(), self.p99())
+        match self.count() {
+            0 => "-".to_owned(),
+            _ => format!("{} / {}", milliseconds(self.p50()), milliseconds(self.p99())),
+        }
     }
 
     fn quantile(&self, share: f64) -> f64 {
@@ -42,6 +54,12 @@ impl Times {
         let rank = (share * sorted.len() as f64).ceil() as usize;
         sorted.get(rank.saturating_sub(1)).copied().unwrap_or(f64::NAN)
     }
+}
+
+/// To three figures or so, which is all that repeats.
+pub fn milliseconds(time: f64) -> String {
+    let decimals = if time < 10.0 { 2 } else { usize::from(time < 100.0) };
+    format!("{time:.decimals$}")
 }
 
 #[cfg(test)]
