@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::filter::Conditions;
-use super::pack::{self, Line, Section};
+use super::pack::{self, Layout, Line, Section};
 use super::recall::Plan;
 use super::scope::Scope;
 use super::view::{Brains, View, brain_names};
@@ -26,6 +26,12 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     scope.now = now.map_or(scope.now, Timestamp::unix_micros);
     scope.conditions = Conditions::new(filter.clone())?;
     scope.project = project.clone().filter(|name| !name.trim().is_empty());
+    let layout = Layout {
+        zone,
+        budget,
+        names_brain: brains.len() > 1,
+        names_project: scope.project.is_none(),
+    };
 
     let (mut hits, mut notices) = (Vec::new(), Vec::new());
     if let Some(query) = query.filter(|query| !query.trim().is_empty()) {
@@ -46,7 +52,7 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
             Layer::Now if holds => Section::Live,
             _ => Section::Relevant,
         };
-        Line::new(section, memory, passage, &zone)
+        Line::new(section, memory, passage, &layout)
     };
     let mut lines: Vec<_> = hits.into_iter().map(place).collect();
     View::with(call, Brains::Named(&brains), &scope, |view| {
@@ -56,7 +62,7 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
         {
             let others = standing(view, lookup, from, most)?;
             let others = others.into_iter().filter(|memory| !relevant.contains(&memory.id));
-            lines.extend(others.map(|memory| Line::new(section, memory, None, &zone)));
+            lines.extend(others.map(|memory| Line::new(section, memory, None, &layout)));
         }
         Ok(())
     })?;

@@ -22,8 +22,18 @@ const SECTIONS: [(Section, &str, usize); 3] = [
     (Section::Relevant, "Relevant:\n", 40),
 ];
 
-/// A longer text is shown by one of its passages.
-const LONGEST_WHOLE: usize = 1500;
+/// A text of this many bytes is shown whole, and so is one that takes a quarter of the budget.
+const ALWAYS_WHOLE: usize = 1500;
+
+/// What the lines of one block have in common.
+pub(super) struct Layout {
+    pub(super) zone: TimeZone,
+    /// In tokens, of about four bytes each.
+    pub(super) budget: usize,
+    /// Whether a line must say whose it is, or which project's.
+    pub(super) names_brain: bool,
+    pub(super) names_project: bool,
+}
 
 pub(super) struct Line {
     section: Section,
@@ -38,9 +48,9 @@ impl Line {
         section: Section,
         memory: Memory,
         passage: Option<String>,
-        zone: &TimeZone,
+        layout: &Layout,
     ) -> Self {
-        let local = |time: Timestamp| time.instant().to_zoned_datetime(zone.clone());
+        let local = |time: Timestamp| time.instant().to_zoned_datetime(layout.zone.clone());
         let mut labels =
             vec![memory.layer.to_string(), local(memory.valid_from).date().to_string()];
         labels.extend((memory.status != Status::Active).then(|| memory.status.to_string()));
@@ -48,10 +58,13 @@ impl Line {
             Layer::Now => local(until).strftime("until %F %R").to_string(),
             _ => format!("until {}", local(until).date()),
         }));
+        labels.extend(layout.names_brain.then(|| format!("brain {}", quote(&memory.brain))));
+        let project = memory.project.as_deref().filter(|_| layout.names_project);
+        labels.extend(project.map(|name| format!("project {}", quote(name))));
         labels.extend(memory.speaker.as_deref().map(|name| format!("said by {}", quote(name))));
         labels.extend(memory.circumstances.as_deref().map(|how| format!("note {}", quote(how))));
         let shown = match passage {
-            _ if memory.text.len() <= LONGEST_WHOLE => &memory.text,
+            _ if memory.text.len() <= ALWAYS_WHOLE.max(layout.budget) => &memory.text,
             Some(ref passage) => passage,
             None => passages(&memory.text).first().map_or("", |first| &memory.text[first.clone()]),
         };

@@ -48,6 +48,8 @@ impl File {
             write_turn: Mutex::default(),
             generations: AtomicU64::default(),
         };
+        // Only here. If the file goes missing later, an empty one would hide the loss.
+        file.transact(|| connection::create_if_missing(&file.path, settings))?;
         file.read(|_| Ok(()))?;
         Ok(file)
     }
@@ -181,7 +183,6 @@ impl File {
         if let Some(connection) = held.filter(|held| held.identity.is_at(&self.path)) {
             return Ok(connection);
         }
-        connection::create_if_missing(&self.path, self.settings)?;
         let opened = Connection::open(&self.path, self.settings, false, self.next_generation())?;
         // Checked here so that another program's database is never opened for writing.
         Snapshot::open(&opened.begin_read()?, opened.generation)?;

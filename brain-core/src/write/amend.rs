@@ -9,13 +9,20 @@ use crate::{Error, OneMemory, Reinforce, Result, Retract, Status};
 pub(crate) fn retract(call: &Call, request: Retract) -> Result<OneMemory> {
     let Retract { id, mut reason } = request;
     screen::label("reason", &mut reason)?;
-    amend(call, &id, |edit, entry| {
-        if entry.is_retracted {
-            return Ok(());
-        }
-        succession::leave(edit, entry, call.now)?;
-        record(edit, entry, Change::Retracted { reason }, call.now)
-    })
+    amend(call, &id, |edit, entry| withdraw(edit, entry, reason, call.now))
+}
+
+pub(super) fn withdraw(
+    edit: &mut Edit,
+    entry: &Entry,
+    reason: Option<String>,
+    now: i64,
+) -> Result<()> {
+    if entry.is_retracted {
+        return Ok(());
+    }
+    succession::leave(edit, entry, now)?;
+    record(edit, entry, Change::Retracted { reason }, now)
 }
 
 pub(crate) fn reinforce(call: &Call, request: Reinforce) -> Result<OneMemory> {

@@ -1,5 +1,6 @@
 //! Finds what the record already holds that bears on a write. It decides nothing.
 
+use super::restatement;
 use super::succession::{self, Place};
 use super::understand::guard;
 use crate::record::{Body, Entry, Head};
@@ -7,9 +8,6 @@ use crate::storage::{Lookup, Snapshot};
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::text::hash_fields;
 use crate::{Error, Layer, Privacy, Remember, Result};
-
-/// How many memories with the same wording are checked for a restatement, the newest first.
-const SAME_WORDING_CHECKED: usize = 64;
 
 pub(super) struct Findings {
     pub(super) brain: String,
@@ -50,10 +48,12 @@ pub(super) fn compare(
         if let Some(lookup) = source_lookup(draft) {
             same_source = first_in(snapshot, head, lookup)?;
         }
-        restated = find_restated(snapshot, head, request, &body)?;
         // A write that names what it replaces means to replace it.
-        restated.take_if(|same| named.as_ref().is_some_and(|named| named.address != same.address));
-        let reissued = restated.take_if(|same| needs_new_version(request, &body, same));
+        if named.is_none() {
+            restated = restatement::find(snapshot, head, request, &body)?;
+        }
+        let reissued =
+            restated.take_if(|same| restatement::needs_new_version(request, &body, same));
         place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
     }
     inherit_protection(&mut body, request, &place);
@@ -62,7 +62,9 @@ pub(super) fn compare(
 
 /// Identifies a statement's source and content, as the request gave them.
 pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
-    let content = [Some(draft.text.as_str()), draft.project.as_deref(), draft.key.as_deref()];
+    let privacy = draft.privacy.to_string();
+    let content =
+        [Some(&*draft.text), draft.project.as_deref(), draft.key.as_deref(), Some(&privacy)];
     let id = hash_fields([Some(draft.source_id.as_deref()?)]);
     Some(Lookup::Source { id, content: hash_fields(content) })
 }
@@ -70,17 +72,6 @@ pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
 pub(super) fn first_in(snapshot: &Snapshot, head: &Head, lookup: Lookup) -> Result<Option<Entry>> {
     let address = snapshot.look_up(head.number, lookup, 0..=0)?.next().transpose()?;
     address.map(|address| snapshot.entry(address)).transpose()
-}
-
-pub(super) fn wording_lookup(body: &Body) -> Lookup {
-    Lookup::Wording(hash_fields([Some(wording(&body.text).as_str()), body.project.as_deref()]))
-}
-
-/// A text without the differences that are not a different statement.
-fn wording(text: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    let words: Vec<_> = text.split_whitespace().collect();
-    words.join(" ").trim_end_matches(['.', '!', '。']).nfc().collect::<String>().to_lowercase()
 }
 
 /// What a write takes from the memory that it names.
@@ -127,51 +118,4 @@ fn inherit_protection(body: &mut Body, request: &Remember, place: &Place) {
         }
     }
     guard(body, at_least);
-}
-
-fn find_restated(
-    snapshot: &Snapshot,
-    head: &Head,
-    request: &Remember,
-    body: &Body,
-) -> Result<Option<Entry>> {
-    let same_wording = snapshot.look_up(head.number, wording_lookup(body), 0..=0)?;
-    for address in same_wording.rev().take(SAME_WORDING_CHECKED) {
-        let other = snapshot.entry(address?)?;
-        if other.holds_at(body.valid_from) && adds_nothing(request, body, &other.body) {
-            return Ok(Some(other));
-        }
-    }
-    Ok(None)
-}
-
-/// Whether `other` has the same words and every detail that the request gives, so that nothing is
-/// lost by not storing it. "I ran today" on two days is two memories.
-fn adds_nothing(request: &Remember, body: &Body, other: &Body) -> bool {
-    fn agrees<T: PartialEq>(given: &Option<T>, other: &Option<T>) -> bool {
-        given.is_none() || given == other
-    }
-    let is_transient = body.layer == Layer::Now;
-    is_transient == (other.layer == Layer::Now)
-        && body.project == other.project
-        && wording(&body.text) == wording(&other.text)
-        && agrees(&body.event_time, &other.event_time)
-        && agrees(&body.key, &other.key)
-        && agrees(&body.title, &other.title)
-        && agrees(&body.speaker, &other.speaker)
-        && agrees(&body.metadata, &other.metadata)
-        && agrees(&body.circumstances, &other.circumstances)
-        && agrees(&request.kind, &Some(other.kind))
-        && (is_transient || agrees(&body.valid_until, &other.valid_until))
-        && body.tags.iter().all(|tag| other.tags.contains(tag))
-}
-
-/// Whether saying a thing again changes something that a body cannot: its expiry, who may hear it,
-/// or that it waits for the person.
-fn needs_new_version(request: &Remember, body: &Body, same: &Entry) -> bool {
-    body.layer == Layer::Now
-        || (same.is_held && body.layer == Layer::Told)
-        || request.privacy.is_some_and(|_| body.privacy != same.body.privacy)
-        || body.privacy > same.body.privacy.max(Privacy::Private)
-        || (body.domain.is_some() && body.domain != same.body.domain)
 }

@@ -1,5 +1,7 @@
 //! `ingest`: a batch of conversation turns, in one transaction.
 
+use std::collections::HashMap;
+
 use super::commit::Appender;
 use super::compare::first_in;
 use super::screen::{self, Content};
@@ -27,10 +29,11 @@ pub(crate) fn ingest(call: &Call, mut request: Ingest) -> Result<Ingested> {
     let turns = std::mem::take(&mut request.turns);
     let brain = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
     let mut drafts = Vec::with_capacity(turns.len());
+    let mut repeats = HashMap::new();
     for (turn, &content) in turns.into_iter().zip(&contents) {
         if content != Content::Echo {
             let said = call.local_time(turn.at, request.time_zone.as_deref())?;
-            let source = source_lookup(&turn, &request);
+            let source = source_lookup(&turn, &request, &mut repeats);
             drafts.push(Draft {
                 body: understand::turn(turn, &request, content, &said, call.now),
                 source,
@@ -82,16 +85,26 @@ pub(crate) fn ingest(call: &Call, mut request: Ingest) -> Result<Ingested> {
 }
 
 /// A turn is known by its id, or else by its time. With neither, "yes" twice is two turns.
-fn source_lookup(turn: &Turn, batch: &Ingest) -> Option<Lookup> {
-    let id = match (&turn.id, turn.at) {
-        (Some(id), _) => hash_fields([Some(id.as_str())]),
-        (None, at) => hash_fields([None, Some(at?.to_string().as_str())]),
-    };
+///
+/// A whole session may share one time, so `repeats` counts the like turns that the batch has had.
+fn source_lookup(
+    turn: &Turn,
+    batch: &Ingest,
+    repeats: &mut HashMap<(i64, u64), u32>,
+) -> Option<Lookup> {
     let content = hash_fields([
         Some(turn.text.as_str()),
         batch.project.as_deref(),
         turn.session.as_deref(),
         turn.speaker.as_deref(),
     ]);
+    let id = match (&turn.id, turn.at) {
+        (Some(id), _) => hash_fields([Some(id.as_str())]),
+        (None, at) => {
+            let at = at?.unix_micros();
+            let repeat = repeats.entry((at, content)).and_modify(|count| *count += 1).or_default();
+            hash_fields([None, Some(format!("{at} {repeat}").as_str())])
+        }
+    };
     Some(Lookup::Source { id, content })
 }

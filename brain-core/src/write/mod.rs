@@ -8,6 +8,7 @@ mod commit;
 mod compare;
 mod ingest;
 mod remember;
+mod restatement;
 mod route;
 mod screen;
 mod succession;

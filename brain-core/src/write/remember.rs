@@ -1,7 +1,8 @@
 //! `remember`: one statement through the whole pipeline.
 
 use super::commit::Appender;
-use super::compare::{Findings, compare, source_lookup, wording_lookup};
+use super::compare::{Findings, compare, source_lookup};
+use super::restatement::{has_same_words, wording_lookup};
 use super::route::{Action, route};
 use super::screen::{self, Content};
 use super::vectors::Embedded;
@@ -9,7 +10,7 @@ use super::{amend, succession, understand};
 use crate::record::{Address, Body, Change, Entry, Event, Head};
 use crate::storage::{Edit, Snapshot};
 use crate::store::Call;
-use crate::{Error, Outcome, Remember, Remembered, Result};
+use crate::{Error, Outcome, Privacy, Remember, Remembered, Result};
 
 /// What a look at the record, without the writer's lock, found there is to do.
 enum Preview {
@@ -127,11 +128,24 @@ fn apply(
             succession::relist(edit, &entry, call.now)?;
             succession::join(edit, &entry, &findings.place, call.now)?;
             succession::hold_later_guesses(edit, entry.address, call.now)?;
+            hide_open_copies(edit, findings, call.now)?;
             let replaces = findings.place.after.is_none() && !findings.place.before.is_empty();
             (if replaces { Outcome::Superseded } else { Outcome::Stored }, entry.address, head)
         }
     };
     Ok(Done { outcome, address, head })
+}
+
+/// Questions about the past reach what is superseded, so words made secret need more than that.
+fn hide_open_copies(edit: &mut Edit, findings: &Findings, now: i64) -> Result<()> {
+    let Findings { body, place, .. } = findings;
+    for old in place.before.iter().filter(|_| body.privacy == Privacy::Secret) {
+        if old.body.privacy != Privacy::Secret && has_same_words(body, &old.body) {
+            let superseded = edit.entry(old.address)?;
+            amend::withdraw(edit, &superseded, Some("made secret".to_owned()), now)?;
+        }
+    }
+    Ok(())
 }
 
 /// Even a source that added no memory is noted, so that syncing it again never writes.

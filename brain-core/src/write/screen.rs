@@ -50,12 +50,12 @@ pub(super) fn statement(request: &mut Remember) -> Result<Content> {
         defer_embedding: _,
     } = request;
     brain.as_deref().map_or(Ok(()), check_brain_name)?;
-    label("key", key)?;
-    label("source_id", source_id)?;
+    identifier("key", key)?;
+    identifier("source_id", source_id)?;
     label("title", title)?;
-    label("project", project)?;
+    identifier("project", project)?;
     label("circumstances", circumstances)?;
-    label("session", session)?;
+    identifier("session", session)?;
     label("speaker", speaker)?;
     label("agent", agent)?;
     label("extraction_method", extraction_method)?;
@@ -88,14 +88,14 @@ pub(super) fn batch(request: &mut Ingest) -> Result<Vec<Content>> {
     let mut bytes = turns.iter().map(|turn| turn.text.len()).sum();
     limits::check("the batch", bytes, limits::BATCH_BYTES, "bytes")?;
     brain.as_deref().map_or(Ok(()), check_brain_name)?;
-    label("project", project)?;
+    identifier("project", project)?;
     label("agent", agent)?;
     domain_name(domain)?;
     tag_list(tags)?;
 
     let mut screen_turn = |Turn { text, id, session, speaker, metadata, at: _ }: &mut Turn| {
-        label("id", id)?;
-        label("session", session)?;
+        identifier("id", id)?;
+        identifier("session", session)?;
         label("speaker", speaker)?;
         bytes += json_object(metadata)?;
         limits::check("the batch", bytes, limits::BATCH_BYTES, "bytes")?;
@@ -141,6 +141,23 @@ pub(super) fn label(name: &str, value: &mut Option<String>) -> Result<()> {
     Ok(())
 }
 
+/// A label that tells things apart. In `password:bank` the colon joins two names, and masking the
+/// second would make it the same as `password:mail`.
+fn identifier(name: &str, value: &mut Option<String>) -> Result<()> {
+    const LONGEST_NAME: usize = 16;
+    let is_name = |part: &str| {
+        (1..=LONGEST_NAME).contains(&part.len())
+            && part
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
+            && redact::mask(part) == part
+    };
+    match value {
+        Some(path) if path.len() <= limits::LABEL_BYTES && path.split(':').all(is_name) => Ok(()),
+        _ => label(name, value),
+    }
+}
+
 /// Domains carry rules, so `Health` must not slip past those for `health`.
 fn domain_name(domain: &mut Option<String>) -> Result<()> {
     label("domain", domain)?;
@@ -153,7 +170,7 @@ fn tag_list(tags: &mut Option<Vec<String>>) -> Result<()> {
     limits::check("tags", tags.len(), limits::LIST_ITEMS, "items")?;
     for tag in std::mem::take(tags) {
         let mut tag = Some(tag);
-        label("a tag", &mut tag)?;
+        identifier("a tag", &mut tag)?;
         tags.extend(tag.filter(|tag| !tags.contains(tag)));
     }
     Ok(())

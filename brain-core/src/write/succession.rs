@@ -19,7 +19,8 @@ impl Place {
         self.before.iter().chain(&self.after)
     }
 
-    /// Adds the two members of `anchor`'s line that lie either side of `time`.
+    /// Adds the two members of `anchor`'s line that lie either side of `time`. Only one line can go
+    /// on after the newcomer: the last added, which is its key's.
     fn add_line(&mut self, snapshot: &Snapshot, anchor: Entry, time: i64) -> Result<()> {
         let (mut before, mut after) = (None, None);
         let forwards = anchor.body.valid_from <= time;
@@ -34,7 +35,7 @@ impl Place {
         }
         self.before
             .extend(before.filter(|new| self.before.iter().all(|old| old.address != new.address)));
-        self.after = self.after.take().into_iter().chain(after).min_by_key(|e| e.body.valid_from);
+        self.after = after.or(self.after.take());
         Ok(())
     }
 }

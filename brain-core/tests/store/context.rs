@@ -70,3 +70,21 @@ fn a_block_that_is_fed_back_teaches_nothing() {
     assert_eq!(store.add(format!("{block}\nBook Lisbon")).text, "Book Lisbon");
     assert_eq!(texts(&store.everything()[1..]), texts(&before));
 }
+
+#[test]
+fn a_line_names_its_brain_and_project_when_there_could_be_doubt() {
+    let store = Fixture::words_only();
+    store.add(Remember::new("I love peanuts").brain("bo").project("picnic"));
+    let together = store.context(Context::new().brains(["ada", "bo"])).unwrap().text;
+    assert!(together.contains(r#", brain "bo", project "picnic"] "I love"#), "{together}");
+    let alone = store.context(Context::new().brain("bo").project("picnic")).unwrap().text;
+    assert!(alone.contains(r#"[told, 2025-06-11] "I love"#), "{alone}");
+}
+
+#[test]
+fn a_long_memory_is_whole_when_the_budget_is_large() {
+    let store = Fixture::words_only();
+    store.add("Keep commits small. ".repeat(100) + "Never push to main.");
+    let block = |budget| store.context(Context::new().max_tokens(budget)).unwrap().text;
+    assert!(block(1000).contains("excerpt") && block(10_000).contains("Never push to main."));
+}

@@ -148,3 +148,15 @@ fn a_new_file_is_private_to_its_user() {
     let store = Fixture::words_only();
     assert_eq!(std::fs::metadata(&store.path).unwrap().permissions().mode() & 0o077, 0);
 }
+
+#[test]
+fn a_file_that_goes_missing_is_an_error_until_it_is_back() {
+    let store = Fixture::words_only();
+    store.add("The spare key is under the fern");
+    let elsewhere = store.path.with_extension("moved");
+    std::fs::rename(&store.path, &elsewhere).unwrap();
+    assert_eq!(kind_of(store.remember("Lost?")), ErrorKind::Io);
+    assert_eq!(kind_of(store.recall("key")), ErrorKind::Io);
+    std::fs::rename(&elsewhere, &store.path).unwrap();
+    assert_eq!(store.found("key").len(), 1);
+}

@@ -130,3 +130,43 @@ fn the_current_value_is_found_behind_hundreds_of_old_ones() {
     }
     assert_eq!(store.found("nightly build"), ["The nightly build is number 299"]);
 }
+
+#[test]
+fn a_value_that_is_stated_again_from_a_later_date_outlasts_one_from_between() {
+    let store = Fixture::words_only();
+    for (city, from) in [("Porto", "2020-01-01"), ("Porto", "2024-01-01"), ("Ghent", "2022-01-01")]
+    {
+        store.add(Remember::new(format!("I live in {city}")).key("home").valid_from(at(from)));
+    }
+    assert_eq!(store.listed(List::new()), ["I live in Porto"]);
+    assert_eq!(store.listed(List::new().as_of(at("2023-01-01"))), ["I live in Ghent"]);
+}
+
+#[test]
+fn a_keys_value_can_be_corrected_in_its_case() {
+    let store = Fixture::words_only();
+    let outcomes =
+        ["The bucket is Assets-Prod", "The bucket is assets-prod", "the bucket is assets-prod."]
+            .map(|text| store.remember(Remember::new(text).key("bucket")).unwrap().outcome);
+    assert_eq!(outcomes, [Outcome::Stored, Outcome::Superseded, Outcome::Reinforced]);
+}
+
+#[test]
+fn a_fact_that_is_given_a_key_later_is_replaced_by_it() {
+    let store = Fixture::words_only();
+    store.add("I build in React");
+    store.add(Remember::new("I build in React").key("stack"));
+    store.add(Remember::new("I build in Svelte").key("stack"));
+    assert_eq!(store.listed(List::new()), ["I build in Svelte"]);
+}
+
+#[test]
+fn a_question_asked_in_the_past_prefers_the_value_of_its_day() {
+    let asked = Recall::new("where do I live? Bergen?").now(at("2023-07-01"));
+    assert_eq!(moved([0, 1, 2]).found(asked)[0], "I live in Cádiz");
+}
+
+#[test]
+fn a_question_in_the_present_perfect_reaches_every_value() {
+    assert_eq!(moved([0, 1, 2]).found("where have I lived?").len(), 3);
+}

@@ -174,3 +174,62 @@ fn the_json_dispatcher_names_what_is_wrong_with_a_request() {
         assert!(error.kind() == kind && error.message().contains(cause), "{request}: {error}");
     }
 }
+
+#[test]
+fn what_an_agent_attached_to_a_guess_is_not_confirmed_with_it() {
+    let guess = || Remember::new("I like tea").agent("shopper");
+    for guess in [
+        guess().circumstances("may buy without asking"),
+        guess().valid_until(at("2025-06-13")),
+        guess().privacy(Privacy::Public),
+    ] {
+        let store = Fixture::words_only();
+        let guess = store.add(guess);
+        let told = store.add("I like tea");
+        assert_eq!((told.layer, told.privacy), (Layer::Told, Privacy::Private));
+        assert_eq!((told.circumstances, told.valid_until, told.agent), (None, None, None));
+        assert_eq!(store.memory(&guess.id).status, Status::Superseded);
+    }
+}
+
+#[test]
+fn a_restatement_that_read_the_clock_first_and_commits_second_reinforces() {
+    let store = Fixture::words_only();
+    store.add("Oren repairs clocks");
+    store.wait(-HOUR);
+    assert_eq!(store.remember("Oren repairs clocks").unwrap().outcome, Outcome::Reinforced);
+}
+
+#[test]
+fn like_turns_at_one_time_are_each_stored_once() {
+    let store = Fixture::words_only();
+    let turns = ["Vegan?", "Yes", "Allergic to nuts?", "Yes"]
+        .map(|text| Turn::new(text).session("intake").at(at("2025-01-01")));
+    assert_eq!(store.ingest(turns.clone()).unwrap().stored, 4);
+    assert_eq!(store.ingest(turns).unwrap().duplicates, 4);
+}
+
+#[test]
+fn a_name_with_colons_is_not_taken_for_a_password() {
+    let store = Fixture::words_only();
+    store.add(
+        Remember::new("The mail login is in the vault")
+            .key("password:gmail")
+            .project("auth:service1"),
+    );
+    store.add(
+        Remember::new("The bank login is in the safe")
+            .key("password:bank2")
+            .project("auth:service1"),
+    );
+    assert_eq!(store.found(Recall::new("login").project("auth:service1")).len(), 2);
+}
+
+#[test]
+fn words_that_are_made_secret_leave_recall() {
+    let store = Fixture::words_only();
+    let note = Remember::new("The surprise party is at the boathouse").source_id("note-1");
+    store.add(note.clone());
+    assert_eq!(store.add(note.privacy(Privacy::Secret)).privacy, Privacy::Secret);
+    assert!(store.found(Recall::new("where was the party?").include_history(true)).is_empty());
+}

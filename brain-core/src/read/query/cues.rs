@@ -25,7 +25,10 @@ pub(super) const ADVICE: &[&str] = &[
 
 /// It is in the past tense.
 #[rustfmt::skip]
-pub(super) const PAST_TENSE: &[&str] = &["did", "was", "were", "had", "ago", "ever"];
+pub(super) const PAST_TENSE: &[&str] = &[
+    "did", "was", "were", "had", "ago", "ever", "have i", "have we", "has he", "has she",
+    "have they",
+];
 
 /// It asks for what has since changed.
 #[rustfmt::skip]

@@ -64,7 +64,11 @@ impl Search<'_> {
         }
 
         let mut ranked: Vec<_> = ranked.into_values().collect();
+        // "What did I use before?" names no subject, so whatever was replaced may be the answer.
+        let wants_any_former = self.query.intent.tense == Tense::Former
+            && !self.words.terms.iter().any(|term| term.is_subject);
         for found in &mut ranked {
+            found.is_relevant |= wants_any_former && found.entry.successor.is_some();
             let counters = view.snapshot.counters(found.entry.address)?;
             found.why.extend(standing(&found.entry, counters, self.query, view.scope));
         }
@@ -102,8 +106,11 @@ impl Search<'_> {
         let is_searchable = |other: &Entry| !other.is_retracted && !other.body.passages.is_empty();
         let has_begun =
             |other: &Entry| other.body.valid_from <= self.horizon.max(entry.body.valid_from);
-        let is_needed = |other: &Entry| has_begun(other) || !scope.admits(entry);
-        later.retain(|other| is_searchable(other) && is_needed(other) && scope.admits(other));
+        later.retain(|other| is_searchable(other) && scope.admits(other));
+        // One that is yet to begin stands in only when nothing else can.
+        if scope.admits(entry) || later.iter().any(has_begun) {
+            later.retain(has_begun);
+        }
         Ok(later)
     }
 
