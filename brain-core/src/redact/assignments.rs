@@ -3,18 +3,19 @@
 
 use std::ops::Range;
 
+use super::code::is_expression;
 use super::names::{self, Meaning, Name, is_env_style};
 use super::scan::{
-    has_prefix, head, is_dotted_word, is_identifier, is_line_break, is_listed, opening_quote,
-    run_end, skip_blanks, starts_with_escaped_space, tail,
+    has_prefix, head, is_dotted_word, is_identifier, is_listed, line_end, opening_quote, run_end,
+    skip_blanks, starts_with_escaped_space, tail,
 };
 use super::shapes::{
-    has_both_cases, has_digit, is_expression, is_number, is_stand_in, looks_generated,
+    has_both_cases, has_digit, is_jumbled, is_number, is_stand_in, looks_generated,
     looks_like_password, segments,
 };
 use super::values::{Value, after_auth_scheme, is_secret_literal};
 use super::vocabulary::{CONNECTION_SETTINGS, FUNCTION_WORDS, NON_SECRETS};
-use super::{Finding, phrases};
+use super::{Finding, blocks, env_line, pairs, phrases};
 
 /// How far to look for the rest of a connection string, an element or a passphrase.
 const CONTEXT_LEN: usize = 128;
@@ -32,16 +33,30 @@ enum Operator {
 pub(super) fn find(text: &str, findings: &mut Vec<Finding>) {
     let mut from = 0;
     while let Some(name) = names::next(text, from) {
-        let finding = match operator(text, name.end()) {
-            Some((operator, at)) => assigned(text, &name, operator, at),
-            None => element(text, &name)
-                .or_else(|| phrases::stated_value(text, &name))
-                .map(Finding::key),
-        };
-        // A short value is searched too, since it may be the next name: `token="secret": "..."`.
-        let long_value = finding.as_ref().filter(|found| found.span.len() > CONTEXT_LEN);
-        from = long_value.map_or(name.end(), |found| found.span.end);
-        findings.extend(finding);
+        from = name.end();
+        let field = pairs::value_field(text, &name);
+        for finding in [&name].into_iter().chain(&field).filter_map(|name| named(text, name)) {
+            // A short value is searched too, since it may be the next name: `token="secret": ".."`.
+            if finding.span.len() > CONTEXT_LEN {
+                from = from.max(finding.span.end);
+            }
+            findings.push(finding);
+        }
+    }
+}
+
+fn named(text: &str, name: &Name) -> Option<Finding> {
+    if let Some(span) = env_line::value(text, name)
+        && !is_connection_password(text, name)
+    {
+        return Some(Finding::key(span));
+    }
+    match operator(text, name.end()) {
+        Some((operator, at)) => assigned(text, name, operator, at),
+        None => element(text, name)
+            .or_else(|| pairs::second_argument(text, name))
+            .or_else(|| phrases::stated_value(text, name))
+            .map(Finding::key),
     }
 }
 
@@ -51,7 +66,9 @@ fn operator(text: &str, name_end: usize) -> Option<(Operator, usize)> {
     let closed = run_end(text, name_end, |byte| b"\"'`\\]*".contains(&byte));
     let at = skip_blanks(text, closed);
     let rest = &text[at..];
-    if rest.starts_with("==") || rest.starts_with("::") {
+    // A password may start with `=` too.
+    let is_jumble = || head(rest, 32).split(char::is_whitespace).next().is_some_and(is_jumbled);
+    if (rest.starts_with("==") && !is_jumble()) || rest.starts_with("::") {
         return None;
     }
     let signs = [":=", "=>", "?=", "=", ":** ", ":", "："];
@@ -84,7 +101,8 @@ fn assigned(text: &str, name: &Name, operator: Operator, at: usize) -> Option<Fi
         let span = delimited_password(text, name, at).or_else(|| value(text, name, operator, at));
         return span.map(Finding::password);
     }
-    value(text, name, operator, at).map(Finding::key)
+    let below = (operator == Operator::Colon).then(|| blocks::below(text, name, at)).flatten();
+    below.or_else(|| value(text, name, operator, at)).map(Finding::key)
 }
 
 fn value(text: &str, name: &Name, operator: Operator, mut at: usize) -> Option<Range<usize>> {
@@ -92,8 +110,14 @@ fn value(text: &str, name: &Name, operator: Operator, mut at: usize) -> Option<R
     if text[at..].starts_with(['b', 'r']) && opening_quote(&text[at + 1..]).is_some() {
         at += 1;
     }
-    let multi_line = operator == Operator::TightEquals && is_env_style(name.word);
-    let value = Value::read(text, at, multi_line || text[at..].starts_with("\"\"\""))?;
+    let is_variable = operator == Operator::TightEquals && is_env_style(name.word);
+    let multi_line = is_variable || text[at..].starts_with("\"\"\"");
+    let is_listed = operator == Operator::TightEquals
+        && (!is_variable || name.before.ends_with(['?', '&', ';', ',']));
+    let value = match is_listed {
+        true => Value::read_listed(text, at, multi_line),
+        false => Value::read(text, at, multi_line),
+    }?;
     let is_scheme = !value.is_quoted && has_prefix(value.onwards(), "bearer ");
     if is_scheme || !is_secret_literal(name.meaning, value.text) {
         return None;
@@ -117,8 +141,9 @@ fn value(text: &str, name: &Name, operator: Operator, mut at: usize) -> Option<R
 }
 
 fn is_code(name: &Name, operator: Operator, value: &Value) -> bool {
-    let opens_collection =
-        value.text.starts_with(['[', '{', '(', '<']) && !looks_like_password(value.text);
+    let opens_collection = value.text.starts_with(['[', '{', '(', '<'])
+        && !looks_like_password(value.text)
+        && !is_jumbled(value.text);
     if opens_collection || is_expression(value.onwards()) {
         return true;
     }
@@ -146,7 +171,9 @@ fn is_unquoted_secret(name: &Name, operator: Operator, value: &Value) -> bool {
         Meaning::Password | Meaning::Secret => {
             looks_like_password(value.text) || (value.text.len() >= 4 && ends_line(value.after()))
         }
-        Meaning::LikelySecret => !is_number(value.text) && looks_like_password(value.text),
+        Meaning::LikelySecret | Meaning::Token => {
+            !is_number(value.text) && looks_like_password(value.text)
+        }
         Meaning::PossibleKey | Meaning::Authorization => true,
     }
 }
@@ -164,7 +191,7 @@ fn passphrase(text: &str, name: &Name, at: usize) -> Option<Range<usize>> {
     if name.meaning != Meaning::Password || !is_yaml_key {
         return None;
     }
-    let line = &text[at..run_end(text, at, |byte| !is_line_break(byte))];
+    let line = &text[at..line_end(text, at)];
     let phrase = line.split(" #").next()?.trim_end();
     let is_words = phrase.bytes().all(|byte| is_dotted_word(byte) || b" !".contains(&byte));
     let is_description = segments(phrase).any(|word| is_listed(FUNCTION_WORDS, word));

@@ -1,12 +1,16 @@
-//! Recognises a text that is an env file as a whole, and masks all of its values.
+//! Recognises an env file, as a whole text or a fenced block, and finds all of its values.
 
 use std::ops::Range;
 
+use super::code::is_expression;
 use super::names::is_env_style;
-use super::scan::{is_dotted_word, is_line_break, opening_quote, quoted, run_end, skip_blanks};
-use super::shapes::is_expression;
-use super::{KEY_MASK, mask};
+use super::scan::{
+    is_dotted_word, is_listed, line_end, opening_quote, quoted, run_end, skip_blanks,
+};
+use super::vocabulary::ENV_FILE_LANGUAGES;
+use super::{Finding, KEY_MASK, mask};
 
+const FENCES: [&str; 2] = ["```", "~~~"];
 const MIN_VARIABLES: usize = 2;
 /// A caption such as "Here is my .env:" is allowed from this many variables on.
 const MIN_VARIABLES_WITH_CAPTION: usize = 3;
@@ -22,26 +26,52 @@ struct Assignment {
     is_spaced: bool,
 }
 
-/// `text` with every value masked, if it is an env file. Names and comments are kept.
+/// `text` with every value masked, if the whole of it is an env file. Names and comments are kept.
 pub(crate) fn mask_env_file(text: &str) -> Option<String> {
     text.match_indices('=').nth(MIN_VARIABLES - 1)?;
-    // Masking first also folds an unquoted private key into one line.
-    let text = mask(text);
-    let (assignments, other_lines) = parse(&text);
-    if !is_env_file(&text, &assignments, &other_lines) {
-        return None;
+    let masked = mask(text);
+    assignments_of_env_file(&masked).map(|_| masked.into_owned())
+}
+
+pub(super) fn find(text: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for part in std::iter::once(0..text.len()).chain(fenced_blocks(text)) {
+        let assignments = assignments_of_env_file(&text[part.clone()]).unwrap_or_default();
+        let values = assignments.into_iter().map(|line| line.value).filter(|v| !v.is_empty());
+        findings.extend(values.map(|v| Finding::key(part.start + v.start..part.start + v.end)));
     }
-    let mut masked = String::with_capacity(text.len());
-    let mut done = 0;
-    for Assignment { value, .. } in assignments {
-        if !value.is_empty() {
-            masked.push_str(&text[done..value.start]);
-            masked.push_str(KEY_MASK);
-            done = value.end;
+    findings
+}
+
+/// What lies within each fence that is not marked as source code. The last may be left open.
+fn fenced_blocks(text: &str) -> Vec<Range<usize>> {
+    let mut blocks = Vec::new();
+    let (mut at, mut open) = (0, None);
+    for line in text.split_inclusive('\n') {
+        let line_start = at;
+        at += line.len();
+        let Some(mark) = FENCES.iter().find_map(|fence| line.find(fence)) else { continue };
+        let language = line[mark..].trim_start_matches(['`', '~']);
+        match open.take() {
+            Some((start, true)) => blocks.push(start..line_start + mark),
+            Some(_) => {}
+            // A fence that closes on its own line is inline code.
+            None if FENCES.iter().any(|fence| language.contains(fence)) => {}
+            None => {
+                let language = language.split_whitespace().next().unwrap_or_default();
+                open =
+                    Some((at, language.contains("env") || is_listed(ENV_FILE_LANGUAGES, language)));
+            }
         }
     }
-    masked.push_str(&text[done..]);
-    Some(masked)
+    blocks.extend(open.filter(|&(_, is_data)| is_data).map(|(start, _)| start..text.len()));
+    blocks
+}
+
+fn assignments_of_env_file(text: &str) -> Option<Vec<Assignment>> {
+    text.match_indices('=').nth(MIN_VARIABLES - 1)?;
+    let (assignments, other_lines) = parse(text);
+    is_env_file(text, &assignments, &other_lines).then_some(assignments)
 }
 
 fn is_env_file(text: &str, assignments: &[Assignment], other_lines: &[&str]) -> bool {
@@ -64,7 +94,7 @@ fn is_caption(line: &str) -> bool {
     let is_block_header = line.ends_with("):") || line.starts_with("class ");
     line.len() <= MAX_CAPTION_LEN
         && !is_block_header
-        && (line.ends_with(':') || line.contains(".env"))
+        && (line.ends_with([':', '?']) || line.contains(".env"))
 }
 
 /// The assignments, and the lines that are not assignments, comments, blanks or fences.
@@ -82,15 +112,11 @@ fn parse(text: &str) -> (Vec<Assignment>, Vec<&str>) {
         } else {
             let line = &text[at..line_end(text, at)];
             at += line.len();
-            if !["#", "```", "~~~"].iter().any(|mark| line.starts_with(mark)) {
+            if !line.starts_with('#') && !FENCES.iter().any(|fence| line.starts_with(fence)) {
                 other_lines.push(line.trim_end());
             }
         }
     }
-}
-
-fn line_end(text: &str, from: usize) -> usize {
-    run_end(text, from, |byte| !is_line_break(byte))
 }
 
 fn assignment(text: &str, mut at: usize) -> Option<Assignment> {

@@ -1,11 +1,15 @@
 //! Masks JSON values, where an object key plays the part of a setting's name.
 
 use std::borrow::Cow;
+use std::iter::repeat;
 
 use serde_json::{Map, Value};
 
 use super::names::{self, Meaning};
+use super::pairs::could_follow_name;
+use super::scan::{has_suffix, is_listed};
 use super::values::{after_auth_scheme, is_secret_literal};
+use super::vocabulary::{NAME_FIELDS, VALUE_FIELDS};
 use super::{KEY_MASK, mask};
 
 /// Masks every string and object key at any depth, and the values of keys that name a secret.
@@ -16,17 +20,42 @@ pub(crate) fn mask_json(value: &mut Value) {
         match value {
             Value::String(text) => mask_string(text, meaning),
             Value::Number(_) if inherited.is_some() => *value = KEY_MASK.into(),
-            Value::Array(items) => pending.extend(items.iter_mut().map(|item| (item, meaning))),
+            Value::Array(items) => {
+                let paired = meaning_of_pair(items);
+                let meanings =
+                    [meaning].into_iter().chain(repeat(inherited.or(paired).or(meaning)));
+                pending.extend(items.iter_mut().zip(meanings));
+            }
             Value::Object(fields) => {
                 mask_keys(fields);
+                let named = meaning_of_record(fields);
                 pending.extend(fields.iter_mut().map(|(key, value)| {
                     let inherited = inherited.filter(|_| !names::is_descriptive(key));
-                    (value, inherited.or_else(|| names::meaning(key)))
+                    let named = named.filter(|_| is_listed(VALUE_FIELDS, key));
+                    (value, inherited.or(named).or_else(|| names::meaning(key)))
                 }));
             }
             _ => {}
         }
     }
+}
+
+/// What `{"name": "x-api-key", "value": ...}` says about its value.
+fn meaning_of_record(fields: &Map<String, Value>) -> Option<Meaning> {
+    let is_name_field = |key: &str| NAME_FIELDS.iter().any(|field| has_suffix(key, field));
+    fields.iter().filter(|(key, _)| is_name_field(key)).find_map(|(_, name)| meaning_of_name(name))
+}
+
+/// What `["x-api-key", ...]` says about its second item.
+fn meaning_of_pair(items: &[Value]) -> Option<Meaning> {
+    let [name, Value::String(value)] = items else { return None };
+    meaning_of_name(name)
+        .filter(|&meaning| meaning == Meaning::Authorization || could_follow_name(value))
+}
+
+/// A title such as "Reset password" names no setting.
+fn meaning_of_name(name: &Value) -> Option<Meaning> {
+    name.as_str().filter(|name| !name.contains(' ')).and_then(names::meaning)
 }
 
 fn mask_string(text: &mut String, meaning: Option<Meaning>) {

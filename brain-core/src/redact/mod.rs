@@ -6,10 +6,15 @@
 //! bounded distance.
 
 mod assignments;
+mod blocks;
+mod code;
 mod commands;
 mod env_file;
+mod env_line;
+mod escapes;
 mod json;
 mod names;
+mod pairs;
 mod phrases;
 mod private_keys;
 mod scan;
@@ -30,6 +35,7 @@ pub(crate) use self::json::mask_json;
 
 const KEY_MASK: &str = "[REDACTED_KEY]";
 const PASSWORD_MASK: &str = "[REDACTED_PASSWORD]";
+const MASKS: [&str; 2] = [KEY_MASK, PASSWORD_MASK];
 
 /// A mask changes what its neighbours look like, which can reveal a credential that was glued to
 /// another. Text settles in a pass or two; the limit keeps the time linear regardless.
@@ -51,20 +57,36 @@ impl Finding {
     }
 }
 
-/// Replaces every credential in `text` with a fixed mask. Borrows when there is none.
+/// Replaces every credential in `text`, and every value of an env file in it, with a fixed mask.
+/// Borrows when there is none.
 pub(crate) fn mask(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..MAX_PASSES {
-        let findings = find_credentials(&text);
-        if findings.is_empty() {
+        let mut is_settled = true;
+        // Credentials go first, which folds an env file's unquoted private key into one line.
+        for find in [find_credentials, env_file::find] {
+            let mut findings = find(&text);
+            findings.retain(|found| !MASKS.contains(&&text[found.span.clone()]));
+            if !findings.is_empty() {
+                text = Cow::Owned(replace(&text, findings));
+                is_settled = false;
+            }
+        }
+        if is_settled {
             break;
         }
-        text = Cow::Owned(replace(&text, findings));
     }
     text
 }
 
+/// A `\t` may be a tab or part of a password, so the text is read both ways.
 fn find_credentials(text: &str) -> Vec<Finding> {
+    let mut findings = run_scanners(text);
+    findings.extend(escapes::spaced_out(text).iter().flat_map(|text| run_scanners(text)));
+    findings
+}
+
+fn run_scanners(text: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     urls::find(text, &mut findings);
     commands::find(text, &mut findings);
@@ -93,5 +115,5 @@ fn replace(text: &str, mut findings: Vec<Finding>) -> String {
 
 /// The closing bracket may be missing, since a value is read without the punctuation after it.
 fn starts_with_mask(text: &str) -> bool {
-    [KEY_MASK, PASSWORD_MASK].iter().any(|mask| text.starts_with(mask.trim_end_matches(']')))
+    MASKS.iter().any(|mask| text.starts_with(mask.trim_end_matches(']')))
 }

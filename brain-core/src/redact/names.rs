@@ -8,7 +8,7 @@ use super::scan::{
 };
 use super::shapes::has_lowercase;
 use super::vocabulary::{
-    DESCRIPTIVE_ENDINGS, HARMLESS_QUALIFIERS, LOOSE_SECRET_WORDS, NAME_STEMS,
+    DESCRIPTIVE_ENDINGS, HARMLESS_QUALIFIERS, LOOSE_SECRET_WORDS, NAME_STEMS, PASS_KINDS,
     PASSWORD_ABBREVIATIONS, PASSWORD_ENDINGS, SECRET_ENDINGS, SECRET_PLURALS, SECRET_QUALIFIERS,
     SIGNATURE_PARAMETERS,
 };
@@ -22,8 +22,10 @@ pub(super) enum Meaning {
     Password,
     /// `api_key`, `SLACK_TOKEN`: likewise.
     Secret,
-    /// `token`, `secret`: also ordinary words, so the value must fit too.
+    /// `secret`, `pass`: also ordinary words, so the value must fit too.
     LikelySecret,
+    /// `token`: likewise, and since nobody chooses a token, plain words are not one.
+    Token,
     /// `key`: only a value that is plainly a key counts.
     PossibleKey,
     /// `Authorization`: the credential follows the name of a scheme.
@@ -85,18 +87,23 @@ fn meaning_in_context(before: &str, word: &str) -> Option<Meaning> {
         return Some(Meaning::Secret);
     }
     // Prose spells `API_KEY` as two words.
-    if is_listed(&["key", "token", "secret"], word)
+    if is_listed(&["key", "token", "secret", "pass"], word)
         && let Some(before) = tail(before, 16).strip_suffix(' ')
     {
         let previous = &before[run_start(before, before.len(), is_identifier)..];
         if is_listed(SECRET_QUALIFIERS, previous) && !is_env_style(word) {
             return Some(Meaning::LikelySecret);
         }
-        if is_listed(HARMLESS_QUALIFIERS, previous) {
+        if is_harmless(word, previous) {
             return None;
         }
     }
     meaning(word)
+}
+
+fn is_harmless(word: &str, qualifier: &str) -> bool {
+    is_listed(HARMLESS_QUALIFIERS, qualifier)
+        || (word.eq_ignore_ascii_case("pass") && is_listed(PASS_KINDS, qualifier))
 }
 
 /// What `name` says about its value, if anything. The last word decides.
@@ -128,7 +135,8 @@ pub(super) fn is_descriptive(name: &str) -> bool {
 fn word_meaning(word: &str, qualifier: Option<&str>, env_style: bool) -> Option<Meaning> {
     let ends_with_any = |endings: &[&str]| endings.iter().any(|end| has_suffix(word, end));
     let is_qualified_by = |list| qualifier.is_some_and(|qualifier| is_listed(list, qualifier));
-    let unless_harmless = |meaning| (!is_qualified_by(HARMLESS_QUALIFIERS)).then_some(meaning);
+    let unless_harmless =
+        |meaning| (!qualifier.is_some_and(|q| is_harmless(word, q))).then_some(meaning);
     // `APIKEY` carries its qualifier within the word.
     let is_secret_kind_of = |noun: &str| {
         has_suffix(word, noun)
@@ -153,6 +161,7 @@ fn word_meaning(word: &str, qualifier: Option<&str>, env_style: bool) -> Option<
         let is_named_secret = qualifier.is_some() && has_suffix(word, "secret");
         unless_harmless(match env_style || is_named_secret {
             true => Meaning::Secret,
+            false if has_suffix(word, "token") => Meaning::Token,
             false => Meaning::LikelySecret,
         })
     } else if word.eq_ignore_ascii_case("key") {

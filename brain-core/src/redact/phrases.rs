@@ -4,10 +4,11 @@
 use std::ops::Range;
 
 use super::Finding;
+use super::code::is_expression;
 use super::names::{Meaning, Name, is_env_style};
-use super::scan::{head, is_listed, skip_blanks};
+use super::scan::{head, is_listed, run_end, skip_blanks};
 use super::shapes::{
-    is_expression, is_no_secret, is_number, looks_generated, looks_like_key, looks_like_password,
+    is_no_secret, is_number, looks_generated, looks_like_key, looks_like_password,
 };
 use super::values::Value;
 use super::vocabulary::{ASIDE_OPENERS, CJK_LINKS, CJK_PASSWORD_WORDS, LINKING_WORDS};
@@ -18,7 +19,11 @@ const MAX_WORD_LEN: usize = 40;
 
 /// The credential that the words after `name` state, if they state one.
 pub(super) fn stated_value(text: &str, name: &Name) -> Option<Range<usize>> {
-    let mut at = skip_blanks(text, name.end());
+    // A long header is often wrapped after its scheme.
+    let mut at = match name.word.eq_ignore_ascii_case("bearer") {
+        true => run_end(text, name.end(), |byte| byte.is_ascii_whitespace()),
+        false => skip_blanks(text, name.end()),
+    };
     if at == name.end() {
         return None;
     }
@@ -51,7 +56,9 @@ fn fits(name: &Name, value: &Value) -> bool {
     match name.meaning {
         Meaning::Password => is_quoted_data(value) || looks_like_password(value.text),
         Meaning::Secret => looks_like_password(value.text) && !is_number(value.text),
-        Meaning::LikelySecret | Meaning::Authorization => looks_generated(value.text),
+        Meaning::LikelySecret | Meaning::Token | Meaning::Authorization => {
+            looks_generated(value.text)
+        }
         Meaning::PossibleKey => looks_like_key(value.text),
     }
 }

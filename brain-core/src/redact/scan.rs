@@ -54,6 +54,22 @@ pub(super) fn skip_blanks(text: &str, from: usize) -> usize {
     run_end(text, from, is_blank)
 }
 
+pub(super) fn line_end(text: &str, from: usize) -> usize {
+    run_end(text, from, |byte| !is_line_break(byte))
+}
+
+/// What precedes `at` on its line, unless that is too long to look through.
+pub(super) fn line_before(text: &str, at: usize) -> Option<&str> {
+    let before = tail(&text[..at], 128);
+    let start = before.rfind('\n').map(|at| at + 1).or((before.len() == at).then_some(0))?;
+    Some(&before[start..])
+}
+
+/// Whether `at` may lie within a string or an element. If not, a quote there closes nothing.
+pub(super) fn is_enclosed(text: &str, at: usize) -> bool {
+    line_before(text, at).is_none_or(|line| line.contains(['"', '\'', '`', '<', '\\', '\r']))
+}
+
 /// At most the first `limit` bytes of `text`.
 pub(super) fn head(text: &str, limit: usize) -> &str {
     &text[..text.floor_char_boundary(limit)]

@@ -1,7 +1,8 @@
-//! What a piece of text looks like on its own: a key, a password, a stand-in or code.
+//! What a piece of text looks like on its own: a key, a password, a path or a stand-in.
 
-use super::scan::{has_prefix, has_suffix, is_identifier, is_listed, run_end};
-use super::vocabulary::{CODE_ROOTS, NON_SECRETS, TECHNICAL_TERMS};
+use super::code::is_template;
+use super::scan::{has_prefix, has_suffix, is_dotted_word, is_identifier, is_listed};
+use super::vocabulary::{NON_SECRETS, TECHNICAL_TERMS};
 use super::{names, starts_with_mask};
 
 pub(super) fn has_digit(text: &str) -> bool {
@@ -48,6 +49,25 @@ pub(super) fn looks_random(text: &str) -> bool {
     })
 }
 
+/// Whether some part of `text` changes between cases and digits more often than names do.
+pub(super) fn is_jumbled(text: &str) -> bool {
+    segments(text).any(|segment| {
+        let starts_piece = |pair: &&[u8]| {
+            pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+                || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        };
+        let pieces = 1 + segment.as_bytes().windows(2).filter(starts_piece).count();
+        pieces >= 3 && segment.len() < pieces * 3
+    })
+}
+
+/// Whether `text` is words alone, as in `ethereum` or `USD Coin`.
+pub(super) fn is_plain_words(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphabetic() || " -_".contains(c))
+        && !looks_random(text)
+        && !is_jumbled(text)
+}
+
 /// Whether `value` looks machine-made: enough for a name that only hints at a credential.
 pub(super) fn looks_generated(value: &str) -> bool {
     value.len() >= 12
@@ -74,35 +94,41 @@ pub(super) fn looks_like_password(value: &str) -> bool {
         is_number(count) && unit.bytes().all(|byte| byte.is_ascii_lowercase())
     });
     let is_term = TECHNICAL_TERMS.iter().any(|term| has_prefix(value, term));
-    let is_mixed = value.len() >= 6 && has_letter(value) && (has_digit(value) || has_symbol);
+    let is_scrambled = value.len() >= 16 && is_jumbled(value);
+    let is_mixed =
+        value.len() >= 6 && has_letter(value) && (has_digit(value) || has_symbol || is_scrambled);
     (is_mixed && !is_measure && !is_term && !is_location(value)) || looks_generated(value)
 }
 
-/// A URL or a file path. A base64 key may start with a slash too, but not with a plain folder.
+/// A web address or a file path. A key may start with a slash too, but is not made of names.
 pub(super) fn is_location(value: &str) -> bool {
     let is_absolute = value.strip_prefix('/').is_some_and(|path| {
         let folder = path.split('/').next().unwrap_or(path);
         let mut rest = folder.bytes().skip(1);
         folder.len() >= 3 && rest.all(|byte| byte.is_ascii_lowercase())
     });
-    let starts = ["./", "../", "~/", "C:\\", "http://", "https://"];
-    is_absolute || starts.iter().any(|start| value.starts_with(start))
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| value.starts_with(start));
+    let is_in_path = |byte| is_dotted_word(byte) || b"/\\:~ ${}".contains(&byte) || byte >= 0x80;
+    let is_path = (is_absolute || starts_with_any(&["./", "../", "~/", "C:\\"]))
+        && value.bytes().all(is_in_path)
+        && !segments(value).any(|part| looks_random(part) || (part.len() > 5 && is_jumbled(part)));
+    is_path || starts_with_any(&["http://", "https://"])
 }
 
 /// Whether `value` stands in for a credential: a variable, a template, a placeholder or a mask.
 pub(super) fn is_stand_in(value: &str) -> bool {
     let is_wrapped = |open, close| {
         let inner = value.strip_prefix(open).and_then(|v| v.strip_suffix(close));
-        inner.is_some_and(|inner: &str| !has_digit(inner))
+        inner.is_some_and(|inner: &str| {
+            inner.chars().all(|c| c.is_alphabetic() || " _-.:/'|!".contains(c))
+        })
     };
     let is_instruction = (has_prefix(value, "your") || has_suffix(value, "_here"))
         && !has_digit(value)
         && names::mentions_credential(value);
     starts_with_mask(value)
         || value.chars().all(|c| "*.…•-_?|>~${[( ".contains(c))
-        || ["${", "$(", "{{", "#{", "%(", "<%", "$env:"]
-            .iter()
-            .any(|start| value.starts_with(start))
+        || is_template(value)
         || value.strip_prefix('$').is_some_and(is_variable)
         || value == "%s"
         || is_wrapped('<', '>')
@@ -120,22 +146,4 @@ pub(super) fn is_no_secret(value: &str) -> bool {
 fn is_variable(name: &str) -> bool {
     name.bytes().all(is_identifier)
         && (!has_lowercase(name) || (!has_digit(name) && names::mentions_credential(name)))
-}
-
-/// Whether `code` starts with a call, an index or a lookup in a settings object.
-pub(super) fn is_expression(code: &str) -> bool {
-    let end = run_end(code, 0, |byte| is_identifier(byte) || b".:".contains(&byte));
-    let (path, rest) = code.split_at(end);
-    if !path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
-        return false;
-    }
-    let Some(arguments) = rest.strip_prefix(['(', '[']) else {
-        let root = path.split_once('.').map(|(root, _)| root);
-        return root.is_some_and(|root| is_listed(CODE_ROOTS, root));
-    };
-    // A generated password may hold a bracket too, so a plain word needs plain arguments.
-    let after = &arguments[run_end(arguments, 0, is_identifier)..];
-    (path.contains(['.', '_', ':']) && !looks_like_key(path))
-        || (!has_digit(path)
-            && (after.is_empty() || after.starts_with([')', ']', '"', '\'', ',', '.', '(', '\n'])))
 }

@@ -110,6 +110,10 @@ fn passwords_in_addresses_are_masked() {
         amqp://guest:‹12345›@broker and ftp://a:‹123/x›@b
         "https://bob:‹pw›@example.com/@alice"
         postgres://me:‹p@ss.w/rd›@db.example.com/app
+        postgres://app:‹pa"ss99›@db/x
+        {"url":"postgres://app:‹pa\"ss99›@db/x"}
+        app:‹pa"ss99›@db:5432
+        https://user:‹1234/abc›@host.com/x
         connect to me:‹hunter2›@db.example.com:5432/app
         root:‹p@ss›@tcp(127.0.0.1:3306)/app
         jdbc:oracle:thin:scott/‹tiger›@db:1521:orcl
@@ -158,6 +162,91 @@ fn assignments_keep_their_name() {
     );
 }
 
+/// As [`check_lines`], with `§` for a key that has no known prefix.
+fn check_keys(table: &str) {
+    check_lines(&table.replace('§', &fake("", 32)));
+}
+
+#[test]
+fn values_that_resemble_code_or_paths_are_masked_whole() {
+    check_keys(
+        r#"APP_SECRET=«UqJ(pvDTFoc95sLxgWxN»
+        app_secret = «UqJ(pvDTFoc95sLxgWxN»
+        DB_PASSWORD=«Summer(2024)»
+        JWT_SECRET=«/abc/§»
+        token: «/abc/§»
+        AWS_SECRET_ACCESS_KEY=«/Kqz/XUtnFEMIK7MDENGbPxRfiCYz8XAMPLEKYab»
+        HOOK_SECRET=«https://example.com/§»
+        APP_SECRET=«ab&cd=§»
+        APP_SECRET=«a"!b</c\nd);»↵next
+        APP_SECRET='«ab'cd»
+        APP_SECRET=«${§»
+        docker run -e "APP_SECRET=«ab&cd=§»" app
+        password: «ab,cd=§»
+        https://example.com/?API_KEY=«abc»&page=2"#,
+    );
+}
+
+#[test]
+fn settings_named_by_a_neighbour_are_masked() {
+    check_keys(
+        r#"- name: DB_PASSWORD↵  value: «§»↵- name: HOST↵  value: db.example.com
+        - value: «swordfish»↵  name: DB_PASSWORD
+        [{"name":"DB_PASSWORD","value":"«§»"},{"name":"HOST","value":"db"}]
+        {"Name": "/app/api_key", "Type": "SecureString", "Value": "«§»"}
+        {\"name\":\"Authorization\",\"value\":\"Basic «§»\"}
+        <add key="Host" value="db"/><add key="DbPassword" value="«§»"/>
+        <name>db.password</name>↵<value>«§»</value>
+        define("DB_PASSWORD", "«§»");
+        define( 'DB_PASSWORD', '«swordfish»' );
+        request.header("x-api-key", "«§»")
+        password: |↵  «§»↵user: me
+        db:↵  - password: >- # old↵      «two words↵↵      and more»↵    port: 1
+        password:↵  «§»"#,
+    );
+    let key = fake("", 32);
+    let headers = |key: &str| {
+        json!({"headers": [
+            {"name": "x-api-key", "value": key},
+            {"Key": "Authorization", "Value": format!("Basic {key}")},
+            ["x-api-key", key],
+            {"name": "accept", "value": "text/html"},
+            ["password", "username"],
+        ]})
+    };
+    let mut value = headers(&key);
+    mask_json(&mut value);
+    assert_eq!(value, headers(KEY_MASK));
+}
+
+#[test]
+fn escaped_white_space_counts_as_white_space() {
+    check_keys(
+        r#"unknown mode "Bearer\t«§»"
+        "Bearer\\t«§»" and "Bearer\r\n«§»"
+        "Authorization:\tBasic\t«abcdef»\nHost: x"
+        "password\t=\t«hunter2»"
+        "my password\tis\t«hunter2»"
+        {"a":"x\nAPP_SECRET=«§»","b":1}
+        "- name: DB_PASSWORD\n  value: «§»\n"
+        "password: |\n  «§»\nuser: me""#,
+    );
+    check("Authorization: Basic\t«abcdef»");
+}
+
+#[test]
+fn env_files_are_masked_wherever_they_are() {
+    check_keys(
+        r#"Why does this fail?↵```↵HASH_SALT=«§»↵PORT=«80»↵```↵It ran before.
+        See: ```env↵HASH_SALT=«§»↵PORT=«80»```
+        ```python↵AA=1↵BB=2↵```↵and↵~~~sh↵export AA=«1»↵export BB=«2»
+        HASH_SALT=«§»↵PORT=«80»"#,
+    );
+    let mut value = json!({"env": "HASH_SALT=abc\nPORT=80"});
+    mask_json(&mut value);
+    assert_eq!(value["env"], "HASH_SALT=[REDACTED_KEY]\nPORT=[REDACTED_KEY]");
+}
+
 #[test]
 fn headers_and_sentences_are_masked() {
     check_lines(
@@ -182,6 +271,19 @@ fn ordinary_text_is_untouched() {
         /etc/secrets/api_key.txt /etc/passwd:12 PWD=/home/me
         http://localhost:3000/@me https://example.com:8443/a?to=me@example.com
         https://medium.com/@me/post http://[::1]:80/@x ssh://git@example.com:22/repo
+        https://host:8080/@user https://host:8080/@user.name http://web:80/logo@2x.png
+        http://registry:4873/pkg@1.2.3 http://api:8080/users/me@example.com
+        {"url":"http://host:8080","email":"me@example.com"}
+        Boarding pass: LH4012, season pass: AB12345, boarding_pass=LH4012
+        {"token":"ethereum"} token: "USD Coin"
+        - name: DB_PASSWORD↵  valueFrom:↵    secretKeyRef:↵      key: password↵- value: plain
+        fields = ("password", "password2") + t("password", "Your password")
+        password:↵  type: string
+        API_KEY=os.getenv("API_KEY")
+        let secret = Zeroizing::new([0u8; 5]); EOT_TOKEN = "<|end|>"
+        DB_PASSWORD=/run/secrets/db
+        APP_SECRET=$(openssl rand -hex 32)
+        secret = base64.b64decode(data["secret"]).decode()
         me@example.com git@github.com:org/repo
         postgres://user:${DB_PASSWORD}@host/db
         the bearer of bad news, Bearer token authentication
@@ -217,7 +319,9 @@ fn ordinary_text_is_untouched() {
 #[test]
 fn json_is_masked_at_any_depth() {
     let (first, second) = (fake("ghp_", 36), fake("gho_", 36));
-    let harmless = json!({"max_tokens": 500, "key": "city", "secret": true, "token_type": "x"});
+    let harmless = json!({
+        "max_tokens": 500, "key": "city", "secret": true, "token_type": "x", "token": "ethereum",
+    });
     let mut value = json!({
         "a": [{"note": format!("use {first}"), "password": "hunter2", "apiKey": 1234}],
         "headers": {"Authorization": "Basic dXNlcjpwdw=="},
@@ -282,7 +386,8 @@ const FRAGMENTS: &[&str] = &[
     "é", "密码", "：", "“", "”", "🦀", "\u{feff}", "\0", "password", "API_KEY", "token", "key",
     " is ", "Bearer ", "Authorization", "sk-", "ghp_", "AKIA", "eyJ", "http", "@tcp(", "curl -u ",
     "mysql -p", "oracle:thin:", "BEGIN PRIVATE KEY", "END PRIVATE KEY", "a", "b", "80", "hunter2",
-    "A1B2C3D4E5F6G7H8", "host=", "export ", KEY_MASK, PASSWORD_MASK,
+    "A1B2C3D4E5F6G7H8", "host=", "export ", "name: ", "value", ": |\n  ", "\\t", "\t", "```\n", "AA=1\n", "\", \"",
+    KEY_MASK, PASSWORD_MASK,
 ];
 
 fn noise(rng: &mut Rng) -> String {
@@ -319,6 +424,26 @@ fn planted_passwords_never_survive() {
 }
 
 #[test]
+fn random_passwords_with_symbols_are_masked() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..2000 {
+        let password: String = (0..20).map(|_| rng.char('!'..='~')).collect();
+        // An `@` that a host name follows would end a URL's password.
+        let in_url = password.replace('@', "%40");
+        for (form, password) in [
+            ("APP_SECRET=*", &password),
+            ("Why?\nexport DB_PASSWORD=*\nThanks", &password),
+            ("db://me:*@host/x", &in_url),
+        ] {
+            let masked = mask(&form.replace('*', password)).replace(PASSWORD_MASK, KEY_MASK);
+            // Quotes around a value stay.
+            let masked = masked.replace(['"', '\'', '`'], "");
+            assert_eq!(masked, form.replace('*', KEY_MASK), "{password}");
+        }
+    }
+}
+
+#[test]
 fn masking_is_idempotent_and_never_panics() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..20_000 {
@@ -334,6 +459,7 @@ fn masking_is_idempotent_and_never_panics() {
 const HOSTILE_UNITS: &[&str] = &[
     "://", "a://b:@", "a:b@c:1", "sk-", "eyJ-", "key=", "token=$(", "password=", "password=“",
     "password is ", "@tcp(", "curl -u ", "BEGIN PRIVATE KEY-", "<token>", "AA=\"\n", "密码", "a",
+    "\\", "name:token value:", "password: |\n ", "```\nAA=\"\n", "(\"token\",", "A_SECRET='\n",
 ];
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{has_suffix, is_dotted_word, run_end, run_start};
+use super::scan::{has_suffix, is_dotted_word, is_enclosed, is_identifier, run_end};
 use super::shapes::{has_digit, is_number, is_stand_in, looks_generated};
 use super::vendors::WEBHOOKS;
 use super::vocabulary::WEB_SCHEMES;
@@ -20,15 +20,27 @@ pub(super) fn find(text: &str, findings: &mut Vec<Finding>) {
         // Each URL ends before the next begins, so nothing is read twice.
         let text = &text[..separators.peek().copied().unwrap_or(text.len())];
         let start = at + "://".len();
-        let url = &text[..run_end(text, start, is_address)];
+        let url = &text[..address_end(text, start)];
         findings.extend(user_info(url, start));
     }
     findings.extend(schemeless_passwords(text).map(Finding::password));
     findings.extend(oracle_passwords(text).map(Finding::password));
 }
 
-fn is_address(byte: u8) -> bool {
-    !byte.is_ascii_whitespace() && byte != b'"' && byte != b'`'
+/// White space ends an address, and so does a quote that may close a string.
+fn address_end(text: &str, start: usize) -> usize {
+    let is_enclosed = is_enclosed(text, start);
+    let ends = |&at: &usize| ends_address(text.as_bytes(), at, is_enclosed);
+    (start..text.len()).find(ends).unwrap_or(text.len())
+}
+
+fn ends_address(text: &[u8], at: usize, is_enclosed: bool) -> bool {
+    // A quote between two letters is part of a password, escaped or not.
+    let is_inner = || {
+        text[..at].last().is_some_and(|&byte| is_identifier(byte) || byte == b'\\')
+            && text.get(at + 1).is_some_and(|&byte| is_identifier(byte) || byte == b'@')
+    };
+    text[at].is_ascii_whitespace() || (is_enclosed && b"\"`".contains(&text[at]) && !is_inner())
 }
 
 /// The credential in the URL whose authority starts at `start` and which ends with `text`.
@@ -50,8 +62,9 @@ fn user_info(text: &str, start: usize) -> Option<Finding> {
     let scheme = &text[..start - "://".len()];
     let is_web = WEB_SCHEMES.iter().any(|web| has_suffix(scheme, web));
     let password = &rest[..password_len(rest, is_web)?];
-    let is_image_digest = rest[password.len()..].starts_with("@sha256:");
-    if is_stand_in(password) || is_image_digest || is_port(is_web, user, password) {
+    let (host, _) = split_host(&rest[password.len() + 1..]);
+    let is_image_digest = host.starts_with("sha256:");
+    if is_stand_in(password) || is_image_digest || is_port(is_web, user, password, host) {
         return None;
     }
     let start = start + user_len + 1;
@@ -95,14 +108,22 @@ fn is_host_name(word: &str) -> bool {
 }
 
 /// Whether the supposed password is a port and a path, as in `http://localhost:3000/@me`.
-fn is_port(is_web: bool, user: &str, password: &str) -> bool {
+fn is_port(is_web: bool, user: &str, password: &str, host: &str) -> bool {
     let Some(len) = password.find(|c: char| "/?#,;)'".contains(c) || !c.is_ascii()) else {
         return false;
     };
     let (port, path) = password.split_at(len);
-    let is_variable = port.eq_ignore_ascii_case("port") || (!port.is_empty() && is_stand_in(port));
+    let is_variable = port.eq_ignore_ascii_case("port") || (port.len() > 2 && is_stand_in(port));
+    let is_query = path.split_once('=').is_some_and(|(path, _)| path.contains(['?', ';']));
+    // A page has its `@` after a slash, before a version or a size, or in an email address deep
+    // in its path. `user:1234/abc@host.com` is none of those.
+    let is_server = host.starts_with(char::is_alphabetic) && (is_host_name(host) || has_port(host));
+    let is_page = !is_server
+        || path.ends_with(['/', '\''])
+        || path.contains("','")
+        || path.matches('/').count() > 1;
     (is_variable || is_port_number(port))
-        && ((is_web && !path.starts_with('#')) || is_host_name(user) || path.contains('='))
+        && (is_host_name(user) || is_query || (is_web && is_page && !path.starts_with('#')))
 }
 
 /// `user:password@host:5432`, and the Go MySQL driver's `user:password@tcp(host)/db`.
@@ -118,7 +139,8 @@ fn schemeless_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
         let unread = &text[done..at];
         done = at;
-        let login = &unread[run_start(unread, unread.len(), is_address)..];
+        let edge = (0..unread.len()).rfind(|&at| ends_address(unread.as_bytes(), at, true));
+        let login = &unread[edge.map_or(0, |at| at + 1)..];
         let (user, password) = login.split_once(':')?;
         let is_url = login.contains("://") || user.ends_with("jdbc");
         (!is_url && !is_stand_in(password)).then(|| at - password.len()..at)
@@ -132,7 +154,8 @@ fn oracle_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
         let slash = run_end(text, at + DRIVER.len(), is_dotted_word);
         let start = slash + 1;
         let rest = text[slash..].strip_prefix('/')?;
-        let login = &rest[..run_end(rest, 0, |byte| is_address(byte) && byte != b':')];
+        let login = &rest[..run_end(rest, 0, |byte| byte != b':')];
+        let login = &text[start..address_end(&text[..start + login.len()], start)];
         let (password, _) = login.rsplit_once('@')?;
         (!is_stand_in(password)).then(|| start..start + password.len())
     })

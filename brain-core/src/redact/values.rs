@@ -4,20 +4,31 @@ use std::ops::Range;
 
 use super::names::{self, Meaning};
 use super::scan::{
-    head, is_dotted_word, is_identifier, is_listed, opening_quote, quoted, run_end, skip_blanks,
-    starts_with_escaped_space,
+    head, is_dotted_word, is_enclosed, is_identifier, is_listed, opening_quote, quoted, run_end,
+    skip_blanks, starts_with_escaped_space,
 };
 use super::shapes::{
-    is_location, is_no_secret, is_number, looks_generated, looks_like_key, looks_like_password,
+    is_location, is_no_secret, is_number, is_plain_words, looks_generated, looks_like_key,
+    looks_like_password,
 };
 use super::vocabulary::AUTH_SCHEMES;
 
 /// An unquoted value is judged by this many bytes, and read to its end only once it is accepted.
 const JUDGED_LEN: usize = 80;
 
+/// What ends an unquoted value, besides white space.
+#[derive(Clone, Copy)]
+struct Ends {
+    /// Whatever may close the string or element that the value lies in.
+    at_closer: bool,
+    /// The next `&name=`, `;name=` or `,name=`.
+    at_setting: bool,
+}
+
 pub(super) struct Value<'a> {
     source: &'a str,
     start: usize,
+    ends: Ends,
     /// The value without its quotes, or the start of a long unquoted one.
     pub text: &'a str,
     pub is_quoted: bool,
@@ -26,29 +37,42 @@ pub(super) struct Value<'a> {
 impl<'a> Value<'a> {
     /// Reads the value at `at`: a quotation, or else everything up to a space or a delimiter.
     pub fn read(source: &'a str, at: usize, multi_line: bool) -> Option<Self> {
+        Self::read_until(source, at, multi_line, false)
+    }
+
+    /// As [`Self::read`], for one of a list of settings such as a query string.
+    pub fn read_listed(source: &'a str, at: usize, multi_line: bool) -> Option<Self> {
+        Self::read_until(source, at, multi_line, true)
+    }
+
+    fn read_until(source: &'a str, at: usize, multi_line: bool, at_setting: bool) -> Option<Self> {
+        let ends = Ends { at_closer: is_enclosed(source, at), at_setting };
+        let (open, close) = opening_quote(&source[at..]).unwrap_or_default();
+        // In `'ab'cd` the quotes are part of a password.
+        let is_glued = |span: &Range<usize>| {
+            let next = source[span.end + close.len()..].bytes().next();
+            !ends.at_closer && next.is_some_and(|byte| byte.is_ascii_alphanumeric())
+        };
         let (span, is_quoted) = match quoted(source, at, multi_line) {
+            Some(span) if is_glued(&span) && !source[span.clone()].contains([' ', '\n']) => {
+                (span.start..span.start, false)
+            }
             Some(span) if lies_between_strings(&source[span.clone()]) => return None,
             Some(span) => (span, true),
-            None => {
-                let quote = opening_quote(&source[at..]);
-                let start = at + quote.map_or(0, |(open, _)| open.len());
-                let len = unquoted(head(&source[start..], JUDGED_LEN)).len();
-                (start..start + len, false)
-            }
+            None => (at + open.len()..at + open.len(), false),
         };
-        (!span.is_empty()).then(|| Self {
-            source,
-            start: span.start,
-            text: &source[span],
-            is_quoted,
-        })
+        let text = match is_quoted {
+            true => &source[span.clone()],
+            false => unquoted(head(&source[span.start..], JUDGED_LEN), ends),
+        };
+        (!text.is_empty()).then_some(Self { source, start: span.start, ends, text, is_quoted })
     }
 
     /// The whole value, however long.
     pub fn span(&self) -> Range<usize> {
         let whole = match self.is_quoted {
             true => self.text,
-            false => unquoted(&self.source[self.start..]),
+            false => unquoted(&self.source[self.start..], self.ends),
         };
         self.start..self.start + whole.len().max(self.text.len())
     }
@@ -72,7 +96,7 @@ fn lies_between_strings(content: &str) -> bool {
 }
 
 /// The unquoted value that `text` starts with, less the punctuation of the sentence around it.
-fn unquoted(text: &str) -> &str {
+fn unquoted(text: &str, ends: Ends) -> &str {
     let bytes = text.as_bytes();
     let starts_setting = |at: usize| {
         let rest = head(&text[at..], 32);
@@ -80,25 +104,34 @@ fn unquoted(text: &str) -> &str {
         end > 1 && rest[end..].starts_with('=')
     };
     let ends_value = |&(at, c): &(usize, char)| match c {
+        '&' | ';' | ',' => ends.at_setting && starts_setting(at + 1),
         // A quote between two letters is part of a password.
-        '"' | '\'' | '`' => !bytes.get(at + 1).copied().is_some_and(is_identifier),
-        '\\' => starts_with_escaped_space(&bytes[at..]) || text[at..].starts_with("\\\""),
-        '&' | ';' | ',' => starts_setting(at + 1),
-        '<' => text[at..].starts_with("</"),
-        // Accented letters can be part of a password; CJK text follows one without a space.
-        _ => c.is_whitespace() || c.is_control() || c >= '\u{2000}',
+        '"' | '\'' | '`' if ends.at_closer => {
+            !bytes.get(at + 1).copied().is_some_and(is_identifier)
+        }
+        '\\' if ends.at_closer => {
+            starts_with_escaped_space(&bytes[at..]) || text[at..].starts_with("\\\"")
+        }
+        '<' if ends.at_closer => text[at..].starts_with("</"),
+        _ => ends_word(c),
     };
     let end = text.char_indices().find(ends_value);
     let value = &text[..end.map_or(text.len(), |(at, _)| at)];
     let is_bracketed = value.starts_with(['{', '[', '(']);
-    value.trim_end_matches(|c| ".,;:".contains(c) || (!is_bracketed && ")]}".contains(c)))
+    value.trim_end_matches(|c| ".,;:\"'`".contains(c) || (!is_bracketed && ")]}".contains(c)))
+}
+
+/// Accented letters can be part of a password; CJK text follows one without a space.
+pub(super) fn ends_word(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || c >= '\u{2000}'
 }
 
 /// Whether `literal`, known to be data and not code or prose, is a credential under its name.
 pub(super) fn is_secret_literal(meaning: Meaning, literal: &str) -> bool {
     let fits = match meaning {
         Meaning::Password | Meaning::Secret => !is_location(literal),
-        Meaning::LikelySecret => {
+        Meaning::Token if is_plain_words(literal) => false,
+        Meaning::LikelySecret | Meaning::Token => {
             !is_location(literal)
                 && (literal.len() >= 8 || (!is_number(literal) && looks_like_password(literal)))
         }

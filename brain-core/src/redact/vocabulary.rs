@@ -11,6 +11,15 @@ pub(super) const PASSWORD_ENDINGS: &[&str] =
 /// Words that name a password in `DB_PASS`, but not in "boarding pass".
 pub(super) const PASSWORD_ABBREVIATIONS: &[&str] = &["pass", "pw"];
 
+/// What makes a "pass" a ticket, or one run of several.
+#[rustfmt::skip]
+pub(super) const PASS_KINDS: &[&str] = &[
+    "annual", "backstage", "backward", "battle", "boarding", "bus", "compiler", "conference",
+    "day", "entry", "event", "festival", "final", "forward", "game", "gym", "hall", "lift",
+    "metro", "monthly", "mountain", "museum", "park", "parking", "press", "rail", "season",
+    "second", "ski", "third", "train", "transit", "travel", "visitor", "weekly",
+];
+
 /// Endings of a word that names a secret when qualified, and is ordinary English when not.
 pub(super) const SECRET_ENDINGS: &[&str] = &["secret", "token"];
 
@@ -76,6 +85,13 @@ pub(super) const CODE_ROOTS: &[&str] = &[
     "settings", "this", "var",
 ];
 
+/// Fields that hold a setting's name, as endings, and those that hold its value.
+pub(super) const NAME_FIELDS: &[&str] = &["name", "key", "header"];
+pub(super) const VALUE_FIELDS: &[&str] = &["value", "parametervalue"];
+
+/// Starts of functions that take a setting's name and its value.
+pub(super) const SETTERS: &[&str] = &["define", "set", "put"];
+
 /// Words that show a line to be a description, not a passphrase.
 #[rustfmt::skip]
 pub(super) const FUNCTION_WORDS: &[&str] = &[
@@ -101,6 +117,13 @@ pub(super) const CONNECTION_SETTINGS: &[&str] =
 
 /// Schemes under which `name:123/` is a host and port, whatever follows.
 pub(super) const WEB_SCHEMES: &[&str] = &["http", "https", "ws", "wss"];
+
+/// How a fenced env file may be marked, besides `env` and the like.
+#[rustfmt::skip]
+pub(super) const ENV_FILE_LANGUAGES: &[&str] = &[
+    "", "bash", "conf", "console", "ini", "plaintext", "properties", "sh", "shell", "text", "txt",
+    "zsh",
+];
 
 /// Lines that may stand between a private key's first line and its body.
 pub(super) const ARMOR_HEADERS: &[&str] =
