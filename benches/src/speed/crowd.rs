@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use brain_core::{Ingest, Store};
 
-use super::children;
 use super::generate::{Generator, Source};
+use super::{by_clause, children};
 use crate::times::Times;
 use crate::{Result, table};
 
@@ -27,12 +27,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (generator, folder) = (arguments.source.load()?, tempfile::tempdir()?);
     let store = Store::open(folder.path().join("crowd.brain"))?;
+    let filling = Store::open_with(store.path(), by_clause::options()?)?;
     let (mut filled, mut rows) = (0, Vec::new());
     for &brains in &arguments.brains {
         for brain in filled..brains {
             let numbers = brain * TURNS_PER_BRAIN..(brain + 1) * TURNS_PER_BRAIN;
             let turns: Vec<_> = numbers.map(|number| generator.turn(number)).collect();
-            store.ingest(Ingest::new(turns).brain(name(brain)))?;
+            filling.ingest(Ingest::new(turns).brain(name(brain)))?;
             eprint!("Filling a store: {brain} of {brains} brains\r");
         }
         filled = brains;

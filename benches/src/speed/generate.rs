@@ -1,7 +1,8 @@
 //! Endless one-line memories in the words of real conversations.
 //!
-//! Each word is drawn from those that follow the one before it in the source. So lines hardly ever
-//! repeat, and words are as common or rare as they really are.
+//! A line is two clauses from a large pool. In a clause, each word is drawn from those that follow
+//! the one before it in the source. So lines hardly ever repeat, and words are as common or rare as
+//! they really are.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -12,7 +13,9 @@ use brain_core::{Recall, Timestamp, Turn};
 use crate::Result;
 use crate::data::{Conversation, read_lines};
 
-const WORDS: RangeInclusive<usize> = 8..=16;
+pub const JOINT: &str = " - ";
+const CLAUSES: u64 = 30_000;
+const WORDS_PER_CLAUSE: RangeInclusive<usize> = 4..=8;
 const TURNS_PER_SESSION: usize = 20;
 const MINUTE: i64 = 60_000_000;
 
@@ -65,15 +68,20 @@ impl Source {
 impl Generator {
     /// The same `number` always gives the same line.
     pub fn line(&self, number: usize) -> String {
-        let mut random = fastrand::Rng::with_seed(number as u64);
+        let mut random = fastrand::Rng::with_seed(number as u64 ^ 1 << 48);
+        [(); 2].map(|()| self.clause(random.u64(..CLAUSES))).join(JOINT)
+    }
+
+    fn clause(&self, number: u64) -> String {
+        let mut random = fastrand::Rng::with_seed(number);
         let mut word = &self.words[random.usize(..self.words.len())];
-        let mut line = word.clone();
-        for _ in 1..random.usize(WORDS) {
+        let mut clause = word.clone();
+        for _ in 1..random.usize(WORDS_PER_CLAUSE) {
             let places = &self.places[word];
             word = &self.words[(places[random.usize(..places.len())] + 1) % self.words.len()];
-            line.extend([" ", word]);
+            clause.extend([" ", word]);
         }
-        line
+        clause
     }
 
     /// The line of that number, in a conversation between two of the source's speakers.

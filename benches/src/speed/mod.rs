@@ -1,5 +1,6 @@
 //! Times and sizes. Each command compares within one run, since machines differ.
 
+mod by_clause;
 pub mod children;
 pub mod crowd;
 mod generate;

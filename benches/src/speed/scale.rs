@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use brain_core::{Hit, Ingest, Mode, Store, tuning};
+use brain_core::{Hit, Ingest, Mode, Options, Store, tuning};
 
-use super::children;
 use super::generate::{Generator, Source};
+use super::{by_clause, children};
 use crate::times::Times;
 use crate::{Result, table};
 
@@ -45,12 +45,12 @@ struct Figures {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let generator = arguments.source.load()?;
     let scratch = tempfile::tempdir()?;
-    let mut sizes = Vec::new();
+    let (mut sizes, filling) = (Vec::new(), by_clause::options()?);
     for &size in &arguments.sizes {
         // The measuring writes go to a copy, so that a kept store keeps its size.
         let copy = scratch.path().join(format!("copy-{size}.brain"));
         let kept = arguments.keep.as_deref().unwrap_or(scratch.path());
-        let file_bytes = std::fs::copy(fill(kept, size, &generator)?, &copy)?;
+        let file_bytes = std::fs::copy(fill(kept, size, &generator, &filling)?, &copy)?;
         std::fs::File::open(&copy)?.sync_all()?;
         sizes.push((Store::open(copy)?, Figures { file_bytes, ..Figures::default() }));
     }
@@ -84,9 +84,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Turns that a kept store already holds are duplicates, so an interrupted run resumes.
-fn fill(folder: &Path, size: usize, generator: &Generator) -> Result<PathBuf> {
-    let store = Store::open(folder.join(format!("scale-{size}.brain")))?;
+/// Goes on from what a kept store already holds.
+fn fill(folder: &Path, size: usize, generator: &Generator, options: &Options) -> Result<PathBuf> {
+    let store = Store::open_with(folder.join(format!("scale-{size}.brain")), options.clone())?;
     let held = store.stats(brain_core::Stats::new())?.memories as usize;
     for first in (held..size).step_by(BATCH) {
         let turns: Vec<_> = (first..size.min(first + BATCH)).map(|n| generator.turn(n)).collect();

@@ -16,17 +16,22 @@ use crate::store::ModelChoice;
 use crate::{Error, ErrorKind, Options, Result};
 
 /// A text's vector, and those of its tokens if the model gives them.
-pub(crate) struct Encoding {
+pub struct Encoding {
     /// Of unit length.
-    pub(crate) vector: Vec<f32>,
+    pub vector: Vec<f32>,
     /// One row per span.
-    pub(crate) token_vectors: Vec<f32>,
-    pub(crate) token_spans: Vec<Range<usize>>,
+    pub token_vectors: Vec<f32>,
+    /// Where each token is in the text, in bytes.
+    pub token_spans: Vec<Range<usize>>,
 }
 
-pub(crate) trait Encoder: Send + Sync {
+/// What the core needs of any model that makes vectors.
+pub trait Encoder: Send + Sync {
+    /// Vectors are compared only when this is equal.
     fn identity(&self) -> &str;
+    /// One encoding per text.
     fn encode(&self, texts: &[&str]) -> Result<Vec<Encoding>>;
+    /// Some models treat a query differently.
     fn encode_query(&self, query: &str) -> Result<Encoding>;
 }
 
@@ -62,6 +67,8 @@ impl Models {
         self.encoder.get(|| match &self.options.model {
             ModelChoice::None => Err(TURNED_OFF.to_owned()),
             ModelChoice::Host(embedder) => Ok(Arc::new(host::Checked::new(Arc::clone(embedder)))),
+            #[cfg(feature = "tuning")]
+            ModelChoice::Unchecked(encoder) => Ok(Arc::clone(encoder)),
             ModelChoice::Default => builtin::encoder(None, &self.options),
             ModelChoice::Folder(folder) => builtin::encoder(Some(folder), &self.options),
         })

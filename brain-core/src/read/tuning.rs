@@ -2,6 +2,7 @@
 
 use super::recall::Plan;
 use super::search::{FEATURES, Search};
+pub use crate::models::{Encoder, Encoding};
 use crate::{Hit, Memory, Recall, Result, Store};
 
 /// One candidate passage of a recall.

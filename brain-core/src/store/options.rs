@@ -13,6 +13,8 @@ pub(crate) enum ModelChoice {
     Default,
     Folder(PathBuf),
     Host(Arc<dyn Embedder>),
+    #[cfg(feature = "tuning")]
+    Unchecked(Arc<dyn crate::models::Encoder>),
     None,
 }
 
@@ -98,6 +100,14 @@ impl Options {
     #[doc(hidden)]
     pub fn reference_model(mut self) -> Self {
         self.reference_model = true;
+        self
+    }
+
+    /// Takes vectors, token vectors included, from `encoder` on trust.
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
+    pub fn unchecked_encoder(mut self, encoder: Arc<dyn crate::models::Encoder>) -> Self {
+        self.model = ModelChoice::Unchecked(encoder);
         self
     }
 
