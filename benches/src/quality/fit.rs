@@ -106,8 +106,7 @@ fn fit_reranker(sets: &[Set]) -> Result<f64> {
     for set in sets {
         let stride = set.questions().count().div_ceil(RERANKED_QUESTIONS).max(1);
         for (question, recall) in set.questions().step_by(stride) {
-            let hits = set.store.recall(recall.limit(25))?.hits;
-            let logits = tuning::reranker_logits(&set.store, &question.text, &hits)?;
+            let (hits, logits) = tuning::hits_and_logits(&set.store, recall)?;
             let contender = |(hit, logit): (brain_core::Hit, f32)| Contender {
                 is_evidence: hit.memory.source_id.is_some_and(|id| question.evidence.contains(&id)),
                 passages: vec![vec![10.0 * hit.score as f32, logit]],

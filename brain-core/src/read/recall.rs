@@ -8,7 +8,7 @@ use super::scope::{Reach, Scope};
 use super::search::{self, Search};
 use super::view::{Brains, View, brain_names};
 use crate::index::Maker;
-use crate::models::{Encoding, Reranker};
+use crate::models::Encoding;
 use crate::store::Call;
 use crate::{Hit, Mode, Recall, Recalled, Result, Timestamp, limits};
 
@@ -120,36 +120,35 @@ impl Plan {
     }
 
     pub(super) fn run(mut self, call: &Call) -> Result<Recalled> {
-        let wanted = if self.mode == Mode::Deep { self.limit.max(RERANKED) } else { self.limit };
-        let mut hits = self.search(call, |search| search.hits(wanted))?;
-        if self.mode == Mode::Deep && hits.len() > 1 {
-            self.rerank(call, &mut hits)?;
-        }
+        let mut hits = match self.mode {
+            Mode::Deep => self.reranked(call)?,
+            _ => self.search(call, |search| search.hits(self.limit))?,
+        };
         hits.truncate(self.limit);
         Ok(Recalled { hits, mode: self.mode, notices: self.notices })
     }
 
-    fn rerank(&mut self, call: &Call, hits: &mut [Hit]) -> Result<()> {
-        let reranker = match call.models.reranker() {
-            Ok(reranker) => reranker,
+    fn reranked(&mut self, call: &Call) -> Result<Vec<Hit>> {
+        let (mut hits, logits) = self.hits_and_logits(call)?;
+        search::blend(&mut hits[..logits.len()], &logits);
+        Ok(hits)
+    }
+
+    /// The hits, and the reranker's logits for the first of them, if it has any to give.
+    pub(super) fn hits_and_logits(&mut self, call: &Call) -> Result<(Vec<Hit>, Vec<f32>)> {
+        let wanted = self.limit.max(RERANKED);
+        let (hits, texts) = self.search(call, |search| search.hits_as_said(wanted))?;
+        if hits.len() < 2 {
+            return Ok((hits, Vec::new()));
+        }
+        let texts: Vec<_> = texts.iter().take(RERANKED).map(String::as_str).collect();
+        match call.models.reranker() {
+            Ok(reranker) => Ok((hits, reranker.score(&self.query.text, &texts)?)),
             Err(cause) => {
                 self.mode = Mode::Balanced;
                 self.notices.push(format!("Not reranked: {cause}"));
-                return Ok(());
+                Ok((hits, Vec::new()))
             }
-        };
-        let count = hits.len().min(RERANKED);
-        let logits = logits(&*reranker, &self.query.text, &hits[..count])?;
-        search::blend(&mut hits[..count], &logits);
-        Ok(())
+        }
     }
-}
-
-pub(super) fn logits(reranker: &dyn Reranker, query: &str, hits: &[Hit]) -> Result<Vec<f32>> {
-    let as_said = |hit: &Hit| {
-        let text = hit.passage.as_ref().unwrap_or(&hit.memory.text);
-        hit.memory.speaker.as_ref().map_or_else(|| text.clone(), |who| format!("{who}: {text}"))
-    };
-    let texts: Vec<_> = hits.iter().map(as_said).collect();
-    reranker.score(query, &texts.iter().map(String::as_str).collect::<Vec<_>>())
 }

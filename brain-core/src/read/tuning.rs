@@ -44,13 +44,9 @@ pub fn by_cosine(store: &Store, request: Recall) -> Result<Vec<Memory>> {
     search(store, request, |search, limit| search.by_cosine(limit))
 }
 
-/// The reranker's logit for each hit.
-pub fn reranker_logits(store: &Store, query: &str, hits: &[Hit]) -> Result<Vec<f32>> {
-    store.run(|call| {
-        let reranker =
-            call.models.reranker().map_err(|e| crate::Error::new(crate::ErrorKind::Model, e))?;
-        super::recall::logits(&*reranker, query, hits)
-    })
+/// The hits that `deep` reranks, before it does, and the reranker's logit for each.
+pub fn hits_and_logits(store: &Store, request: Recall) -> Result<(Vec<Hit>, Vec<f32>)> {
+    store.run(|call| Plan::new(call, request)?.hits_and_logits(call))
 }
 
 /// The first date in a text, as `remember` and `recall` read it.

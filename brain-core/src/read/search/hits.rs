@@ -2,26 +2,27 @@
 
 use std::collections::HashMap;
 
+use super::corpus::Spot;
 use super::features::FEATURES;
 use super::gather::Verdict;
 use super::standing::standing;
-use super::weights::RERANKER;
 use super::{Candidate, Search};
 use crate::read::query::Tense;
 use crate::record::{Address, Entry, Link};
 use crate::{Hit, Reason, Result};
 
 /// Brings relevance, which is fitted as log odds, to the scale of standing.
-const SCALE: f64 = 0.1;
+pub(super) const SCALE: f64 = 0.1;
 /// Standing reorders this many of the most relevant memories, or three times what is wanted.
 const SHORTLISTED: usize = 30;
 /// How many versions are passed over in search of one that the scope admits.
 const FURTHEST_VERSION: usize = 64;
 
-struct Ranked {
+pub(super) struct Ranked {
     entry: Entry,
     why: Vec<(&'static str, f64)>,
-    passage: usize,
+    /// The passage that matched, unless another version of the memory did.
+    pub(super) spot: Option<Spot>,
     is_relevant: bool,
 }
 
@@ -32,7 +33,7 @@ impl Ranked {
 }
 
 impl Search<'_> {
-    pub(super) fn rank(&mut self, candidates: &[Candidate], wanted: usize) -> Result<Vec<Hit>> {
+    pub(super) fn rank(&mut self, candidates: &[Candidate], wanted: usize) -> Result<Vec<Ranked>> {
         let view = self.corpus.view;
         let (mut ranked, mut heirs) = (HashMap::<Address, Ranked>::new(), Vec::new());
         for candidate in candidates {
@@ -54,7 +55,7 @@ impl Search<'_> {
         // Versions of one fact answer the same question, however differently they are worded.
         for (entry, score, is_relevant) in heirs {
             let unmatched =
-                || Ranked { entry: entry.clone(), why: Vec::new(), passage: 0, is_relevant };
+                || Ranked { entry: entry.clone(), why: Vec::new(), spot: None, is_relevant };
             let heir = ranked.entry(entry.address).or_insert_with(unmatched);
             heir.is_relevant |= is_relevant;
             if heir.why.is_empty() || score > heir.score() {
@@ -74,7 +75,8 @@ impl Search<'_> {
         }
         let age = |found: &Ranked| (found.entry.body.valid_from, found.entry.address);
         ranked.sort_by(|a, b| b.score().total_cmp(&a.score()).then(age(b).cmp(&age(a))));
-        ranked.into_iter().take(wanted).map(|found| self.show(found)).collect()
+        ranked.truncate(wanted);
+        Ok(ranked)
     }
 
     fn explain(&self, candidate: &Candidate, entry: Entry) -> Ranked {
@@ -90,8 +92,7 @@ impl Search<'_> {
                 SCALE * f64::from(value * weight),
             );
         }
-        let passage = self.corpus.row(candidate.spot).passage.into();
-        Ranked { entry, why, passage, is_relevant: candidate.is_relevant }
+        Ranked { entry, why, spot: Some(candidate.spot), is_relevant: candidate.is_relevant }
     }
 
     /// The versions that a match speaks for too: the one that holds, and in a question about the
@@ -125,16 +126,17 @@ impl Search<'_> {
         Ok(versions)
     }
 
-    fn show(&self, found: Ranked) -> Result<Hit> {
+    pub(super) fn show(&self, found: &Ranked) -> Result<Hit> {
         let body = &found.entry.body;
-        let passage = body.passages.get(found.passage).filter(|_| body.passages.len() > 1);
+        let passage = found.spot.map_or(0, |spot| self.corpus.row(spot).passage.into());
+        let passage = body.passages.get(passage).filter(|_| body.passages.len() > 1);
         let why = found.why.iter().filter(|(_, added)| *added != 0.0);
         let mut hit = Hit {
             passage: passage.map(|passage| body.text_of(passage).to_owned()),
             why: why.map(|&(signal, added)| Reason { signal: signal.to_owned(), added }).collect(),
             score: 0.0,
             relevant: found.is_relevant,
-            memory: self.corpus.view.show(found.entry)?,
+            memory: self.corpus.view.show(found.entry.clone())?,
         };
         total(&mut hit);
         Ok(hit)
@@ -148,19 +150,7 @@ fn add(why: &mut Vec<(&'static str, f64)>, signal: &'static str, value: f64) {
     }
 }
 
-fn total(hit: &mut Hit) {
+pub(super) fn total(hit: &mut Hit) {
     hit.why.sort_by(|a, b| b.added.total_cmp(&a.added));
     hit.score = hit.why.iter().map(|reason| reason.added).sum();
-}
-
-/// Adds the reranker's logits to the hits it read, counted from the lowest so that none of them
-/// falls below a hit that it did not read.
-pub(in crate::read) fn blend(hits: &mut [Hit], logits: &[f32]) {
-    let lowest = logits.iter().copied().fold(f32::MAX, f32::min);
-    for (hit, logit) in hits.iter_mut().zip(logits) {
-        let added = SCALE * f64::from(RERANKER * (logit - lowest));
-        hit.why.push(Reason { signal: "reranker".to_owned(), added });
-        total(hit);
-    }
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
 }

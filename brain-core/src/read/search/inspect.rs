@@ -28,7 +28,7 @@ impl Search<'_> {
             self.readings.clear();
         }
         self.add_theme(&mut best)?;
-        self.rank(&best, wanted)
+        self.rank(&best, wanted)?.iter().map(|found| self.show(found)).collect()
     }
 
     /// By plain BM25, with every word of the query at its full weight.

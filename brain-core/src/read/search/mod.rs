@@ -10,6 +10,7 @@ mod inspect;
 mod mask;
 mod meaning;
 mod relevance;
+mod rerank;
 mod standing;
 mod weights;
 mod words;
@@ -22,9 +23,9 @@ use corpus::{Conversations, Corpus, Spot};
 pub(super) use features::FEATURES;
 use features::{Feature, Features, Reading, Setting, Yardstick};
 use gather::Verdict;
-pub(super) use hits::blend;
 use mask::Mask;
 use meaning::Meaning;
+pub(super) use rerank::blend;
 use words::Words;
 
 use super::query::Query;
@@ -109,7 +110,7 @@ impl Search<'_> {
 
     pub(super) fn hits(&mut self, wanted: usize) -> Result<Vec<Hit>> {
         let candidates = self.candidates(wanted)?;
-        self.rank(&candidates, wanted)
+        self.rank(&candidates, wanted)?.iter().map(|found| self.show(found)).collect()
     }
 
     /// The most relevant first.
