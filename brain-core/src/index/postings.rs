@@ -69,10 +69,17 @@ impl<'a> Postings<'a> {
     }
 
     pub(crate) fn at(&self, position: usize) -> Option<Posting> {
+        self.nearest(position, 0)
+    }
+
+    /// The posting nearest to `position`, if it is within `reach`.
+    pub(crate) fn nearest(&self, position: usize, reach: usize) -> Option<Posting> {
         let all = self.all();
-        let index =
-            all.binary_search_by_key(&position, |bytes| Posting::read(bytes).position.into());
-        index.ok().map(|index| Posting::read(&all[index]))
+        let next =
+            all.partition_point(|bytes| usize::from(Posting::read(bytes).position) < position);
+        let distance = |posting: &Posting| position.abs_diff(posting.position.into());
+        let either_side = all[next.saturating_sub(1)..].iter().take(2).map(Posting::read);
+        either_side.min_by_key(distance).filter(|nearest| distance(nearest) <= reach)
     }
 }
 

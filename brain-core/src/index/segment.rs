@@ -64,6 +64,11 @@ impl Segment {
         Row::read(&self.rows.as_chunks().0[position])
     }
 
+    /// Statements that stand alone come before this position, and conversations from it.
+    pub(crate) fn first_turn(&self) -> usize {
+        self.partition_point(0..self.len(), |row| row.session == Row::STANDALONE)
+    }
+
     /// The first position in `within` whose row fails `is_before`. Rows are in `Row::order`.
     #[inline]
     pub(crate) fn partition_point(

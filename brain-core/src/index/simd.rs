@@ -26,6 +26,18 @@ macro_rules! accelerated {
 /// The sign bits of 384 numbers, the default model's size. A fixed width lets the loops unroll.
 const USUAL_WIDTH: usize = 48;
 
+/// x86 prefetchers stop at every page boundary, which halves the speed of a long scan.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_after(bytes: &[u8]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address is harmless.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(4096).cast()) };
+    }
+}
+
 #[inline(always)]
 fn words(bits: &[u8]) -> impl Iterator<Item = u64> {
     bits.as_chunks().0.iter().copied().map(u64::from_le_bytes)
@@ -47,10 +59,12 @@ accelerated! {
     fn count_agreement(all_bits: &[u8], query: &[u8], mask: &[u8], counts: &mut [u16]) {
         if let (Ok(query), Ok(mask)) = (<[u8; USUAL_WIDTH]>::try_from(query), <[u8; USUAL_WIDTH]>::try_from(mask)) {
             for (bits, count) in all_bits.as_chunks::<USUAL_WIDTH>().0.iter().zip(counts) {
+                prefetch_after(bits);
                 *count = agreeing(bits, &query, &mask) as u16;
             }
         } else {
             for (bits, count) in all_bits.chunks_exact(query.len()).zip(counts) {
+                prefetch_after(bits);
                 *count = agreeing(bits, query, mask) as u16;
             }
         }
@@ -86,6 +100,13 @@ accelerated! {
             }
         }
         let rest = last_bytes.iter().zip(last_floats).map(|(byte, float)| f32::from(*byte as i8) * float);
-        sums.into_iter().chain(rest).sum()
+        let mut width = LANES;
+        while width > 1 {
+            width /= 2;
+            for lane in 0..width {
+                sums[lane] += sums[lane + width];
+            }
+        }
+        sums[0] + rest.sum::<f32>()
     }
 }

@@ -146,3 +146,21 @@ fn scores_do_not_depend_on_how_the_index_came_to_be_split() {
         assert_eq!(scores(&whole), scores(&pieces), "{query}");
     }
 }
+
+#[test]
+fn a_question_that_only_names_a_speaker_finds_their_turns() {
+    let store = Fixture::words_only();
+    let lines = [("Oren", "The boiler is fixed"), ("Mei", "The fence needs paint")];
+    store.ingest(conversation("chores", "2025-05-01", &lines)).unwrap();
+    assert_eq!(store.found("what did Mei say?")[0], "The fence needs paint");
+}
+
+#[test]
+fn the_named_speakers_turn_is_found_among_thousands_that_match_better() {
+    let store = Fixture::words_only();
+    let turn = |n: usize, speaker, text| Turn::new(text).session(n.to_string()).speaker(speaker);
+    let mut turns: Vec<_> = (1..3000).map(|n| turn(n, "Oren", "Pottery")).collect();
+    turns.push(turn(0, "Mei", "I took up pottery"));
+    store.ingest(turns).unwrap();
+    assert_eq!(store.found("does Mei do pottery?")[0], "I took up pottery");
+}

@@ -1,8 +1,9 @@
 //! All the passages that one search may read, across brains and segments.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::index::{Postings, Row, Segment};
@@ -10,8 +11,9 @@ use crate::read::view::View;
 use crate::record::{Address, Head};
 use crate::text::Term;
 
-/// How many passages either side of one are its context.
-pub(super) const REACH: usize = 3;
+/// How many passages before one, and after it, are its context.
+const BEFORE: usize = 3;
+const AFTER: usize = 2;
 
 /// Where a passage is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +53,11 @@ impl<'v> Corpus<'v> {
         self.parts[spot.part].head.address(self.row(spot).memory)
     }
 
+    /// The brain and the conversation.
+    pub(super) fn session(&self, spot: Spot) -> (u32, u64) {
+        (self.parts[spot.part].head.number, self.row(spot).session)
+    }
+
     /// A term's postings in each part.
     pub(super) fn postings(&self, term: Term) -> Result<Vec<Option<Postings<'_>>>> {
         self.parts.iter().map(|part| part.segment.postings(self.view.snapshot, term)).collect()
@@ -69,7 +76,7 @@ type Piece = (usize, Range<usize>);
 
 /// Finds a passage's neighbours. A conversation written turn by turn lies in several segments.
 #[derive(Default)]
-pub(super) struct Conversations(HashMap<(u32, u64), Vec<Piece>>);
+pub(super) struct Conversations(FxHashMap<(u32, u64), Vec<Piece>>);
 
 impl Conversations {
     pub(super) fn window(&mut self, corpus: &Corpus, spot: Spot) -> Window {
@@ -94,14 +101,14 @@ impl Conversations {
                 (split, split)
             };
             let at = |position| Spot { part, position };
-            window.before.extend((range.start..end).rev().take(REACH).map(at));
-            window.after.extend((next..range.end).take(REACH).map(at));
+            window.before.extend((range.start..end).rev().take(BEFORE).map(at));
+            window.after.extend((next..range.end).take(AFTER).map(at));
         }
         if pieces.len() > 1 {
             window.before.sort_by_key(|other| std::cmp::Reverse(corpus.row(*other).order()));
             window.after.sort_by_key(|other| corpus.row(*other).order());
-            window.before.truncate(REACH);
-            window.after.truncate(REACH);
+            window.before.truncate(BEFORE);
+            window.after.truncate(AFTER);
         }
         window
     }

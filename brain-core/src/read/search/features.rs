@@ -94,9 +94,11 @@ pub(in crate::read) type Features = [f32; FEATURES.len()];
 struct Decay(&'static [f32], &'static [f32]);
 
 const WORDS_DECAY: Decay = Decay(&[0.8, 0.8, 0.5], &[0.5, 0.5]);
+/// Only this many neighbours on a side are compared by meaning.
+pub(super) const MEANING_REACH: usize = 2;
 const MEANING_DECAY: Decay = Decay(&[0.9, 0.8], &[0.8, 0.8]);
 /// Past this, a closer match is the same word again, which BM25 has counted.
-const PLAIN_MATCH: f32 = 0.4;
+pub(super) const PLAIN_MATCH: f32 = 0.4;
 
 /// What the index says of one passage, for one query.
 pub(super) struct Reading {
@@ -158,16 +160,40 @@ pub(super) struct Yardstick<'a> {
 }
 
 impl Yardstick<'_> {
-    pub(super) fn measure(&self, setting: &Setting) -> Features {
+    /// The features that need nothing but the row.
+    pub(super) fn measure_row(&self, row: &Row) -> Features {
         use Feature::*;
         let mut features = [0.0; FEATURES.len()];
+        let mut set = |feature: Feature, value: f32| features[feature as usize] = value;
+        let intent = self.query.intent;
+        let (advice, length) = (f32::from(intent.wants_advice), (f32::from(row.length) + 1.0).ln());
+        set(Role, role(row, intent));
+        set(Assistant, (row.has(Flag::FromAssistant) && !intent.asks_assistant).into());
+        set(AssistantForAdvice, f32::from(row.has(Flag::FromAssistant)) * advice);
+        set(Date, closeness(row, &self.query.dates));
+        set(DateSpoken, self.query.dates.iter().any(|date| date.is_spoken_of(row)).into());
+        set(Later, (row.at > self.horizon).into());
+        set(When, (intent.wants_time && row.has(Flag::HasTimeWords)).into());
+        set(Personal, f32::from(row.personal) / 127.0);
+        set(Name, (intent.wants_name && row.has(Flag::HasName)).into());
+        set(Substance, (1.0 - advice) * length.min(21_f32.ln()));
+        set(LengthForAdvice, advice * length);
+        if row.passages > 1 {
+            set(Passages, f32::from(row.passages).ln().min(3.0));
+            set(Position, f32::from(row.passage).ln_1p().min(2.0));
+        }
+        features
+    }
+
+    pub(super) fn measure(&self, setting: &Setting) -> Features {
+        use Feature::*;
+        let mut features = self.measure_row(&setting.own.row);
         let mut set = |feature: Feature, value: f32| features[feature as usize] = value;
         let (own, row, intent) = (&*setting.own, &setting.own.row, self.query.intent);
         let advice = f32::from(intent.wants_advice);
         let share = |bm25: f32| bm25 / self.best_bm25.max(own.bm25()).max(1e-6);
 
-        let terms = &self.words.terms;
-        let total = terms.iter().map(|term| term.weight).sum::<f32>().max(1e-6);
+        let (terms, total) = (&self.words.terms, self.words.total);
         let present = terms.iter().zip(&own.terms).filter(|(_, score)| **score > 0.0);
         let coverage = present.map(|(term, _)| term.weight).sum::<f32>() / total;
         set(Bm25, share(own.bm25()));
@@ -188,25 +214,10 @@ impl Yardstick<'_> {
             row.speaker == speaker || (row.session == Row::STANDALONE && score > 0.0)
         };
         let is_named = named.next().is_some_and(is_theirs);
-        set(Role, role(row, intent));
-        set(Assistant, (row.has(Flag::FromAssistant) && !intent.asks_assistant).into());
-        set(AssistantForAdvice, f32::from(row.has(Flag::FromAssistant)) * advice);
         set(NamedFirst, is_named.into());
         set(NamedOnly, (is_named && named.next().is_none()).into());
-        set(Date, closeness(row, &self.query.dates));
-        set(DateSpoken, self.query.dates.iter().any(|date| date.is_spoken_of(row)).into());
-        set(Later, (row.at > self.horizon).into());
-        set(When, (intent.wants_time && row.has(Flag::HasTimeWords)).into());
-
-        let length = f32::from(row.length).ln_1p();
-        set(Personal, f32::from(row.personal) / 127.0);
-        set(Name, (intent.wants_name && row.has(Flag::HasName)).into());
         // A statement stands at the start of its own conversation, as it were.
         set(Opens, setting.before.is_empty().into());
-        set(Substance, (1.0 - advice) * length.min(21_f32.ln()));
-        set(LengthForAdvice, advice * length);
-        set(Passages, f32::from(row.passages).ln().min(3.0));
-        set(Position, f32::from(row.passage).ln_1p().min(2.0));
 
         let Some(meaning) = self.meaning else { return features };
         let shares = || meaning.tokens.iter().map(|(share, _)| share).enumerate();
@@ -244,14 +255,6 @@ fn role(row: &Row, intent: Intent) -> f32 {
         true if intent.asks_assistant => 1.0,
         true if intent.is_first_person => -1.0,
         _ => 0.0,
-    }
-}
-
-/// From -1 to 1: whether a passage is by whom the query asks about.
-pub(super) fn speaker_fit(row: &Row, words: &Words, intent: Intent) -> f32 {
-    match words.terms.iter().find_map(|term| term.speaker) {
-        Some(named) if row.speaker == named || row.session == Row::STANDALONE => 1.0,
-        _ => role(row, intent),
     }
 }
 

@@ -1,25 +1,18 @@
-//! Gathers the candidates: the best by words, by meaning and by date, of those the scope admits.
+//! Gathers the passages worth reading, of those the scope admits.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::best::{self, Best};
 use super::corpus::Spot;
-use super::features::{closeness, speaker_fit};
-use super::mask::Mask;
-use crate::index::Flag;
+use crate::index::{Flag, Row};
 use crate::record::Address;
 use crate::{Result, Status};
 
-const FROM_EACH_LIST: usize = 50;
-const DATED: usize = 12;
+/// The best BM25 overall, and in each conversation, are taken from this many passages.
+const BEST_BY_WORDS: usize = 50;
 /// So that one long document cannot fill a list.
 const PASSAGES_PER_MEMORY: usize = 2;
-/// A list is read this much deeper than is wanted, since the speaker reorders it.
-const SURPLUS: usize = 3;
 const WIDENING: usize = 8;
-/// What the right speaker adds in a list, as a share of its best score.
-const SPEAKER_BONUS: f32 = 0.2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
@@ -30,51 +23,23 @@ pub(super) enum Verdict {
 }
 
 impl Search<'_> {
-    /// Also notes the best scores by words, which later ones are measured against.
-    pub(super) fn gather(&mut self, hits: usize) -> Result<Vec<Spot>> {
-        let (wanted, mask) = (FROM_EACH_LIST.max(hits * 3 / 2), self.mask.clone());
-        let mut spots = self.by_words(&mask, wanted)?;
-        self.note_best_words(&spots)?;
-        spots.extend(self.by_meaning(&mask, wanted)?);
-        if !self.query.dates.is_empty() {
-            spots.extend(self.by_date(mask, DATED.max(hits))?);
+    pub(super) fn gather(&mut self, wanted: usize) -> Result<Vec<(f32, Spot)>> {
+        self.note_best_words()?;
+        self.shortlist(wanted, Self::sweep)
+    }
+
+    /// Later scores by words are measured against these.
+    fn note_best_words(&mut self) -> Result<()> {
+        let by_words = |search: &Self, depth| search.words.best(search.corpus, &search.mask, depth);
+        for (bm25, spot) in self.shortlist(BEST_BY_WORDS, by_words)? {
+            self.best_bm25 = self.best_bm25.max(bm25);
+            let session = self.corpus.session(spot);
+            if session.1 != Row::STANDALONE {
+                let best = self.session_bests.entry(session).or_default();
+                *best = best.max(bm25);
+            }
         }
-        spots.sort_unstable();
-        spots.dedup();
-        Ok(spots)
-    }
-
-    fn by_words(&mut self, mask: &Mask, wanted: usize) -> Result<Vec<Spot>> {
-        self.shortlist(wanted, |search, depth| Ok(search.words.best(search.corpus, mask, depth)))
-    }
-
-    fn by_meaning(&mut self, mask: &Mask, wanted: usize) -> Result<Vec<Spot>> {
-        self.shortlist(wanted, |search, depth| match &search.meaning {
-            Some(meaning) => meaning.best(search.corpus, mask, depth),
-            None => Ok(Vec::new()),
-        })
-    }
-
-    fn by_date(&mut self, mut mask: Mask, wanted: usize) -> Result<Vec<Spot>> {
-        let (corpus, dates) = (self.corpus, &self.query.dates);
-        mask.keep(corpus, |row| dates.iter().any(|date| date.is_near(row)));
-        let mut spots = self.by_words(&mask, wanted)?;
-        spots.extend(self.by_meaning(&mask, wanted)?);
-        if spots.len() < wanted {
-            // "What happened yesterday?" has no words to go by.
-            spots.extend(self.shortlist(wanted, |_, depth| {
-                let mut best = Best::new(depth);
-                for spot in mask.spots(corpus) {
-                    let row = corpus.row(spot);
-                    best.offer(
-                        closeness(&row, dates) + f32::from(row.length.min(20)) / 100.0,
-                        spot,
-                    );
-                }
-                Ok(best.sorted())
-            })?);
-        }
-        Ok(spots)
+        Ok(())
     }
 
     /// The first `wanted` of a list that the scope admits. The list is read deeper until there are
@@ -82,29 +47,22 @@ impl Search<'_> {
     fn shortlist(
         &mut self,
         wanted: usize,
-        list: impl Fn(&Self, usize) -> Result<Vec<(f32, Spot)>>,
-    ) -> Result<Vec<Spot>> {
-        let mut depth = wanted * SURPLUS;
+        list: impl Fn(&Self, usize) -> Vec<(f32, Spot)>,
+    ) -> Result<Vec<(f32, Spot)>> {
+        let mut depth = wanted + wanted / 2;
         loop {
-            let mut found = list(self, depth)?;
-            let bonus = SPEAKER_BONUS * found.first().map_or(0.0, |(best, _)| best.abs());
-            for (score, spot) in &mut found {
-                *score +=
-                    bonus * speaker_fit(&self.corpus.row(*spot), &self.words, self.query.intent);
-            }
-            found.sort_unstable_by(best::order);
-
+            let found = list(self, depth);
             let (mut admitted, mut donors) = (Vec::new(), Vec::new());
-            let mut passages = HashMap::<Address, usize>::new();
-            for &(_, spot) in &found {
+            let mut passages = FxHashMap::<Address, usize>::default();
+            for &(score, spot) in &found {
                 let count = passages.entry(self.corpus.address(spot)).or_default();
                 *count += 1;
                 if admitted.len() == wanted {
                     break;
                 } else if *count <= PASSAGES_PER_MEMORY {
                     match self.verdict(spot)? {
-                        Verdict::Admitted => admitted.push(spot),
-                        Verdict::Donor if donors.len() < wanted / 4 => donors.push(spot),
+                        Verdict::Admitted => admitted.push((score, spot)),
+                        Verdict::Donor if donors.len() < wanted / 4 => donors.push((score, spot)),
                         _ => {}
                     }
                 }

@@ -1,6 +1,6 @@
 //! Turns scored passages into hits: one per memory, with its history, its standing and its reasons.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::corpus::Spot;
 use super::features::FEATURES;
@@ -35,7 +35,7 @@ impl Ranked {
 impl Search<'_> {
     pub(super) fn rank(&mut self, candidates: &[Candidate], wanted: usize) -> Result<Vec<Ranked>> {
         let view = self.corpus.view;
-        let (mut ranked, mut heirs) = (HashMap::<Address, Ranked>::new(), Vec::new());
+        let (mut ranked, mut heirs) = (FxHashMap::<Address, Ranked>::default(), Vec::new());
         for candidate in candidates {
             let address = self.corpus.address(candidate.spot);
             if ranked.len() >= SHORTLISTED.max(3 * wanted) {
@@ -66,8 +66,8 @@ impl Search<'_> {
 
         let mut ranked: Vec<_> = ranked.into_values().collect();
         // "What did I use before?" names no subject, so whatever was replaced may be the answer.
-        let wants_any_former = self.query.intent.tense == Tense::Former
-            && !self.words.terms.iter().any(|term| term.is_subject);
+        let wants_any_former =
+            self.query.intent.tense == Tense::Former && !self.words.has_subject();
         for found in &mut ranked {
             found.is_relevant |= wants_any_former && found.entry.successor.is_some();
             let counters = view.snapshot.counters(found.entry.address)?;

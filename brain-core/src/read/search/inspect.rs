@@ -10,7 +10,9 @@ use crate::{Hit, Memory, Result};
 
 impl Search<'_> {
     pub(in crate::read) fn examples(&mut self, wanted: usize) -> Result<Vec<Example>> {
-        let candidates = self.candidates(wanted)?;
+        // All that were skimmed, since a fit learns most from those that come close.
+        let skimmed = self.skim(wanted)?;
+        let candidates = self.in_settings(skimmed)?;
         let example = |candidate: super::Candidate| {
             let entry = self.corpus.view.entry(self.corpus.address(candidate.spot))?;
             Ok(Example { source_id: entry.body.source_id, features: candidate.features.to_vec() })

@@ -49,7 +49,7 @@ impl Mask {
         Ok(mask)
     }
 
-    pub(super) fn keep(&mut self, corpus: &Corpus, test: impl Fn(&Row) -> bool) {
+    fn keep(&mut self, corpus: &Corpus, test: impl Fn(&Row) -> bool) {
         for (Part { segment, .. }, left) in corpus.parts.iter().zip(&mut self.0) {
             let left = left.get_or_insert_with(|| vec![true; segment.len()]);
             for (position, is_left) in left.iter_mut().enumerate() {
@@ -66,6 +66,7 @@ impl Mask {
         self.of_part(spot.part).is_none_or(|left| left[spot.position])
     }
 
+    #[cfg(feature = "tuning")]
     pub(super) fn spots<'a>(&'a self, corpus: &'a Corpus) -> impl Iterator<Item = Spot> + 'a {
         let of_part = |(part, Part { segment, .. }): (usize, &Part)| {
             (0..segment.len()).map(move |position| Spot { part, position })

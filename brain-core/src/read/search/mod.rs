@@ -1,4 +1,5 @@
-//! One search of the index: gather about a hundred candidates, measure each, and rank them.
+//! One search of the index. It narrows in three steps, each dearer for a passage than the last:
+//! sweep the index, skim about a hundred passages alone, and measure the best in their settings.
 
 mod best;
 mod corpus;
@@ -11,21 +12,23 @@ mod mask;
 mod meaning;
 mod relevance;
 mod rerank;
+mod scan;
 mod standing;
+mod sweep;
 mod weights;
 mod words;
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use corpus::{Conversations, Corpus, Spot};
+use corpus::{Conversations, Corpus, Spot, Window};
 #[cfg(feature = "tuning")]
 pub(super) use features::FEATURES;
-use features::{Feature, Features, Reading, Setting, Yardstick};
+use features::{Feature, Features, MEANING_REACH, Reading, Setting, Yardstick};
 use gather::Verdict;
 use mask::Mask;
 use meaning::Meaning;
 pub(super) use rerank::blend;
+use rustc_hash::{FxHashMap, FxHashSet};
 use words::Words;
 
 use super::query::Query;
@@ -35,9 +38,15 @@ use crate::models::Encoding;
 use crate::record::Address;
 use crate::{Hit, Result, Timestamp};
 
+/// How many passages are skimmed, and how many of those are measured in their settings.
+const SKIMMED: usize = 100;
+const MEASURED: usize = 32;
 /// The turns around this many of the best candidates become candidates too.
-const EXPANDED: usize = 15;
+const EXPANDED: usize = 12;
 const EXPANSION: usize = 2;
+/// Those counts hold up to this many passages, and then grow by this power.
+const SMALL_STORE: f32 = 10_000.0;
+const GROWTH: f32 = 0.25;
 /// How many of the best candidates make the theme.
 const THEMED: usize = 10;
 
@@ -52,10 +61,10 @@ pub(super) struct Search<'s> {
     horizon: i64,
     best_bm25: f32,
     /// The best BM25 in each conversation, by brain and session.
-    session_bests: HashMap<(u32, u64), f32>,
+    session_bests: FxHashMap<(u32, u64), f32>,
     conversations: Conversations,
-    verdicts: HashMap<Address, Verdict>,
-    readings: HashMap<Spot, Rc<Reading>>,
+    verdicts: FxHashMap<Address, Verdict>,
+    readings: FxHashMap<Spot, Rc<Reading>>,
 }
 
 struct Candidate {
@@ -101,10 +110,10 @@ impl Search<'_> {
             meaning,
             weights,
             best_bm25: 0.0,
-            session_bests: HashMap::new(),
+            session_bests: FxHashMap::default(),
             conversations: Conversations::default(),
-            verdicts: HashMap::with_capacity(256),
-            readings: HashMap::with_capacity(512),
+            verdicts: FxHashMap::with_capacity_and_hasher(256, Default::default()),
+            readings: FxHashMap::with_capacity_and_hasher(512, Default::default()),
         })
     }
 
@@ -115,13 +124,48 @@ impl Search<'_> {
 
     /// The most relevant first.
     fn candidates(&mut self, wanted: usize) -> Result<Vec<Candidate>> {
-        let spots = self.gather(wanted)?;
+        let skimmed = self.skim(wanted)?;
+        let measured = self.scaled(MEASURED).max(wanted * 3 / 2);
+        // A lone statement has no setting to read, so it costs nothing more.
+        let is_lone = |row: Row| row.session == Row::STANDALONE && row.passages == 1;
+        let kept = skimmed
+            .into_iter()
+            .enumerate()
+            .filter(|(place, spot)| *place < measured || is_lone(self.corpus.row(*spot)));
+        self.in_settings(kept.map(|(_, spot)| spot).collect())
+    }
+
+    /// The more passages there are, the more come close to the best.
+    fn scaled(&self, count: usize) -> usize {
+        let growth = (self.corpus.passages() as f32 / SMALL_STORE).max(1.0).powf(GROWTH);
+        (count as f32 * growth) as usize
+    }
+
+    /// The gathered passages, ordered by what can be told without reading their neighbours.
+    fn skim(&mut self, wanted: usize) -> Result<Vec<Spot>> {
+        let mut skimmed = Vec::new();
+        for (_, spot) in self.gather(self.scaled(SKIMMED).max(wanted * 3))? {
+            let (alone, lent) = (self.setting(spot, Window::default())?, self.lent_words(spot));
+            let (own, yardstick) = (&alone.own, self.yardstick());
+            let is_dated = self.query.dates.iter().any(|date| date.is_near(&own.row));
+            let matches = own.likeness.is_some() || own.bm25() + lent > 0.0 || is_dated;
+            // The sweep lends words past the end of a conversation, and guesses at missing vectors.
+            if matches || yardstick.is_relevant(&alone) {
+                skimmed.push((self.weigh(&yardstick.measure(&alone)) + lent, spot));
+            }
+        }
+        skimmed.sort_unstable_by(best::order);
+        Ok(skimmed.into_iter().map(|(_, spot)| spot).collect())
+    }
+
+    /// Measures `spots` in their settings, and the turns around the best of them too.
+    fn in_settings(&mut self, spots: Vec<Spot>) -> Result<Vec<Candidate>> {
         let mut candidates = self.scored(Vec::new(), &spots)?;
 
         // An answer may share nothing with the query but the turn before it.
-        let (mut known, mut neighbours): (HashSet<_>, _) =
+        let (mut known, mut neighbours): (FxHashSet<_>, _) =
             (spots.into_iter().collect(), Vec::new());
-        for candidate in candidates.iter().take(EXPANDED.max(wanted / 2)) {
+        for candidate in candidates.iter().take(self.scaled(EXPANDED)) {
             let window = self.conversations.window(self.corpus, candidate.spot);
             for &spot in
                 window.before.iter().take(EXPANSION).chain(window.after.iter().take(EXPANSION))
@@ -159,23 +203,12 @@ impl Search<'_> {
     /// Adds `spots` to `candidates`, and sorts them.
     fn scored(&mut self, mut candidates: Vec<Candidate>, spots: &[Spot]) -> Result<Vec<Candidate>> {
         for &spot in spots {
-            let setting = self.setting(spot)?;
-            let yardstick = Yardstick {
-                query: self.query,
-                words: &self.words,
-                meaning: self.meaning.as_ref(),
-                best_bm25: self.best_bm25,
-                horizon: self.horizon,
-                passages: self.corpus.passages(),
-            };
+            let window = self.conversations.window(self.corpus, spot);
+            let (setting, yardstick) = (self.setting(spot, window)?, self.yardstick());
             let features = yardstick.measure(&setting);
             candidates.push(Candidate {
                 spot,
-                relevance: features
-                    .iter()
-                    .zip(self.weights)
-                    .map(|(value, weight)| value * weight)
-                    .sum(),
+                relevance: self.weigh(&features),
                 is_relevant: yardstick.is_relevant(&setting),
                 has_vector: setting.own.likeness.is_some(),
                 features,
@@ -185,17 +218,39 @@ impl Search<'_> {
         Ok(candidates)
     }
 
-    fn setting(&mut self, spot: Spot) -> Result<Setting> {
-        let window = self.conversations.window(self.corpus, spot);
+    fn yardstick(&self) -> Yardstick<'_> {
+        Yardstick {
+            query: self.query,
+            words: &self.words,
+            meaning: self.meaning.as_ref(),
+            best_bm25: self.best_bm25,
+            horizon: self.horizon,
+            passages: self.corpus.passages(),
+        }
+    }
+
+    fn weigh(&self, features: &Features) -> f32 {
+        features.iter().zip(self.weights).map(|(value, weight)| value * weight).sum()
+    }
+
+    fn setting(&mut self, spot: Spot, window: Window) -> Result<Setting> {
         let mut read = |spots: &[Spot]| {
-            spots.iter().map(|spot| self.reading(*spot)).collect::<Result<Vec<_>>>()
+            let reading = |(distance, spot): (usize, &Spot)| match distance < MEANING_REACH {
+                true => self.reading(*spot),
+                false => Ok(Rc::new(self.reading_of_words(*spot))),
+            };
+            spots.iter().enumerate().map(reading).collect::<Result<Vec<_>>>()
         };
         Ok(Setting {
             before: read(&window.before)?,
             after: read(&window.after)?,
             own: self.reading(spot)?,
             pair_score: self.words.pair_score(spot),
-            session_best: self.session_bests.get(&self.session_of(spot)).copied().unwrap_or(0.0),
+            session_best: self
+                .session_bests
+                .get(&self.corpus.session(spot))
+                .copied()
+                .unwrap_or(0.0),
         })
     }
 
@@ -207,28 +262,12 @@ impl Search<'_> {
             .meaning
             .as_ref()
             .map_or(Ok(None), |meaning| meaning.likeness(self.corpus, spot))?;
-        let reading = Rc::new(Reading {
-            row: self.corpus.row(spot),
-            terms: self.words.term_scores(spot),
-            likeness,
-        });
+        let reading = Rc::new(Reading { likeness, ..self.reading_of_words(spot) });
         self.readings.insert(spot, Rc::clone(&reading));
         Ok(reading)
     }
 
-    fn note_best_words(&mut self, spots: &[Spot]) -> Result<()> {
-        for &spot in spots {
-            let (bm25, session) = (self.reading(spot)?.bm25(), self.session_of(spot));
-            self.best_bm25 = self.best_bm25.max(bm25);
-            if session.1 != Row::STANDALONE {
-                let best = self.session_bests.entry(session).or_default();
-                *best = best.max(bm25);
-            }
-        }
-        Ok(())
-    }
-
-    fn session_of(&self, spot: Spot) -> (u32, u64) {
-        (self.corpus.parts[spot.part].head.number, self.corpus.row(spot).session)
+    fn reading_of_words(&self, spot: Spot) -> Reading {
+        Reading { row: self.corpus.row(spot), terms: self.words.term_scores(spot), likeness: None }
     }
 }

@@ -25,7 +25,7 @@ impl Yardstick<'_> {
 
     fn bears_on_query(&self, reading: &Reading) -> bool {
         let terms = || self.words.terms.iter().zip(&reading.terms);
-        let has_subject = terms().any(|(term, _)| term.is_subject);
+        let has_subject = self.words.has_subject();
         let counted = || terms().filter(|(term, _)| term.is_subject || !has_subject);
         let total = counted().map(|(term, _)| term.weight).sum::<f32>().max(1e-6);
         let present = counted().filter(|(_, score)| **score > 0.0);

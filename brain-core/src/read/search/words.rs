@@ -16,6 +16,9 @@ const FRAME_WEIGHT: f32 = 0.4;
 /// What a speaker's name counts for as a word. People seldom say their own.
 const SPEAKER_WEIGHT: f32 = 0.05;
 
+/// How many turns either side of a word are candidates for its sake.
+pub(super) const NEAR: usize = 2;
+
 pub(super) struct Matched<'c> {
     /// Its rarity, less for a frame word or a speaker's name.
     pub(super) weight: f32,
@@ -23,13 +26,18 @@ pub(super) struct Matched<'c> {
     pub(super) speaker: Option<u32>,
     /// Whether it says what the query is about.
     pub(super) is_subject: bool,
-    postings: Vec<Option<Postings<'c>>>,
+    /// In each part.
+    pub(super) postings: Vec<Option<Postings<'c>>>,
+    /// Those of the turns of the speaker it names.
+    pub(super) turns: Vec<Option<Postings<'c>>>,
 }
 
 pub(super) struct Words<'c> {
     /// In the order of the query's terms.
     pub(super) terms: Vec<Matched<'c>>,
-    pairs: Vec<Matched<'c>>,
+    pub(super) pairs: Vec<Matched<'c>>,
+    /// The weight of all the terms.
+    pub(super) total: f32,
     /// BM25's divisor for each length.
     damping: [f32; 256],
 }
@@ -43,16 +51,18 @@ impl<'c> Words<'c> {
             // A word that is nowhere is no rarer than one that is in one place.
             let found = found.max(1) as f32;
             let weight = ((passages - found + 0.5) / (found + 0.5)).max(0.0).ln_1p();
-            Ok(Matched { weight, speaker: None, is_subject: true, postings })
+            Ok(Matched { weight, speaker: None, is_subject: true, postings, turns: Vec::new() })
         };
         let mut terms = Vec::with_capacity(query.terms.len());
         for asked in &query.terms {
             let mut term = matched(asked.term)?;
             if asked.is_frame {
                 (term.weight, term.is_subject) = (term.weight * FRAME_WEIGHT, false);
-            } else if corpus.postings(asked.as_speaker)?.iter().any(Option::is_some) {
+            } else if let turns = corpus.postings(asked.as_speaker)?
+                && turns.iter().any(Option::is_some)
+            {
                 (term.weight, term.is_subject) = (term.weight * SPEAKER_WEIGHT, false);
-                term.speaker = Some(asked.as_speaker as u32);
+                (term.speaker, term.turns) = (Some(asked.as_speaker as u32), turns);
             }
             terms.push(term);
         }
@@ -63,7 +73,12 @@ impl<'c> Words<'c> {
         let damping = std::array::from_fn(|length| {
             SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length as f32 / mean)
         });
-        Ok(Self { terms, pairs, damping })
+        let total = terms.iter().map(|term| term.weight).sum::<f32>().max(1e-6);
+        Ok(Self { terms, pairs, total, damping })
+    }
+
+    pub(super) fn has_subject(&self) -> bool {
+        self.terms.iter().any(|term| term.is_subject)
     }
 
     #[cfg(feature = "tuning")]
@@ -74,7 +89,7 @@ impl<'c> Words<'c> {
     }
 
     #[inline]
-    fn score(&self, weight: f32, posting: Posting) -> f32 {
+    pub(super) fn score(&self, weight: f32, posting: Posting) -> f32 {
         let count = f32::from(posting.count);
         weight * count * (SATURATION + 1.0) / (count + self.damping[usize::from(posting.length)])
     }
@@ -120,4 +135,8 @@ impl<'c> Words<'c> {
         }
         best.sorted()
     }
+}
+
+pub(super) fn positions<'p>(postings: Option<&'p Postings>) -> impl Iterator<Item = usize> + 'p {
+    postings.into_iter().flat_map(|postings| postings.iter()).map(|posting| posting.position.into())
 }
