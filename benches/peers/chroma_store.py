@@ -29,7 +29,7 @@ class ChromaStore:
 
     def recall(self, query: str) -> list[str]:
         vector = self._encoder.encode(query)
-        return self._collection.query(query_embeddings=vector, n_results=LIMIT)["ids"][0]
+        return list(self._collection.query(query_embeddings=vector, n_results=LIMIT)["ids"][0])
 
     def close(self) -> None:
-        self._client.close()  # type: ignore[attr-defined]
+        self._client.close()

@@ -1,9 +1,10 @@
 """all-MiniLM-L6-v2 on ONNX Runtime, on one thread and without padding."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
@@ -11,8 +12,8 @@ DIMENSIONS = 384
 MODEL_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
-Vector = NDArray[np.float32]
-Inputs = dict[str, NDArray[np.int64]]
+Vector: TypeAlias = NDArray[np.float32]
+Inputs: TypeAlias = dict[str, NDArray[np.int64]]
 
 
 class Encoder:

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from encoder import DIMENSIONS, Encoder
-from mem0 import Memory  # type: ignore[import-untyped]
+from mem0 import Memory
 from protocol import LIMIT, Turn, document, metadata
 
 USER = "user"

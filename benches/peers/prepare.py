@@ -15,8 +15,8 @@ import apsw
 import onnx
 from encoder import MODEL_FILE, TOKENIZER_FILE, Encoder
 from huggingface_hub import hf_hub_download
-from onnxruntime.quantization import QuantType, quantize_dynamic  # type: ignore[import-untyped]
-from onnxruntime.transformers.optimizer import optimize_model  # type: ignore[import-untyped]
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.optimizer import optimize_model
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

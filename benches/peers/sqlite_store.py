@@ -54,7 +54,7 @@ class SqliteStore:
         self._database.execute(SCHEMA).fetchall()
         if encoder:
             # Imported here, so that FTS5 alone is not charged for NumPy's memory.
-            import sqlite_vec  # type: ignore[import-untyped]
+            import sqlite_vec
             from encoder import DIMENSIONS
 
             self._database.enable_load_extension(True)
