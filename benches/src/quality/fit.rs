@@ -66,9 +66,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// A set counts by the square root of its size, so that a large one does not drown the others.
+/// Every set counts the same, so that a large one does not drown the others.
 fn question_weight(set: &Set) -> f64 {
-    (set.questions().count() as f64).sqrt().recip()
+    (set.questions().count() as f64).recip()
 }
 
 fn ask(set: &Set, mode: Mode, tokens: bool) -> Result<Vec<Asked>> {

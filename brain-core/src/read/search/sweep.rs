@@ -12,7 +12,7 @@ use super::words::{Matched, NEAR, positions};
 use crate::index::{Posting, Row};
 
 /// How many passages are scored from their rows and weighed bits, for each that is returned.
-const SURPLUS: usize = 2;
+const SURPLUS: usize = 4;
 /// What having a word adds to the match of its tokens, over what any passage has by chance.
 const WORD_AS_TOKEN: f32 = PLAIN_MATCH - 0.13;
 /// What the match of tokens gains with the cosine, apart from shared words.
