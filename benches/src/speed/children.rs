@@ -1,4 +1,4 @@
-//! The other processes that benchmarks start. They are this program, under hidden commands.
+//! The other processes that benchmarks start. Most are this program, under hidden commands.
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -71,6 +71,26 @@ pub fn finish(child: Child) -> Result<f64> {
 /// Returns the process's peak memory in megabytes.
 pub fn recall_in_new_process(file: &Path, query: &str) -> Result<f64> {
     finish(command("recall", file)?.args(["--", query]).spawn()?)
+}
+
+/// Builds the `brain` command, which has an allocator of its own, and returns its path.
+pub fn build_brain() -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--release", "--workspace", "--bin", "brain"]);
+    if !cargo.current_dir(env!("CARGO_MANIFEST_DIR")).status()?.success() {
+        return Err("the `brain` command did not build".into());
+    }
+    Ok(std::env::current_exe()?.with_file_name("brain"))
+}
+
+pub fn recall_by_command(brain: &Path, file: &Path, query: &str) -> Result<()> {
+    let mut command = Command::new(brain);
+    let output = command.arg("--file").arg(file).args(["recall", "--", query]).output()?;
+    // A notice means that the recall was not the `balanced` one that was asked for.
+    if !output.status.success() || !output.stderr.is_empty() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    Ok(())
 }
 
 /// `finish` stops it, and gives its writes a second.

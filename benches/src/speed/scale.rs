@@ -37,6 +37,7 @@ struct Figures {
     fast: Times,
     balanced: Times,
     agreement: String,
+    command: Times,
     process: Times,
     peak_megabytes: f64,
     remember: Times,
@@ -44,6 +45,7 @@ struct Figures {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let generator = arguments.source.load()?;
+    let brain = children::build_brain()?;
     let scratch = tempfile::tempdir()?;
     let (mut sizes, filling) = (Vec::new(), by_clause::options()?);
     for &size in &arguments.sizes {
@@ -65,6 +67,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             }
             for number in share(PROCESSES) {
                 let query = generator.recall(number).query;
+                figures
+                    .command
+                    .measure(|| children::recall_by_command(&brain, store.path(), &query))?;
                 let recall = || children::recall_in_new_process(store.path(), &query);
                 figures.peak_megabytes =
                     figures.process.measure(recall)?.max(figures.peak_megabytes);
@@ -120,7 +125,8 @@ fn print(sizes: &[usize], figures: &[Figures]) {
         row("Of an exhaustive top 10, %", |of| of.agreement.clone()),
         row("Remember, ms", |of| of.remember.cell()),
         row("Slowest remember, ms", |of| format!("{:.0}", of.remember.most())),
-        row("New process, ms", |of| of.process.cell()),
+        row("`brain recall`, ms", |of| of.command.cell()),
+        row("New process on the system's allocator, ms", |of| of.process.cell()),
         row("Its peak memory, MB", |of| format!("{:.0}", of.peak_megabytes)),
         row("File, MB", |of| format!("{:.0}", of.file_bytes as f64 / 1e6)),
     ];
