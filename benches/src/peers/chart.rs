@@ -9,6 +9,8 @@ const TEXT: &str = "#768390";
 const BRAIN: &str = "#2f81f7";
 const PEER: &str = "#8c959f";
 const WIDTH: usize = 640;
+/// Room on the left for the longest label in a wide font.
+const MARGIN: usize = 16;
 const LINE: usize = 20;
 const BARS_START: f64 = 130.0;
 const LONGEST_BAR: f64 = 330.0;
@@ -49,8 +51,9 @@ pub fn draw(figures: &Figures) -> String {
     }
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{y}\" \
-         viewBox=\"0 0 {WIDTH} {y}\" font-family=\"system-ui, sans-serif\" font-size=\"13\" \
-         fill=\"{TEXT}\">\n<title>Median times of Brain and its peers</title>\n{body}</svg>\n"
+         viewBox=\"-{MARGIN} 0 {WIDTH} {y}\" font-family=\"system-ui, sans-serif\" \
+         font-size=\"13\" fill=\"{TEXT}\">\n\
+         <title>Median times of Brain and its peers</title>\n{body}</svg>\n"
     )
 }
 
