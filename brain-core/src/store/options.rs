@@ -26,6 +26,7 @@ pub struct Options {
     pub(crate) reranker_folder: Option<PathBuf>,
     pub(crate) model_cache: Option<PathBuf>,
     pub(crate) offline: bool,
+    #[cfg_attr(not(feature = "models"), expect(dead_code))]
     pub(crate) reference_model: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) cache_bytes: usize,
