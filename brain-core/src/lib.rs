@@ -19,6 +19,8 @@
 //! request with one required field converts from that field.
 
 mod api;
+mod care;
+mod claims;
 mod dates;
 mod error;
 mod index;
@@ -27,6 +29,7 @@ mod models;
 mod read;
 mod record;
 mod redact;
+mod speech;
 mod storage;
 mod store;
 mod sync;
@@ -34,13 +37,7 @@ mod text;
 mod upkeep;
 mod write;
 
-pub use api::{
-    BrainStats, Compact, Compacted, Context, ContextBlock, Effect, Evidence, Filter, Get, History,
-    Hit, Ingest, Ingested, Json, Kind, Layer, List, Maintain, Maintained, Memory, Mode, OPERATIONS,
-    OneMemory, Operation, Outcome, Page, Privacy, Progress, Reason, Recall, Recalled, Reinforce,
-    Remember, Remembered, Retract, Source, Stats, Status, StoreStats, TimeRange, Timestamp, Turn,
-    Versions,
-};
+pub use api::*;
 pub use error::{Error, ErrorKind, Result};
 pub use models::{Embedder, EmbedderError};
 #[cfg(feature = "tuning")]

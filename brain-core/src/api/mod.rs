@@ -1,5 +1,6 @@
 //! Every type that crosses the public API, declared once for all languages.
 
+mod claim;
 mod declare;
 mod filter;
 mod json;
@@ -10,6 +11,7 @@ mod time;
 mod upkeep;
 mod writing;
 
+pub use claim::{Attribute, Claim, EntityType, Tense};
 pub(crate) use declare::{choice, record, request, setter, shorthand};
 pub use filter::Filter;
 pub use json::Json;

@@ -4,10 +4,12 @@
 //! status and its links are derived, which is what lets a read ask what was known at a past time.
 //! Times are microseconds since 1970.
 
+mod claim;
 mod entry;
 mod head;
 mod stored;
 
+pub(crate) use claim::{Claim, Reading};
 pub(crate) use entry::Entry;
 pub(crate) use head::{Head, Partition, SegmentInfo};
 pub(crate) use stored::{Address, Body, Change, Counters, Event, Link, Passage, Period, Quote};

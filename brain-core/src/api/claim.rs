@@ -1,0 +1,78 @@
+//! What a statement asserts, in parts that can be compared.
+
+use super::{choice, request};
+
+choice! {
+    /// When a claim holds, seen from when it was said.
+    pub enum Tense {
+        /// It holds now.
+        Present = "present",
+        /// It happened, or it once held.
+        Past = "past",
+        /// It is planned, wanted or only possible.
+        Future = "future",
+    }
+}
+
+choice! {
+    /// What sort of thing an entity is.
+    pub enum EntityType {
+        /// A human being.
+        Person = "person",
+        /// A company, school, team or club.
+        Organization = "organization",
+        /// A city, country or other place.
+        Place = "place",
+        /// A project or a product.
+        Project = "project",
+        /// Anything else, or something whose sort is not known.
+        Thing = "thing",
+    }
+}
+
+request! {
+    /// One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`.
+    pub struct Claim {
+        required {
+            /// What it is about. `I` is the brain's own person.
+            subject: String,
+            /// Which of the subject's properties it gives.
+            attribute: String,
+            /// What that property is.
+            value: String,
+        }
+        optional {
+            /// Where or when it applies, such as `work` for an email address.
+            qualifier: String,
+            /// Whether it denies the value. The default is no.
+            negated: bool,
+            /// The default is `present`.
+            tense: Tense,
+            /// What sort of thing the subject is.
+            subject_type: EntityType,
+            /// What sort of thing the value is. With one, the claim is a relation in the graph.
+            value_type: EntityType,
+        }
+    }
+}
+
+request! {
+    /// A property that claims may give, and how its values behave.
+    pub struct Attribute {
+        required {
+            /// Its name in claims.
+            name: String,
+        }
+        optional {
+            /// Whether a subject can have several values at once. The default is no, so that a new
+            /// value replaces the old.
+            many: bool,
+            /// Words that state it between a subject and a value, such as `is on call for`.
+            phrases: Vec<String>,
+            /// The sort of thing that has it. The default is any.
+            subject_type: EntityType,
+            /// The sort of thing that its values are. With one, it is a relation in the graph.
+            value_type: EntityType,
+        }
+    }
+}
