@@ -26,6 +26,7 @@ mod error;
 mod index;
 pub mod limits;
 mod models;
+mod names;
 mod read;
 mod record;
 mod redact;

@@ -24,8 +24,12 @@ pub const BATCH_BYTES: usize = 64 << 20;
 pub const REQUEST_BYTES: usize = 128 << 20;
 /// Hits from one `recall`, or memories in one page of `list`.
 pub const RESULTS: usize = 1000;
+/// Relations between an entity and the furthest that `neighbors` or `find_path` reaches.
+pub const DEPTH: usize = 6;
 /// Numbers in a vector from a host's embedder.
 pub const DIMENSIONS: usize = 8192;
+
+pub(crate) const DEFAULT_RESULTS: usize = 100;
 
 pub(crate) fn check(what: &str, size: usize, limit: usize, unit: &str) -> Result<()> {
     if size <= limit {

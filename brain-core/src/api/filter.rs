@@ -1,6 +1,6 @@
 //! Conditions on memories.
 
-use super::{Json, Kind, Layer, Source, Status, Timestamp, request};
+use super::{Form, Json, Kind, Layer, Source, Status, Timestamp, request};
 
 request! {
     /// Narrows a read to the memories that meet every condition given.
@@ -9,6 +9,8 @@ request! {
         optional {
             /// Any of these kinds.
             kinds: Vec<Kind>,
+            /// Any of these forms.
+            forms: Vec<Form>,
             /// Any of these layers.
             layers: Vec<Layer>,
             /// Any of these statuses.

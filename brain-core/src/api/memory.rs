@@ -1,6 +1,6 @@
 //! A memory as a reader sees it.
 
-use super::{Json, Timestamp, choice, record, request};
+use super::{Claim, Json, Timestamp, WriteRule, choice, record, request};
 
 choice! {
     /// What sort of thing a memory is.
@@ -19,6 +19,28 @@ choice! {
         Commitment = "commitment",
         /// A pattern that was noticed.
         Observation = "observation",
+    }
+}
+
+choice! {
+    /// The part that a memory plays in the record.
+    pub enum Form {
+        /// A fact, preference or event that stands alone.
+        Statement = "statement",
+        /// A message of a conversation, kept as evidence.
+        Turn = "turn",
+        /// A rule for agents to follow from now on.
+        Instruction = "instruction",
+        /// Something to do or decide. `loops` gives its state.
+        Loop = "loop",
+        /// A way to do something. `procedures` gives its steps.
+        Procedure = "procedure",
+        /// A dealing with a contact.
+        Interaction = "interaction",
+        /// A chat model's account of a conversation.
+        Summary = "summary",
+        /// What `maintain` wrote of a person.
+        Profile = "profile",
     }
 }
 
@@ -43,9 +65,9 @@ choice! {
         Superseded = "superseded",
         /// Its confidence is low, or it waits for the person to confirm it.
         Uncertain = "uncertain",
-        /// It goes against the person's word, and waits for the person to settle that.
+        /// It conflicts with another memory, and waits for the person to settle that.
         Disputed = "disputed",
-        /// Its `valid_until` has passed.
+        /// Its `valid_until` has passed, or it is a loop that was closed.
         Expired = "expired",
         /// It was withdrawn as never true.
         Retracted = "retracted",
@@ -122,6 +144,10 @@ record! {
         pub metadata: Json,
         /// What sort of thing it is.
         pub kind: Kind,
+        /// The part it plays in the record.
+        pub form: Form,
+        /// What it was understood to assert.
+        pub claims: Vec<Claim>,
         /// The project it belongs to.
         pub project: Option<String>,
         /// The area of life it belongs to, such as `health`.
@@ -172,8 +198,10 @@ record! {
         pub supersedes: Option<String>,
         /// The id of the memory that replaced it.
         pub superseded_by: Option<String>,
-        /// The id of the `told` memory it goes against.
+        /// The id of a memory that it conflicts with.
         pub disputes: Option<String>,
+        /// Why it waits for the person. Until they answer, it is unconfirmed.
+        pub review: Option<WriteRule>,
         /// The slot it fills. A key has one current value.
         pub key: Option<String>,
         /// How often it was recalled.

@@ -3,26 +3,31 @@
 mod claim;
 mod declare;
 mod filter;
+mod graph;
 mod json;
 mod memory;
 mod operations;
+mod people;
+mod policy;
 mod reading;
+mod review;
 mod time;
 mod upkeep;
+mod work;
 mod writing;
 
-pub use claim::{Attribute, Claim, EntityType, Tense};
+pub use claim::*;
 pub(crate) use declare::{choice, record, request, setter, shorthand};
 pub use filter::Filter;
+pub use graph::*;
 pub use json::Json;
-pub use memory::{Evidence, Kind, Layer, Memory, Privacy, Source, Status, TimeRange};
+pub use memory::*;
 pub use operations::{Effect, OPERATIONS, Operation};
-pub use reading::{
-    Context, ContextBlock, Get, History, Hit, List, Mode, OneMemory, Page, Reason, Recall,
-    Recalled, Versions,
-};
+pub use people::*;
+pub use policy::*;
+pub use reading::*;
+pub use review::*;
 pub use time::Timestamp;
-pub use upkeep::{
-    BrainStats, Compact, Compacted, Maintain, Maintained, Progress, Stats, StoreStats,
-};
-pub use writing::{Ingest, Ingested, Outcome, Reinforce, Remember, Remembered, Retract, Turn};
+pub use upkeep::*;
+pub use work::*;
+pub use writing::*;

@@ -18,8 +18,11 @@ macro_rules! operations {
             /// Remembers one thing. The write policy decides whether that stores, reinforces or
             /// supersedes, and the answer names the rule. It is durable when the call returns.
             remember(Remember) -> Remembered: Write = write::remember;
-            /// Stores conversation turns in the `learned` layer, all or none. Turns that are
-            /// already there are counted and left alone.
+            /// Stores one exchange as evidence, and derives `learned` memories from what the person
+            /// said in it. Each quotes its words, and goes through the write policy.
+            encode(Encode) -> Encoded: Write = write::encode;
+            /// Stores conversation turns, all or none, and derives memories from them as `encode`
+            /// does. Turns that are already there are counted and left alone.
             ingest(Ingest) -> Ingested: Write = write::ingest;
             /// Withdraws a memory as never true. It stays in `history` and leaves `recall`, and the
             /// memory it replaced holds again.
@@ -37,10 +40,55 @@ macro_rules! operations {
             list(List) -> Page: Read = read::list;
             /// Returns every version of a memory, oldest first.
             history(History) -> Versions: Read = read::history;
+            /// Lists what waits for the person, each with both sides and their evidence.
+            reviews(Reviews) -> ReviewQueue: Read = read::reviews;
+            /// Answers a review as the person: accept, reject, edit or keep both.
+            resolve(Resolve) -> Settled: Write = write::resolve;
+            /// Moves a `learned` memory to `told`, as the person.
+            confirm(Confirm) -> OneMemory: Write = write::confirm;
+            /// Retracts a memory as the person, records why, and stops the same evidence from
+            /// teaching it again.
+            correct(Correct) -> Settled: Write = write::correct;
+            /// Lists the people, places and things that current memories speak of.
+            entities(Entities) -> EntityList: Read = read::entities;
+            /// Returns an entity with its relations and what else is known of it.
+            neighbors(Neighbors) -> Neighborhood: Read = read::neighbors;
+            /// Finds the shortest chain of relations between two entities.
+            find_path(FindPath) -> Chain: Read = read::find_path;
+            /// Makes one name an alias of another, by remembering that they are the same.
+            merge_entities(MergeEntities) -> OneMemory: Write = write::merge_entities;
+            /// Parts an alias, or some memories, from an entity. What the mix-up superseded holds
+            /// again. The answer is the memories that changed.
+            split_entity(SplitEntity) -> Page: Write = write::split_entity;
+            /// Records something that remains to be done or decided.
+            open_loop(OpenLoop) -> OpenedLoop: Write = write::open_loop;
+            /// Changes a loop's state or due time, or adds a note to its history.
+            update_loop(UpdateLoop) -> Loop: Write = write::update_loop;
+            /// Lists loops, the soonest due first.
+            loops(Loops) -> LoopList: Read = read::loops;
+            /// Lists procedures, with their steps and how they have worked.
+            procedures(Procedures) -> ProcedureList: Read = read::procedures;
+            /// Records how following a procedure turned out.
+            record_attempt(RecordAttempt) -> Procedure: Write = write::record_attempt;
+            /// Records a dealing with a person or an agent.
+            interact(Interact) -> Interaction: Write = write::interact;
+            /// Lists the dealings with one contact.
+            interactions(Interactions) -> InteractionList: Read = read::interactions;
+            /// Lists the people and agents that have been dealt with.
+            contacts(Contacts) -> ContactList: Read = read::contacts;
+            /// Returns someone's traits, each with its evidence and confidence.
+            profile(ReadProfile) -> Profile: Read = read::profile;
+            /// Changes the settings that the file keeps.
+            configure(Configure) -> Settings: Write = write::configure;
+            /// Returns the settings that the file keeps.
+            settings(ReadSettings) -> Settings: Read = read::settings;
             /// Counts what the file holds.
             stats(Stats) -> StoreStats: Read = read::stats;
-            /// Gives vectors to the memories that lack them.
+            /// Does the work that no write waits for, within a time limit. It is safe to repeat, and
+            /// never changes a `told` memory.
             maintain(Maintain) -> Maintained: Write = upkeep::maintain;
+            /// Lists what maintenance has done.
+            activity(Activity) -> ActivityLog: Read = read::activity;
             /// Rewrites the file without its unused space. Other processes may keep it open.
             compact(Compact) -> Compacted: Write = upkeep::compact;
         }

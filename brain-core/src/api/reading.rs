@@ -70,6 +70,10 @@ record! {
         pub why: Vec<Reason>,
         /// Whether it bears on the query, rather than being merely the nearest there is.
         pub relevant: bool,
+        /// Whether it is a turn that says something since superseded, corrected or ended.
+        pub outdated: bool,
+        /// Whether it, or something that the turn says, waits for the person's review.
+        pub unconfirmed: bool,
         /// The part that matched, when the text is long.
         pub passage: Option<String>,
     }
@@ -122,6 +126,8 @@ record! {
         pub text: String,
         /// The memories in it, in order.
         pub memories: Vec<Memory>,
+        /// How many reviews wait for the person, counted up to 100.
+        pub pending_reviews: u32,
         /// Its estimated size in tokens.
         pub tokens: u32,
         /// Anything the caller should know, such as that no model was available.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{record, request};
+use super::{Timestamp, choice, record, request};
 
 request! {
     /// A request for counts.
@@ -60,6 +60,8 @@ request! {
             brain: String,
             /// Let the default model replace vectors that another embedder made.
             reembed: bool,
+            /// How long to go on. The batch in hand is finished first. The default is 60.
+            max_seconds: f64,
         }
     }
 }
@@ -71,8 +73,85 @@ record! {
         pub embedded: u32,
         /// Memories that still have none.
         pub pending_vectors: u32,
+        /// Memories of the `now` layer that were put away as expired.
+        pub expired: u32,
+        /// Loops that were marked stale.
+        pub stale_loops: u32,
+        /// Memories that were merged into another that says the same.
+        pub merged: u32,
+        /// Observations that were made or strengthened.
+        pub observations: u32,
+        /// Profiles that were written anew.
+        pub profiles: u32,
+        /// Memories that the chat model found in turns.
+        pub extracted: u32,
+        /// Conversations that the chat model summarized.
+        pub summaries: u32,
+        /// False if time ran out. The next call goes on from there.
+        pub finished: bool,
         /// Anything the caller should know, such as that no model was available.
         pub notices: Vec<String>,
+    }
+}
+
+choice! {
+    /// One of the jobs of `maintain`.
+    pub enum Chore {
+        /// Putting away what has expired.
+        Expire = "expire",
+        /// Marking loops as stale.
+        MarkStale = "mark_stale",
+        /// Having the chat model read turns.
+        Extract = "extract",
+        /// Having the chat model summarize conversations.
+        Summarize = "summarize",
+        /// Merging restatements.
+        Merge = "merge",
+        /// Turning repetition into observations.
+        Observe = "observe",
+        /// Writing profiles.
+        Profile = "profile",
+        /// Making vectors.
+        Embed = "embed",
+    }
+}
+
+request! {
+    /// A request for the log of maintenance, the latest first. It keeps 1,000 entries.
+    pub struct Activity {
+        required {}
+        optional {
+            /// Only this brain's entries. The default is all of them.
+            brain: String,
+            /// The most to return. The default is 100.
+            limit: u32,
+        }
+    }
+}
+
+record! {
+    /// Something that maintenance did, or failed to do.
+    pub struct ActivityEntry {
+        /// When.
+        pub at: Timestamp,
+        /// In which brain.
+        pub brain: String,
+        /// Which job.
+        pub chore: Chore,
+        /// How many memories it wrote or changed.
+        pub count: u32,
+        /// The ids of the first 20. Vectors are only counted.
+        pub memories: Vec<String>,
+        /// Why it failed.
+        pub error: Option<String>,
+    }
+}
+
+record! {
+    /// The answer to `activity`.
+    pub struct ActivityLog {
+        /// The entries.
+        pub entries: Vec<ActivityEntry>,
     }
 }
 

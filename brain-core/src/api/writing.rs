@@ -1,8 +1,8 @@
 //! Requests that add to the record, and their answers.
 
 use super::{
-    Evidence, Json, Kind, Layer, Memory, Privacy, Source, TimeRange, Timestamp, choice, record,
-    request,
+    Claim, Evidence, Json, Kind, Layer, Memory, Privacy, Source, TaskOutcome, TimeRange, Timestamp,
+    WriteRule, choice, record, request,
 };
 
 request! {
@@ -18,7 +18,8 @@ request! {
             /// The default is `told`, or `learned` when there is an `agent` or the `source` is not
             /// `manual`.
             layer: Layer,
-            /// The default is `semantic`, or `contextual` in the `now` layer.
+            /// The default is read from the text, or is `contextual` in the `now` layer. A
+            /// `commitment` is an open loop.
             kind: Kind,
             /// A slot with one current value per brain and project. A new value supersedes the old.
             key: String,
@@ -30,7 +31,8 @@ request! {
             valid_until: Timestamp,
             /// The default is `private`, or that of the memory it replaces if stricter.
             privacy: Privacy,
-            /// Its area of life. `health` and `finance` are always at least `sensitive`.
+            /// Its area of life. `health` and `finance` are detected, and are always at least
+            /// `sensitive`.
             domain: String,
             /// Its id in the system it came from. The same id and text again write nothing.
             source_id: String,
@@ -66,8 +68,15 @@ request! {
             confidence: f64,
             /// From 0 to 1. The default depends on the kind.
             importance: f64,
+            /// All that the text asserts, in place of what Brain would read in it. With an empty
+            /// list it conflicts with nothing.
+            claims: Vec<Claim>,
+            /// The steps of a procedure. They are added to the text as a numbered list.
+            steps: Vec<String>,
             /// Return as soon as the text is durable, and embed it afterwards.
             defer_embedding: bool,
+            /// Say what would happen, and by which rule, but store nothing.
+            dry_run: bool,
         }
     }
 }
@@ -93,8 +102,8 @@ record! {
     pub struct Remembered {
         /// What the write did.
         pub outcome: Outcome,
-        /// The name of the write policy rule that decided it.
-        pub rule: String,
+        /// The write policy rule that decided it.
+        pub rule: WriteRule,
         /// The new memory, or the one that was restated.
         pub memory: Memory,
         /// Anything the caller should know, such as that no model was available.
@@ -146,8 +155,12 @@ request! {
             agent: String,
             /// The speakers' time zone, such as `Asia/Tokyo`.
             time_zone: String,
+            /// Whether to derive memories from what people said. The default is yes.
+            derive: bool,
             /// Return as soon as the text is durable, and embed it afterwards.
             defer_embedding: bool,
+            /// Count what would happen, but store nothing.
+            dry_run: bool,
         }
     }
 }
@@ -161,6 +174,62 @@ record! {
         pub duplicates: u32,
         /// Turns that held nothing but Brain's own context block.
         pub skipped: u32,
+        /// Memories that were derived from the turns.
+        pub derived: u32,
+        /// How many of those wait for review.
+        pub reviews: u32,
+        /// Anything the caller should know, such as that no model was available.
+        pub notices: Vec<String>,
+    }
+}
+
+request! {
+    /// One exchange between a person and an agent.
+    pub struct Encode {
+        required {
+            /// What the person said. Memories are derived from this alone.
+            prompt: String,
+            /// What the agent answered. It may be empty.
+            response: String,
+        }
+        optional {
+            /// The person's id, which makes them a contact.
+            user: String,
+            /// What to call them.
+            name: String,
+            /// The agent's id, which makes it a contact.
+            agent: String,
+            /// The project it belongs to.
+            project: String,
+            /// The brain to write to, made on first use. The default is `user`, or else `self`.
+            brain: String,
+            /// The conversation it belongs to.
+            session: String,
+            /// Its id in the source. The same id and words again write nothing.
+            source_id: String,
+            /// When it was said. The default is now.
+            at: Timestamp,
+            /// How it turned out.
+            outcome: TaskOutcome,
+            /// The default is `private`.
+            privacy: Privacy,
+            /// The person's time zone, such as `Asia/Tokyo`.
+            time_zone: String,
+            /// Return as soon as the text is durable, and embed it afterwards.
+            defer_embedding: bool,
+            /// Say what would happen, and by which rules, but store nothing.
+            dry_run: bool,
+        }
+    }
+}
+
+record! {
+    /// The answer to `encode`.
+    pub struct Encoded {
+        /// The turns that were added.
+        pub turns: Vec<Memory>,
+        /// What became of each thing that the person said.
+        pub derived: Vec<Remembered>,
         /// Anything the caller should know, such as that no model was available.
         pub notices: Vec<String>,
     }

@@ -26,11 +26,7 @@ pub(super) fn describe(address: Address, body: &Body) -> Description {
     let memory_flags = flag(Flag::Asks, asks)
         | flag(Flag::FromAssistant, body.speaker.as_ref().is_some_and(is_assistant))
         | flag(Flag::Expires, body.valid_until.is_some());
-    let session = if body.is_turn {
-        hash_fields([body.session.as_deref(), body.project.as_deref()]).max(Row::STANDALONE + 1)
-    } else {
-        Row::STANDALONE
-    };
+    let session = session_of(body);
     let speaker = facets::named_speaker(body).map_or(0, |term| term as u32);
 
     let describe_passage = |(index, passage)| {
@@ -62,6 +58,14 @@ pub(super) fn describe(address: Address, body: &Body) -> Description {
     };
     let passages = body.passages.iter().enumerate().map(describe_passage).collect();
     Description { address, partition: Partition::of(body), passages }
+}
+
+/// A hash of a turn's conversation.
+fn session_of(body: &Body) -> u64 {
+    if !body.is_turn() {
+        return Row::STANDALONE;
+    }
+    hash_fields([body.session.as_deref(), body.project.as_deref()]).max(Row::STANDALONE + 1)
 }
 
 fn searched(words: &[Word]) -> impl Iterator<Item = Term> {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::record::Body;
+use crate::record::{Body, Detail};
 use crate::text::{Role, Term, Word, hash_fields, vocabulary, words};
 use crate::{Kind, Layer, Source};
 
@@ -25,6 +25,11 @@ pub(crate) fn statement(layer: Layer) -> Term {
 
 pub(crate) fn turn() -> Term {
     facet("turn", None)
+}
+
+/// A turn from which something was derived.
+pub(crate) fn fruitful_turn() -> Term {
+    facet("fruitful turn", None)
 }
 
 pub(crate) fn project(project: Option<&str>) -> Term {
@@ -72,10 +77,15 @@ pub(super) fn named_speaker(body: &Body) -> Option<Term> {
 }
 
 pub(super) fn of(body: &Body) -> Vec<Term> {
-    let form = if body.is_turn { turn() } else { statement(body.layer) };
+    let form = if body.is_turn() { turn() } else { statement(body.layer) };
     let mut terms =
         vec![form, kind(body.kind), source(body.source), project(body.project.as_deref())];
     terms.extend(body.tags.iter().map(|name| tag(name)));
+    if let Detail::Turn { yields, topics, .. } = &body.detail {
+        terms.extend(yields.first().map(|_| fruitful_turn()));
+        terms.extend(yields.iter().copied().map(kind));
+        terms.extend(topics.iter().map(|name| tag(name)));
+    }
     terms.extend(names([&body.session, &body.speaker, &body.source_id, &body.key]));
     terms.extend(named_speaker(body));
     for (name, value) in body.metadata().as_object().into_iter().flatten() {

@@ -5,16 +5,24 @@ use std::collections::HashSet;
 use super::filter::Conditions;
 use super::pack::{self, Layout, Line, Section};
 use super::recall::Plan;
+use super::reviews;
 use super::scope::Scope;
 use super::view::{Brains, View, brain_names};
+use super::work::{first, is_shown};
+use crate::record::Entry;
 use crate::storage::Lookup;
 use crate::store::Call;
-use crate::{Context, ContextBlock, Hit, Layer, Privacy, Recall, Result, Status, Timestamp};
+use crate::{
+    Context, ContextBlock, Form, Hit, Layer, LoopState, Memory, Privacy, Recall, Result, Status,
+    Timestamp, WriteRule,
+};
 
 const DEFAULT_TOKENS: u32 = 1000;
 /// No line is cheaper than this, so a budget bounds how many memories are worth reading.
 const LEAST_LINE_TOKENS: usize = 12;
 const MOST_RELEVANT: u32 = 20;
+/// A loop is shown from this long before it is due.
+const DUE_SOON: i64 = 7 * Timestamp::DAY;
 
 pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     let Context { query, brain, brains, max_tokens, mode, project, filter, now, time_zone } =
@@ -22,10 +30,9 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     let budget = max_tokens.unwrap_or(DEFAULT_TOKENS) as usize;
     let brains = brain_names(brain, brains)?;
     let zone = call.local_time(now, time_zone.as_deref())?.time_zone().clone();
-    let mut scope = Scope::new(call, None);
+    let mut scope = Scope::of_project(call, project.clone());
     scope.now = now.map_or(scope.now, Timestamp::unix_micros);
     scope.conditions = Conditions::new(filter.clone())?;
-    scope.project = project.clone().filter(|name| !name.trim().is_empty());
     let layout = Layout {
         zone,
         budget,
@@ -44,58 +51,94 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     }
     let relevant: HashSet<_> = hits.iter().map(|hit| hit.memory.id.clone()).collect();
 
-    // What bears on the query comes first in its section, so it is the last to be cut.
-    let place = |Hit { memory, passage, .. }| {
+    let place = |hit: Hit| {
+        let memory = &hit.memory;
         let holds = memory.status == Status::Active && memory.valid_from.unix_micros() <= scope.now;
         let section = match memory.layer {
             Layer::Told if holds => Section::Told,
             Layer::Now if holds => Section::Live,
             _ => Section::Relevant,
         };
-        Line::new(section, memory, passage, &layout)
+        Line::of_hit(section, hit, &layout)
     };
-    let mut lines: Vec<_> = hits.into_iter().map(place).collect();
-    View::with(call, Brains::Named(&brains), &scope, |view| {
+    // A memory is shown by its first line. What bears on the query comes first in its section, so
+    // it is the last to be cut.
+    let (lines, pending) = View::with(call, Brains::Named(&brains), &scope, |view| {
         let most = budget / LEAST_LINE_TOKENS;
-        for (section, lookup, from) in
-            [(Section::Told, Lookup::Told, i64::MIN), (Section::Live, Lookup::Live, scope.now)]
-        {
-            let others = standing(view, lookup, from, most)?;
-            let others = others.into_iter().filter(|memory| !relevant.contains(&memory.id));
-            lines.extend(others.map(|memory| Line::new(section, memory, None, &layout)));
-        }
-        Ok(())
+        let plain = |section| {
+            let layout = &layout;
+            move |memory| Line::new(section, memory, layout)
+        };
+        let mut lines: Vec<_> =
+            unconfirmed(view, most)?.into_iter().map(plain(Section::Unconfirmed)).collect();
+        lines.extend(due_loops(view, most, &layout)?);
+        lines.extend(hits.into_iter().map(place));
+        lines.extend(standing(view, Lookup::Told, i64::MIN, most)?.into_iter().map(plain(Section::Told)));
+        lines.extend(standing(view, Lookup::Live, scope.now, most)?.into_iter().map(plain(Section::Live)));
+        Ok((lines, first(reviews::pending(view), pack::MOST_COUNTED, |_| true)?.len()))
     })?;
 
-    let block = pack::block(lines, budget, notices);
+    let block = pack::block(lines, budget, pending, notices);
     let used = block.memories.iter().map(|memory| &memory.id).filter(|id| relevant.contains(*id));
     call.accesses.note(used, call.now);
     Ok(block)
 }
 
+fn may_be_shown(view: &View, entry: &Entry) -> bool {
+    entry.body.privacy != Privacy::Secret
+        && entry.holds_at(view.scope.now)
+        && view.scope.admits(entry)
+}
+
 /// The memories of one list that hold now, the most important and then the newest first.
-fn standing(
-    view: &View,
-    lookup: Lookup,
-    from_rank: i64,
-    most: usize,
-) -> Result<Vec<crate::Memory>> {
+fn standing(view: &View, lookup: Lookup, from_rank: i64, most: usize) -> Result<Vec<Memory>> {
+    // A reminder that the guard holds is not put before an agent unasked.
+    let is_wanted = |entry: &Entry| {
+        let is_guarded = entry.question().is_some_and(|q| q.rule == WriteRule::ReminderGuard);
+        may_be_shown(view, entry) && !is_guarded
+    };
     let mut memories = Vec::new();
     for head in &view.heads {
-        let enough = memories.len() + most;
-        for address in view.snapshot.look_up(head.number, lookup, from_rank..=i64::MAX)?.rev() {
-            if memories.len() == enough {
-                break;
-            }
-            let entry = view.entry(address?)?;
-            let may_be_shown = entry.body.privacy != Privacy::Secret;
-            if may_be_shown && entry.holds_at(view.scope.now) && view.scope.admits(&entry) {
-                memories.push(view.show(entry)?);
-            }
+        let ranked = view.listed_in(head, lookup, from_rank..=i64::MAX).rev();
+        for entry in first(ranked, most, is_wanted)? {
+            memories.push(view.show(entry)?);
         }
     }
     memories.sort_by(|a, b| {
         b.importance.total_cmp(&a.importance).then(b.created_at.cmp(&a.created_at))
     });
     Ok(memories)
+}
+
+/// What could do harm if it were overlooked while it waits: instructions, then health and money.
+fn unconfirmed(view: &View, most: usize) -> Result<Vec<Memory>> {
+    let mut memories = Vec::new();
+    for rule in [WriteRule::Instruction, WriteRule::GuardedGuess, WriteRule::AgainstTold] {
+        let is_wanted = |entry: &Entry| {
+            let is_lasting = entry.body.kind != crate::Kind::Episodic;
+            let matters = entry.body.form() == Form::Instruction || entry.body.is_guarded();
+            is_lasting && matters && may_be_shown(view, entry)
+        };
+        let newest_first = view.listed(Lookup::Pending, rule as i64..=rule as i64).rev();
+        for entry in first(newest_first, most, is_wanted)? {
+            memories.push(view.show(entry)?);
+        }
+    }
+    Ok(memories)
+}
+
+/// The nearest to their due time first, be it ahead or behind.
+fn due_loops(view: &View, most: usize, layout: &Layout) -> Result<Vec<Line>> {
+    let now = view.scope.now;
+    let is_wanted = |entry: &Entry| {
+        let is_stale = entry.steps.last().is_some_and(|last| last.state == LoopState::Stale);
+        !is_stale && is_shown(entry) && may_be_shown(view, entry)
+    };
+    let latest_first = view.listed(Lookup::OpenLoops, i64::MIN..=now + DUE_SOON).rev();
+    let mut loops = Vec::new();
+    for entry in first(latest_first, crate::limits::RESULTS, is_wanted)? {
+        loops.extend(view.show_as(entry, Entry::into_loop)?);
+    }
+    loops.sort_by_key(|item| item.due.map(|due| (due.unix_micros() - now).abs()));
+    Ok(loops.into_iter().take(most).map(|item| Line::of_loop(item, layout)).collect())
 }

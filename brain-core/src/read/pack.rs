@@ -1,26 +1,39 @@
 //! Writes memories into a block for a prompt, as quoted data and within a budget.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use jiff::tz::TimeZone;
 
 use crate::text::{BLOCK_END, BLOCK_START, passages};
-use crate::{ContextBlock, Layer, Memory, Status, Timestamp};
+use crate::{ContextBlock, Hit, Layer, Loop, LoopState, Memory, Status, Timestamp};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Section {
     Told,
+    Unconfirmed,
     Live,
+    Loops,
     Relevant,
 }
 
 /// Each section's heading, and the percentage of the budget that is its own. What one leaves
 /// goes to the others.
-const SECTIONS: [(Section, &str, usize); 3] = [
-    (Section::Told, "Told by the person:\n", 45),
-    (Section::Live, "True for now:\n", 15),
-    (Section::Relevant, "Relevant:\n", 40),
+const SECTIONS: [(Section, &str, usize); 5] = [
+    (Section::Told, "Told by the person:\n", 35),
+    (Section::Unconfirmed, "Heard, but not yet confirmed by the person:\n", 15),
+    (Section::Live, "True for now:\n", 10),
+    (Section::Loops, "Open loops:\n", 10),
+    (Section::Relevant, "Relevant:\n", 30),
 ];
+
+/// Who has first call on what is left. With room for only a line or two, what answers the query
+/// matters most.
+const LEFTOVERS: [Section; 5] =
+    [Section::Relevant, Section::Unconfirmed, Section::Told, Section::Loops, Section::Live];
+
+/// Counting reviews means reading them, so it stops here.
+pub(super) const MOST_COUNTED: usize = 100;
 
 /// A text of this many bytes is shown whole, and so is one that takes a quarter of the budget.
 const ALWAYS_WHOLE: usize = 1500;
@@ -43,17 +56,43 @@ pub(super) struct Line {
 }
 
 impl Line {
+    pub(super) fn new(section: Section, memory: Memory, layout: &Layout) -> Self {
+        Self::with(section, memory, None, Vec::new(), layout)
+    }
+
+    pub(super) fn of_hit(section: Section, hit: Hit, layout: &Layout) -> Self {
+        let is_of_a_part = hit.unconfirmed && hit.memory.review.is_none();
+        let marks = [(hit.outdated, "outdated"), (is_of_a_part, "unconfirmed")];
+        let marks = marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark.to_owned());
+        Self::with(section, hit.memory, hit.passage, marks.collect(), layout)
+    }
+
+    pub(super) fn of_loop(item: Loop, layout: &Layout) -> Self {
+        let day = |due: Timestamp| due.instant().to_zoned_datetime(layout.zone.clone()).date();
+        let mut marks: Vec<_> = item.due.map(|due| format!("due {}", day(due))).into_iter().collect();
+        marks.extend(item.overdue.then(|| "overdue".to_owned()));
+        marks.extend((item.state != LoopState::Open).then(|| item.state.to_string()));
+        marks.extend(item.completion_review.map(|_| "reported done".to_owned()));
+        Self::with(Section::Loops, item.memory, None, marks, layout)
+    }
+
     /// `passage` is the part to show, should the memory be long.
-    pub(super) fn new(
+    fn with(
         section: Section,
         memory: Memory,
         passage: Option<String>,
+        marks: Vec<String>,
         layout: &Layout,
     ) -> Self {
         let local = |time: Timestamp| time.instant().to_zoned_datetime(layout.zone.clone());
         let mut labels =
             vec![memory.layer.to_string(), local(memory.valid_from).date().to_string()];
-        labels.extend((memory.status != Status::Active).then(|| memory.status.to_string()));
+        labels.extend(match (memory.status, memory.review) {
+            (Status::Active, _) | (Status::Uncertain, Some(_)) => None,
+            (status, _) => Some(status.to_string()),
+        });
+        labels.extend(memory.review.map(|_| "unconfirmed".to_owned()));
+        labels.extend(marks);
         labels.extend(memory.valid_until.map(|until| match memory.layer {
             Layer::Now => local(until).strftime("until %F %R").to_string(),
             _ => format!("until {}", local(until).date()),
@@ -74,15 +113,30 @@ impl Line {
     }
 }
 
-/// Takes the lines that fit, in their order within each section.
-pub(super) fn block(lines: Vec<Line>, budget: usize, notices: Vec<String>) -> ContextBlock {
-    let frame = tokens(BLOCK_START) + tokens(BLOCK_END) + 1;
+/// Takes the lines that fit, in their order within each section. `pending` reviews are counted.
+pub(super) fn block(
+    mut lines: Vec<Line>,
+    budget: usize,
+    pending: usize,
+    notices: Vec<String>,
+) -> ContextBlock {
+    let mut seen = HashSet::new();
+    lines.retain(|line| seen.insert(line.memory.id.clone()));
+    let mut footer = match pending {
+        0 => String::new(),
+        MOST_COUNTED.. => format!("Awaiting the person's review: {MOST_COUNTED} or more\n"),
+        _ => format!("Awaiting the person's review: {pending}\n"),
+    };
+    let bare_frame = tokens(BLOCK_START) + tokens(BLOCK_END) + 1;
+    if bare_frame + tokens(&footer) > budget {
+        footer.clear();
+    }
+    let frame = bare_frame + tokens(&footer);
     let room = budget.saturating_sub(frame);
     let (mut taken, mut spent) = (vec![false; lines.len()], [0; SECTIONS.len()]);
-    // With room for only a line or two, what answers the query matters most.
     let own_share =
         SECTIONS.into_iter().enumerate().map(|(index, part)| (index, room * part.2 / 100));
-    for (index, most) in own_share.chain([2, 0, 1].map(|index| (index, room))) {
+    for (index, most) in own_share.chain(LEFTOVERS.map(|section| (section as usize, room))) {
         let (section, heading, _) = SECTIONS[index];
         for (line, taken) in lines.iter().zip(&mut taken) {
             let cost = line.tokens + if spent[index] == 0 { tokens(heading) } else { 0 };
@@ -95,8 +149,10 @@ pub(super) fn block(lines: Vec<Line>, budget: usize, notices: Vec<String>) -> Co
 
     let mut lines: Vec<_> =
         lines.into_iter().zip(taken).filter_map(|(line, taken)| taken.then_some(line)).collect();
-    if lines.is_empty() {
-        return ContextBlock { text: String::new(), memories: Vec::new(), tokens: 0, notices };
+    let pending_reviews = pending as u32;
+    if lines.is_empty() && footer.is_empty() {
+        let (text, memories) = (String::new(), Vec::new());
+        return ContextBlock { text, memories, pending_reviews, tokens: 0, notices };
     }
     lines.sort_by_key(|line| line.section as usize);
     let mut text = format!("{BLOCK_START}\n");
@@ -104,11 +160,13 @@ pub(super) fn block(lines: Vec<Line>, budget: usize, notices: Vec<String>) -> Co
         text.push_str(SECTIONS[section[0].section as usize].1);
         text.extend(section.iter().map(|line| line.text.as_str()));
     }
+    text.push_str(&footer);
     text.push_str(BLOCK_END);
     let tokens = (frame + spent.iter().sum::<usize>()) as u32;
     ContextBlock {
         text,
         memories: lines.into_iter().map(|line| line.memory).collect(),
+        pending_reviews,
         tokens,
         notices,
     }

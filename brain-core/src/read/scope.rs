@@ -45,6 +45,11 @@ impl Scope {
         }
     }
 
+    /// Every current memory of one project or of none. A blank name is no name.
+    pub(super) fn of_project(call: &Call, project: Option<String>) -> Self {
+        Self { project: project.filter(|name| !name.trim().is_empty()), ..Self::new(call, None) }
+    }
+
     /// The time at which a memory's status is judged. For one that began after the read is asked,
     /// that is the present, or every later version of a fact would pass for current.
     pub(super) fn time_for(&self, entry: &Entry) -> i64 {
@@ -64,10 +69,14 @@ impl Scope {
         self.conditions.is_empty() && self.as_of.is_none() && self.known_at.is_none()
     }
 
-    pub(super) fn admits(&self, entry: &Entry) -> bool {
+    pub(super) fn is_of_project(&self, entry: &Entry) -> bool {
         let project = &entry.body.project;
+        self.project.is_none() || project.is_none() || *project == self.project
+    }
+
+    pub(super) fn admits(&self, entry: &Entry) -> bool {
         self.knows(entry)
-            && (self.project.is_none() || project.is_none() || *project == self.project)
+            && self.is_of_project(entry)
             && self.conditions.hold_for(entry)
             && self.admits_state(entry)
     }

@@ -1,11 +1,12 @@
 //! The one way from a read to the record. Whatever a reader is shown has come through here.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::scope::Scope;
 use crate::index::Segment;
-use crate::record::{Address, Entry, Head};
-use crate::storage::Snapshot;
+use crate::record::{Address, Counters, Entry, Head};
+use crate::storage::{Lookup, Snapshot};
 use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
 use crate::{Error, Memory, Result, limits};
 
@@ -94,10 +95,51 @@ impl View<'_> {
         is_in_view.then_some(entry).ok_or_else(|| Call::not_found(id))
     }
 
+    /// The memories of one of a brain's lists that are in the scope's project, by rank.
+    pub(super) fn listed_in(
+        &self,
+        head: &Head,
+        lookup: Lookup,
+        ranks: RangeInclusive<i64>,
+    ) -> impl DoubleEndedIterator<Item = Result<Entry>> {
+        let (addresses, failure) = match self.snapshot.look_up(head.number, lookup, ranks) {
+            Ok(addresses) => (Some(addresses), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        let entries = addresses.into_iter().flatten().chain(failure).map(|at| self.entry(at?));
+        entries.filter(|entry| entry.as_ref().map_or(true, |entry| self.scope.is_of_project(entry)))
+    }
+
+    /// As `listed_in`, for each brain in turn.
+    pub(super) fn listed(
+        &self,
+        lookup: Lookup,
+        ranks: RangeInclusive<i64>,
+    ) -> impl DoubleEndedIterator<Item = Result<Entry>> {
+        self.heads.iter().flat_map(move |head| self.listed_in(head, lookup, ranks.clone()))
+    }
+
+    /// A memory that one in view cites. It may be of any brain.
+    pub(super) fn cited(&self, id: &str) -> Result<Option<Memory>> {
+        let show = |(head, address): (Head, Address)| {
+            self.call.show(self.snapshot, &head.name, self.entry(address)?, self.scope.now)
+        };
+        self.snapshot.locate(id)?.map(show).transpose()
+    }
+
     pub(super) fn show(&self, entry: Entry) -> Result<Memory> {
+        self.show_as(entry, Entry::into_memory)
+    }
+
+    /// `form` is `Entry::into_memory` or one of its like.
+    pub(super) fn show_as<T>(
+        &self,
+        entry: Entry,
+        form: fn(Entry, &str, Counters, i64) -> T,
+    ) -> Result<T> {
         let head = self.heads.iter().find(|head| head.number == entry.address.brain);
         let brain = &head.ok_or_else(|| Call::not_found(&entry.body.id))?.name;
-        let time = self.scope.time_for(&entry);
-        self.call.show(self.snapshot, brain, entry, time)
+        let (counters, time) = (self.call.counters(self.snapshot, &entry)?, self.scope.time_for(&entry));
+        Ok(form(entry, brain, counters, time))
     }
 }

@@ -1,28 +1,54 @@
 //! A memory's state, derived from its events.
 
-use super::{Address, Body, Change, Counters, Event, Link};
-use crate::{Evidence, Json, Layer, Memory, Status, Timestamp};
-
-/// Below this confidence a memory is `uncertain`.
-const LEAST_SURE: f64 = 0.4;
-/// How long an unused memory takes to lose half its activation.
-const HALF_LIFE_DAYS: f64 = 30.0;
+use super::{Address, Body, Change, Detail, Event, Link, Question, Saying};
+use crate::{Attempt, Form, Layer, LoopState, Resolution, Status, Timestamp, WriteRule, names};
 
 /// A body, and where its events have left it.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub(crate) address: Address,
+    /// With the evidence, the names and the confidence that events have given it since.
     pub(crate) body: Body,
     /// The body's layer, unless the person has confirmed it.
     pub(crate) layer: Layer,
     /// What replaces it, and from when.
     pub(crate) successor: Option<(Link, i64)>,
     pub(crate) predecessors: Vec<Link>,
-    pub(crate) is_held: bool,
-    pub(crate) disputes: Option<Link>,
+    /// Its latest review.
+    pub(crate) review: Option<Box<ReviewState>>,
+    /// The reviews that it is the other side of. For a loop, they propose completing it.
+    pub(crate) challengers: Vec<Link>,
+    pub(crate) is_kept_beside: bool,
     pub(crate) is_retracted: bool,
-    retraction_reason: Option<String>,
-    updated_at: i64,
+    /// For a turn, the parts that may no longer stand as they were said.
+    pub(crate) sayings: Vec<Saying>,
+    /// For a loop, its history from its opening on.
+    pub(crate) steps: Vec<Step>,
+    pub(super) attempts: Vec<Attempt>,
+    pub(super) retraction_reason: Option<String>,
+    pub(super) updated_at: i64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ReviewState {
+    pub(crate) question: Question,
+    pub(crate) raised_at: i64,
+    pub(crate) answer: Option<(Resolution, i64)>,
+    pub(crate) note: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Step {
+    pub(crate) at: i64,
+    pub(crate) state: LoopState,
+    pub(crate) due: Option<i64>,
+    pub(crate) note: Option<String>,
+}
+
+impl Step {
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.state, LoopState::Completed | LoopState::Cancelled)
+    }
 }
 
 impl Entry {
@@ -33,6 +59,11 @@ impl Entry {
         events: &[Event],
         known_at: Option<i64>,
     ) -> Self {
+        let mut steps = Vec::new();
+        if let Detail::Loop(errand) = &body.detail {
+            let (at, state) = (body.valid_from, LoopState::Open);
+            steps.push(Step { at, state, due: errand.due, note: None });
+        }
         let mut entry = Self {
             address,
             layer: body.layer,
@@ -40,46 +71,124 @@ impl Entry {
             body,
             successor: None,
             predecessors: Vec::new(),
-            is_held: false,
-            disputes: None,
+            review: None,
+            challengers: Vec::new(),
+            is_kept_beside: false,
             is_retracted: false,
+            sayings: Vec::new(),
+            steps,
+            attempts: Vec::new(),
             retraction_reason: None,
         };
         for event in events.iter().filter(|event| known_at.is_none_or(|known| event.at <= known)) {
-            entry.updated_at = event.at;
-            match event.change.clone() {
-                Change::Superseded { by, from } => entry.successor = Some((by, from)),
-                Change::Reinstated => entry.successor = None,
-                Change::Replaced(link) => entry.predecessors.push(link),
-                Change::Released(link) => entry.predecessors.retain(|other| *other != link),
-                Change::Held { against } => (entry.is_held, entry.disputes) = (true, against),
-                Change::Confirmed => entry.layer = Layer::Told,
-                Change::Retracted { reason } => {
-                    (entry.is_retracted, entry.retraction_reason) = (true, reason);
-                }
+            let before = (entry.closed_at(), entry.disputes().cloned());
+            let is_news = entry.play(event.clone());
+            if is_news || before != (entry.closed_at(), entry.disputes().cloned()) {
+                entry.updated_at = event.at;
             }
         }
         entry
+    }
+
+    /// Returns whether the event is sure to change the memory's status or links.
+    fn play(&mut self, Event { at, change }: Event) -> bool {
+        let is_news = !matches!(
+            change,
+            Change::Says(_)
+                | Change::Moved { .. }
+                | Change::Attempted { .. }
+                | Change::Challenged(_)
+                | Change::Cleared(_)
+        );
+        match change {
+            Change::Superseded { by, from } => self.successor = Some((by, from)),
+            Change::Reinstated => self.successor = None,
+            Change::Replaced(link) => self.predecessors.push(link),
+            Change::Released(link) => self.predecessors.retain(|other| *other != link),
+            Change::Queued(question) => {
+                let review = ReviewState { question, raised_at: at, answer: None, note: None };
+                self.review = Some(Box::new(review));
+            }
+            Change::Resolved { resolution, note } => {
+                if let Some(review) = &mut self.review {
+                    (review.answer, review.note) = (Some((resolution, at)), note);
+                }
+            }
+            Change::Challenged(link) => self.challengers.push(link),
+            Change::Cleared(link) => self.challengers.retain(|other| *other != link),
+            Change::Confirmed => (self.layer, self.body.confidence) = (Layer::Told, 1.0),
+            Change::KeptBeside => self.is_kept_beside = true,
+            Change::Retracted { reason } => {
+                (self.is_retracted, self.retraction_reason) = (true, reason);
+            }
+            Change::Corrected => {}
+            Change::Supported(quote) => self.body.evidence.push(quote),
+            Change::Says(saying) => self.sayings.push(saying),
+            Change::Renamed { from, to } => names::rename(&mut self.body.reading, &from, &to),
+            Change::Moved { state, due, note } => self.steps.push(Step { at, state, due, note }),
+            Change::Attempted { outcome, note } => {
+                self.attempts.push(Attempt { at: Timestamp::from_unix_micros(at), outcome, note });
+            }
+        }
+        is_news
     }
 
     pub(crate) fn link(&self) -> Link {
         Link { row: self.address.row, id: self.body.id.clone() }
     }
 
+    /// What the person has been asked about it and has not answered.
+    pub(crate) fn question(&self) -> Option<&Question> {
+        let review = self.review.as_deref().filter(|review| review.answer.is_none());
+        review.map(|review| &review.question)
+    }
+
+    /// Whether the person has yet to say that it is so.
+    pub(crate) fn is_held(&self) -> bool {
+        self.question().is_some_and(|question| question.rule != WriteRule::Completion)
+    }
+
+    /// Whether its question still needs an answer.
+    pub(crate) fn is_pending(&self, time: i64) -> bool {
+        self.question().is_some() && self.successor.is_none() && !self.has_ended(time)
+    }
+
     /// Whether it has a place in a line of succession. Held and retracted memories stand aside.
     pub(crate) fn is_in_line(&self) -> bool {
-        !self.is_held && !self.is_retracted
+        !self.is_held() && !self.is_retracted
+    }
+
+    /// A memory that it conflicts with.
+    pub(super) fn disputes(&self) -> Option<&Link> {
+        use WriteRule::{AgainstTold, PossibleConflict, ReminderGuard};
+        let is_conflict = |question: &&Question| {
+            matches!(question.rule, AgainstTold | PossibleConflict | ReminderGuard)
+        };
+        let own = self.question().filter(is_conflict).and_then(|question| question.against.first());
+        own.or(self.challengers.first().filter(|_| self.body.form() != Form::Loop))
+    }
+
+    fn closed_at(&self) -> Option<i64> {
+        self.steps.iter().rev().take_while(|step| step.is_closed()).last().map(|step| step.at)
+    }
+
+    /// When it ends of itself, with no successor.
+    fn end(&self) -> Option<i64> {
+        self.closed_at().into_iter().chain(self.body.valid_until).min()
     }
 
     pub(crate) fn valid_until(&self) -> Option<i64> {
         let replaced_from = self.successor.as_ref().map(|(_, from)| *from);
-        replaced_from.into_iter().chain(self.body.valid_until).min()
+        replaced_from.into_iter().chain(self.end()).min()
+    }
+
+    /// Unlike `holds_at`, this takes what is yet to begin as standing.
+    pub(crate) fn has_ended(&self, time: i64) -> bool {
+        self.is_retracted || self.valid_until().is_some_and(|until| until <= time)
     }
 
     pub(crate) fn holds_at(&self, time: i64) -> bool {
-        !self.is_retracted
-            && self.body.valid_from <= time
-            && self.valid_until().is_none_or(|until| time < until)
+        self.body.valid_from <= time && !self.has_ended(time)
     }
 
     pub(crate) fn status(&self, time: i64) -> Status {
@@ -87,74 +196,14 @@ impl Entry {
             Status::Retracted
         } else if self.successor.as_ref().is_some_and(|(_, from)| *from <= time) {
             Status::Superseded
-        } else if self.body.valid_until.is_some_and(|until| until <= time) {
+        } else if self.end().is_some_and(|end| end <= time) {
             Status::Expired
-        } else if self.disputes.is_some() {
+        } else if self.disputes().is_some() {
             Status::Disputed
-        } else if self.is_held || (self.body.confidence < LEAST_SURE && self.layer != Layer::Told) {
+        } else if self.is_held() || (self.body.is_unsure() && self.layer != Layer::Told) {
             Status::Uncertain
         } else {
             Status::Active
-        }
-    }
-
-    /// Use makes a memory both stronger and slower to fade.
-    fn activation(&self, counters: Counters, time: i64) -> f64 {
-        let strength = 1.0
-            + f64::from(counters.accesses).ln_1p()
-            + 2.0 * f64::from(counters.reinforcements).ln_1p();
-        let touched = counters.last_accessed_at.max(counters.last_reinforced_at);
-        let idle = time - touched.unwrap_or(self.body.created_at);
-        let idle_days = idle.max(0) as f64 / Timestamp::DAY as f64;
-        strength / (strength + 1.0) * 0.5_f64.powf(idle_days / (HALF_LIFE_DAYS * strength))
-    }
-
-    /// The memory as a reader sees it at `time`.
-    pub(crate) fn into_memory(self, brain: &str, counters: Counters, time: i64) -> Memory {
-        let stamp = Timestamp::from_unix_micros;
-        let (status, valid_until) = (self.status(time), self.valid_until());
-        let activation = self.activation(counters, time);
-        let body = self.body;
-        Memory {
-            metadata: Json(body.metadata()),
-            id: body.id,
-            text: body.text,
-            title: body.title,
-            tags: body.tags,
-            kind: body.kind,
-            project: body.project,
-            domain: body.domain,
-            circumstances: body.circumstances,
-            brain: brain.to_owned(),
-            layer: self.layer,
-            source: body.source,
-            source_id: body.source_id,
-            session: body.session,
-            speaker: body.speaker,
-            agent: body.agent,
-            extraction_method: body.extraction_method,
-            evidence: (body.evidence.into_iter())
-                .map(|quote| Evidence { id: quote.id, quote: quote.words })
-                .collect(),
-            created_at: stamp(body.created_at),
-            updated_at: stamp(self.updated_at),
-            event_time: body.event_time.map(Into::into),
-            valid_from: stamp(body.valid_from),
-            valid_until: valid_until.map(stamp),
-            confidence: body.confidence,
-            importance: body.importance,
-            reinforcement_count: counters.reinforcements,
-            last_reinforced_at: counters.last_reinforced_at.map(stamp),
-            status,
-            retraction_reason: self.retraction_reason,
-            supersedes: self.predecessors.last().map(|link| link.id.clone()),
-            superseded_by: self.successor.map(|(link, _)| link.id),
-            disputes: self.disputes.map(|link| link.id),
-            key: body.key,
-            access_count: counters.accesses,
-            last_accessed_at: counters.last_accessed_at.map(stamp),
-            activation,
-            privacy: body.privacy,
         }
     }
 }

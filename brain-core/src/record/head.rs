@@ -13,7 +13,7 @@ pub(crate) struct Head {
     /// Rises with every change to the head.
     pub(crate) revision: u64,
     pub(crate) next_row: u32,
-    /// How many rows are not secret.
+    /// How many rows have passages.
     pub(crate) searchable: u32,
 
     /// Rows from here on are the tail: in no segment yet, and indexed by each reader.
@@ -30,6 +30,13 @@ pub(crate) struct Head {
     pub(crate) pending_vectors: u32,
     /// Rises whenever rows that were already there gain or lose vectors.
     pub(crate) vector_revision: u32,
+
+    /// How far maintenance has come: the first row that it has not looked at for repeats, offered
+    /// to the chat model, or summarized. Each moves in the same commit as the work.
+    pub(crate) first_unexamined: u32,
+    pub(crate) first_unread: u32,
+    pub(crate) first_unsummarized: u32,
+    pub(crate) has_stale_profiles: bool,
 }
 
 impl Head {
@@ -50,7 +57,16 @@ impl Head {
             first_unembedded: 0,
             pending_vectors: 0,
             vector_revision: 0,
+            first_unexamined: 0,
+            first_unread: 0,
+            first_unsummarized: 0,
+            has_stale_profiles: false,
         }
+    }
+
+    /// Stands in for a brain that nothing has been written to. Its number is no brain's.
+    pub(crate) fn unborn(name: &str) -> Self {
+        Self::new(name, u32::MAX, 0)
     }
 
     /// Whether its vectors, if it has any, are from the embedder with this identity.

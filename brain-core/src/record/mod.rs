@@ -1,15 +1,16 @@
-//! What the file holds, and what follows from it.
-//!
-//! A memory is an immutable [`Body`], a growing list of [`Event`]s and some [`Counters`]. Its
-//! status and its links are derived, which is what lets a read ask what was known at a past time.
-//! Times are microseconds since 1970.
-
 mod claim;
+mod detail;
 mod entry;
+mod event;
+mod file_wide;
 mod head;
+mod shown;
 mod stored;
 
 pub(crate) use claim::{Claim, Reading};
-pub(crate) use entry::Entry;
+pub(crate) use detail::{Detail, Errand, Meeting};
+pub(crate) use entry::{Entry, Step};
+pub(crate) use event::{Change, Event, Question, Saying};
+pub(crate) use file_wide::{LogLine, Policy};
 pub(crate) use head::{Head, Partition, SegmentInfo};
-pub(crate) use stored::{Address, Body, Change, Counters, Event, Link, Passage, Period, Quote};
+pub(crate) use stored::{Address, Body, Counters, Link, Passage, Period, Quote};

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Layer, Privacy, Source, TimeRange, Timestamp};
+use super::{Detail, Reading};
+use crate::care::Item;
+use crate::{Evidence, Form, Kind, Layer, Privacy, Source, TimeRange, Timestamp};
 
 /// Where a memory is stored. Rows count up within a brain, so they never leave the crate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,14 +49,44 @@ pub(crate) struct Body {
     pub(crate) importance: f64,
     pub(crate) key: Option<String>,
     pub(crate) privacy: Privacy,
-    /// A message of a conversation, rather than a statement that stands alone.
-    pub(crate) is_turn: bool,
+    pub(crate) detail: Detail,
+    /// Brain wrote it from its evidence, and no host did.
+    pub(crate) is_derived: bool,
+    pub(crate) reading: Reading,
+    /// What it says must not be taken or paid, and what it says to take or pay.
+    pub(crate) stopped: Vec<Item>,
+    pub(crate) urged: Vec<Item>,
     /// Fixed here so that words and vectors always mean the same pieces. A secret has none, which
-    /// is what keeps it out of every index and away from every model.
+    /// is what keeps it out of every index and away from every model. Nor has an excerpt.
     pub(crate) passages: Vec<Passage>,
 }
 
 impl Body {
+    /// Domains in which a wrong or leaked memory does real harm.
+    pub(crate) const GUARDED_DOMAINS: [&str; 2] = ["health", "finance"];
+
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.domain.as_deref().is_some_and(|domain| Self::GUARDED_DOMAINS.contains(&domain))
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        self.detail.form()
+    }
+
+    pub(crate) fn is_turn(&self) -> bool {
+        self.form() == Form::Turn
+    }
+
+    /// A guess with so little confidence is `uncertain`.
+    pub(crate) fn is_unsure(&self) -> bool {
+        self.confidence < 0.4 && self.layer != Layer::Told
+    }
+
+    /// Whether it is a part of a turn, word for word. It is then searched through that turn.
+    pub(crate) fn is_excerpt(&self) -> bool {
+        self.is_derived && self.passages.is_empty() && self.form() != Form::Profile
+    }
+
     /// The time a memory is about: the one it speaks of, or else the instant it began to hold.
     pub(crate) fn period(&self) -> Period {
         self.event_time.unwrap_or(Period { start: self.valid_from, end: self.valid_from + 1 })
@@ -112,42 +144,17 @@ pub(crate) struct Quote {
     pub(crate) words: Option<String>,
 }
 
+impl From<Quote> for Evidence {
+    fn from(Quote { id, words }: Quote) -> Self {
+        Self { id, quote: words }
+    }
+}
+
 /// Another memory of the same brain.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Link {
     pub(crate) row: u32,
     pub(crate) id: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Event {
-    /// When the store learned of the change.
-    pub(crate) at: i64,
-    pub(crate) change: Change,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Change {
-    /// Its successor is now this one, which holds from the given time.
-    Superseded {
-        by: Link,
-        from: i64,
-    },
-    /// It has no successor any more.
-    Reinstated,
-    /// It is the successor of this one.
-    Replaced(Link),
-    /// It is no longer the successor of this one.
-    Released(Link),
-    /// It waits for the person, perhaps because it goes against their word.
-    Held {
-        against: Option<Link>,
-    },
-    /// The person said it too, so it is `told`.
-    Confirmed,
-    Retracted {
-        reason: Option<String>,
-    },
 }
 
 /// What changes too often to be worth an event.

@@ -2,9 +2,13 @@
 //!
 //! They share one table, so that a write touches few trees. Keys hold hashes, never text.
 
+use std::ops::RangeInclusive;
+
 use super::rows::last_u32;
 use super::tables::{Edit, Snapshot, Table};
-use crate::record::{Address, Head};
+use crate::claims::entity_key;
+use crate::record::{Address, Entry, Head};
+use crate::text::hash_fields;
 use crate::{Error, Result};
 
 /// An ordered list of a brain's rows. Each row in it has a rank, which orders it.
@@ -20,11 +24,54 @@ pub(crate) enum Lookup {
     Told,
     /// Current `now` memories, ranked by expiry.
     Live,
+    /// The statements with a claim in one slot, ranked by `valid_from`.
+    Slot(u64),
+    /// The statements that speak of one entity, ranked by a hash of the attribute.
+    Entity(u64),
+    /// The memories that cite one id as evidence.
+    Citing(u64),
+    /// The corrected memories that evidence with one wording taught.
+    Corrected(u64),
+    /// What is on record as stopped, and what urges something. Both are ranked by a hash of it.
+    Stopped,
+    Urging,
+    /// What waits for the person, ranked by rule, and what they have resolved.
+    Pending,
+    Resolved,
+    /// Loops, ranked by when they are due.
+    OpenLoops,
+    ClosedLoops,
+    Procedures,
+    /// The dealings with one contact, ranked by time.
+    Contact(u64),
+    /// Turns that the chat model has yet to read, though its mark has passed them.
+    Unread,
 }
 
+/// Every rank of a lookup.
+pub(crate) const ALL_RANKS: RangeInclusive<i64> = i64::MIN..=i64::MAX;
+
 const ID_TAG: u8 = 0;
+const RANK_AND_ROW_BYTES: usize = 12;
+
+/// The rank of what is listed by name.
+pub(crate) fn rank_of(name: &str) -> i64 {
+    hash_fields([Some(name)]) as i64
+}
 
 impl Lookup {
+    pub(crate) fn entity(name: &str) -> Self {
+        Self::Entity(hash_fields([Some(&entity_key(name))]))
+    }
+
+    pub(crate) fn citing(id: &str) -> Self {
+        Self::Citing(hash_fields([Some(id)]))
+    }
+
+    pub(crate) fn contact(id: &str) -> Self {
+        Self::Contact(hash_fields([Some(id)]))
+    }
+
     fn key(self, brain: u32, rank: i64, row: u32) -> Vec<u8> {
         let (tag, hashes) = match self {
             Self::Source { id, content } => (1, &[id, content][..]),
@@ -32,6 +79,19 @@ impl Lookup {
             Self::Key(hash) => (3, &[hash][..]),
             Self::Told => (4, &[][..]),
             Self::Live => (5, &[][..]),
+            Self::Slot(hash) => (6, &[hash][..]),
+            Self::Entity(hash) => (7, &[hash][..]),
+            Self::Citing(hash) => (8, &[hash][..]),
+            Self::Corrected(hash) => (9, &[hash][..]),
+            Self::Stopped => (10, &[][..]),
+            Self::Urging => (11, &[][..]),
+            Self::Pending => (12, &[][..]),
+            Self::Resolved => (13, &[][..]),
+            Self::OpenLoops => (14, &[][..]),
+            Self::ClosedLoops => (15, &[][..]),
+            Self::Procedures => (16, &[][..]),
+            Self::Contact(hash) => (17, &[hash][..]),
+            Self::Unread => (18, &[][..]),
         };
         let mut key = Vec::with_capacity(33);
         key.push(tag);
@@ -42,6 +102,12 @@ impl Lookup {
         key.extend(row.to_be_bytes());
         key
     }
+}
+
+/// The number in a key that ends `bytes` before the key does.
+fn number_before(key: &[u8], bytes: usize) -> Result<u64> {
+    let number = key[..key.len().saturating_sub(bytes)].last_chunk();
+    Ok(u64::from_be_bytes(*number.ok_or_else(|| Error::damaged("a key is cut short"))?))
 }
 
 fn id_key(id: &str) -> Vec<u8> {
@@ -66,11 +132,69 @@ impl Snapshot<'_> {
         &self,
         brain: u32,
         lookup: Lookup,
-        ranks: std::ops::RangeInclusive<i64>,
+        ranks: RangeInclusive<i64>,
     ) -> Result<impl DoubleEndedIterator<Item = Result<Address>>> {
         let first = lookup.key(brain, *ranks.start(), 0);
+        self.between(brain, &first, &lookup.key(brain, *ranks.end(), u32::MAX))
+    }
+
+    /// As `look_up`, with each memory read.
+    pub(crate) fn listed(
+        &self,
+        brain: u32,
+        lookup: Lookup,
+        ranks: RangeInclusive<i64>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Entry>>> {
+        Ok(self.look_up(brain, lookup, ranks)?.map(|address| self.entry(address?)))
+    }
+
+    /// The rows of every lookup of one sort, such as `Lookup::Entity`. A row may come many times.
+    pub(crate) fn look_up_all(
+        &self,
+        brain: u32,
+        sort: fn(u64) -> Lookup,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Address>>> {
+        let first = sort(0).key(brain, i64::MIN, 0);
+        self.between(brain, &first, &sort(u64::MAX).key(brain, i64::MAX, u32::MAX))
+    }
+
+    /// The last row of each lookup of one sort, found without reading the others.
+    pub(crate) fn last_of_each(&self, brain: u32, sort: fn(u64) -> Lookup) -> Result<Vec<Address>> {
+        let (first, mut found) = (sort(0).key(brain, i64::MIN, 0), Vec::new());
+        let mut highest = Some(u64::MAX);
+        while let Some(hash) = highest {
+            let last = sort(hash).key(brain, i64::MAX, u32::MAX);
+            let mut rows = self.range(Table::Lookups, &first[..]..=&last[..])?;
+            let Some((key, _)) = rows.next_back().transpose()? else { break };
+            found.push(Address { brain, row: last_u32(&key)? });
+            highest = number_before(&key, RANK_AND_ROW_BYTES)?.checked_sub(1);
+        }
+        Ok(found)
+    }
+
+    /// As `look_up`, with each row's rank.
+    pub(crate) fn ranked(
+        &self,
+        brain: u32,
+        lookup: Lookup,
+        ranks: RangeInclusive<i64>,
+    ) -> Result<impl Iterator<Item = Result<(i64, Address)>>> {
+        let first = lookup.key(brain, *ranks.start(), 0);
         let last = lookup.key(brain, *ranks.end(), u32::MAX);
-        let rows = self.range(Table::Lookups, &first[..]..=&last[..])?;
+        Ok(self.range(Table::Lookups, &first[..]..=&last[..])?.map(move |row| {
+            let (key, _) = row?;
+            let rank = number_before(&key, size_of::<u32>())? as i64 ^ i64::MIN;
+            Ok((rank, Address { brain, row: last_u32(&key)? }))
+        }))
+    }
+
+    fn between(
+        &self,
+        brain: u32,
+        first: &[u8],
+        last: &[u8],
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Address>> + use<'_>> {
+        let rows = self.range(Table::Lookups, first..=last)?;
         Ok(rows.map(move |row| Ok(Address { brain, row: last_u32(&row?.0)? })))
     }
 }
@@ -84,8 +208,19 @@ impl Edit<'_> {
         self.put(Table::Lookups, &lookup.key(address.brain, rank, address.row), &[])
     }
 
-    pub(crate) fn delist(&mut self, lookup: Lookup, rank: i64, address: Address) -> Result<()> {
+    /// Writes nothing if the row is already in the list, or already out of it.
+    pub(crate) fn set_listed(
+        &mut self,
+        lookup: Lookup,
+        rank: i64,
+        address: Address,
+        is_listed: bool,
+    ) -> Result<()> {
         let key = lookup.key(address.brain, rank, address.row);
-        self.delete(Table::Lookups, &key[..]..=&key[..])
+        match (self.get(Table::Lookups, &key)?.is_some(), is_listed) {
+            (false, true) => self.put(Table::Lookups, &key, &[]),
+            (true, false) => self.delete(Table::Lookups, &key[..]..=&key[..]),
+            _ => Ok(()),
+        }
     }
 }

@@ -4,12 +4,13 @@ mod backend;
 mod codec;
 mod connection;
 mod file;
+mod file_wide;
 mod lookups;
 mod rows;
 mod tables;
 
 pub(crate) use connection::Settings;
 pub(crate) use file::{File, Patience};
-pub(crate) use lookups::Lookup;
+pub(crate) use lookups::{ALL_RANKS, Lookup, rank_of};
 pub(crate) use rows::Part;
 pub(crate) use tables::{Bytes, Edit, FORMAT_VERSION, Snapshot};

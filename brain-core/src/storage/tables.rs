@@ -120,6 +120,11 @@ impl<'t> Edit<'t> {
         self.changed
     }
 
+    /// Has the transaction end with no commit. It must be the last thing done to it.
+    pub(crate) fn discard(&mut self) {
+        self.changed = false;
+    }
+
     fn table(&mut self, table: Table) -> &mut redb::Table<'t, Raw, Raw> {
         self.changed = true;
         match &mut self.snapshot.tables {

@@ -7,7 +7,7 @@ use jiff::ZonedDateTime;
 use jiff::tz::{Offset, TimeZone};
 
 use super::Engine;
-use crate::record::{Entry, Head};
+use crate::record::{Counters, Entry, Head};
 use crate::storage::Snapshot;
 use crate::{Error, ErrorKind, Memory, Result, Timestamp, limits, redact};
 
@@ -28,7 +28,7 @@ impl Deref for Call<'_> {
 }
 
 impl<'e> Call<'e> {
-    pub(super) fn new(engine: &'e Arc<Engine>) -> Self {
+    pub(crate) fn new(engine: &'e Arc<Engine>) -> Self {
         Self { engine, now: (engine.options.clock)().unix_micros() }
     }
 
@@ -61,6 +61,10 @@ impl<'e> Call<'e> {
         Error::new(ErrorKind::NotFound, format!("no memory has the id {id:?}"))
     }
 
+    pub(crate) fn no_entity(name: &str) -> Error {
+        Error::new(ErrorKind::NotFound, format!("no current memory speaks of {name:?}"))
+    }
+
     /// A memory as a reader sees it at `time`.
     pub(crate) fn show(
         &self,
@@ -69,8 +73,12 @@ impl<'e> Call<'e> {
         entry: Entry,
         time: i64,
     ) -> Result<Memory> {
-        let counters = self.accesses.added_to(&entry.body.id, snapshot.counters(entry.address)?);
+        let counters = self.counters(snapshot, &entry)?;
         Ok(entry.into_memory(brain, counters, time))
+    }
+
+    pub(crate) fn counters(&self, snapshot: &Snapshot, entry: &Entry) -> Result<Counters> {
+        Ok(self.accesses.added_to(&entry.body.id, snapshot.counters(entry.address)?))
     }
 }
 

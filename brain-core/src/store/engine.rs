@@ -10,7 +10,7 @@ use super::call::zone_named;
 use crate::index::IndexCache;
 use crate::models::Models;
 use crate::storage::{Edit, File, Patience, Settings};
-use crate::upkeep::Backlog;
+use crate::upkeep::{Backlog, Timer};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Engine {
@@ -20,6 +20,7 @@ pub(crate) struct Engine {
     pub(crate) indexes: IndexCache,
     pub(crate) accesses: Accesses,
     pub(crate) backlog: Backlog,
+    pub(crate) timer: Timer,
     pub(super) zone: Option<TimeZone>,
     process: u32,
 }
@@ -36,6 +37,7 @@ impl Engine {
             indexes: IndexCache::new(options.cache_bytes - page_cache_bytes),
             accesses: Accesses::default(),
             backlog: Backlog::default(),
+            timer: Timer::default(),
             options,
             process: std::process::id(),
         })
@@ -47,6 +49,21 @@ impl Engine {
             let answer = work(edit)?;
             if edit.changed() {
                 self.accesses.save_some(edit)?;
+            }
+            Ok(answer)
+        })
+    }
+
+    /// As `write`, but a dry run is rolled back, so that it shows exactly what would have happened.
+    pub(crate) fn write_unless<T>(
+        &self,
+        is_dry_run: bool,
+        work: impl FnOnce(&mut Edit) -> Result<T>,
+    ) -> Result<T> {
+        self.write(|edit| {
+            let answer = work(edit)?;
+            if is_dry_run {
+                edit.discard();
             }
             Ok(answer)
         })

@@ -4,6 +4,7 @@ mod accesses;
 mod call;
 mod engine;
 mod options;
+mod rules;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,8 +13,10 @@ pub(crate) use call::{Call, DEFAULT_BRAIN, check_brain_name};
 pub(crate) use engine::Engine;
 pub(crate) use options::ModelChoice;
 pub use options::Options;
+pub(crate) use rules::Rules;
 
 use crate::error::contain;
+use crate::upkeep::Timer;
 use crate::{Error, ErrorKind, Result};
 
 /// A handle on a brain file. Clones share it, and any thread may use one.
@@ -39,7 +42,11 @@ impl Store {
     pub fn open_with(path: impl AsRef<Path>, options: Options) -> Result<Self> {
         let engine =
             contain(ErrorKind::Internal, "Brain", || Engine::open(path.as_ref(), options))?;
-        Ok(Self { engine: Arc::new(engine), actor: None })
+        let engine = Arc::new(engine);
+        if let Some(interval) = engine.options.maintain_every {
+            Timer::start(&engine, interval)?;
+        }
+        Ok(Self { engine, actor: None })
     }
 
     /// The file's absolute path.

@@ -52,6 +52,14 @@ pub(crate) const SECOND_PERSON: &[&str] = &["you", "your", "yours"];
 /// Speakers that are the software's side of a conversation.
 pub(crate) const ASSISTANT_ROLES: &[&str] = &["assistant", "ai", "bot", "model", "system", "tool"];
 
+/// Other names that software speaks under. Only deriving reads these, so they are no part of the
+/// format. "Claude" is a person's name too, but to derive nothing is the lesser fault.
+#[rustfmt::skip]
+pub(crate) const ASSISTANT_NAMES: &[&str] = &[
+    "agent", "chatbot", "chatgpt", "claude", "copilot", "developer", "function", "gemini", "gpt",
+    "llm",
+];
+
 /// Speakers that are the person's side, without being a name.
 pub(crate) const USER_ROLES: &[&str] = &["user", "human", "me"];
 

@@ -11,7 +11,9 @@ use crate::store::Call;
 
 pub(super) struct Appender<'a, 't> {
     pub(super) edit: &'a mut Edit<'t>,
-    head: Head,
+    pub(super) head: Head,
+    /// The head as the file has it, so that a write that adds nothing leaves it alone.
+    saved: Head,
     takes_vectors: bool,
 }
 
@@ -24,15 +26,16 @@ impl<'a, 't> Appender<'a, 't> {
         embedded: &Embedded,
     ) -> Result<Self> {
         let mut head = edit.head_or_new(brain, call.now)?;
+        if head.revision == 0 {
+            // A memory may cite one that came before it in the same transaction.
+            edit.save_head(&mut head)?;
+        }
+        let saved = head.clone();
         let takes_vectors = match &embedded.maker {
             Some(maker) => index::adopt(edit, &mut head, maker, call.models.is_chosen())?,
             None => false,
         };
-        Ok(Self { edit, head, takes_vectors })
-    }
-
-    pub(super) fn head(&self) -> &Head {
-        &self.head
+        Ok(Self { edit, head, saved, takes_vectors })
     }
 
     /// Stores a body under a new id. Without its `vectors`, one per passage, it waits for them.
@@ -47,6 +50,7 @@ impl<'a, 't> Appender<'a, 't> {
         self.edit.put_body(address, &body)?;
         self.edit.register_id(&body.id, &head.name, address.row)?;
         head.next_row += 1;
+        head.has_stale_profiles |= !body.reading.claims.is_empty();
         head.tail_passages += body.passages.len().max(1) as u32;
 
         if !body.passages.is_empty() {
@@ -65,7 +69,9 @@ impl<'a, 't> Appender<'a, 't> {
     /// Folds the tail if it has grown long, and returns the head as saved.
     pub(super) fn finish(mut self) -> Result<Head> {
         index::fold_if_due(self.edit, &mut self.head)?;
-        self.edit.save_head(&mut self.head)?;
+        if self.head != self.saved {
+            self.edit.save_head(&mut self.head)?;
+        }
         Ok(self.head)
     }
 }

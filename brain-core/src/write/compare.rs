@@ -1,63 +1,90 @@
 //! Finds what the record already holds that bears on a write. It decides nothing.
 
-use super::restatement;
+use super::conflicts::{self, Conflicts};
 use super::succession::{self, Place};
-use super::understand::guard;
-use crate::record::{Body, Entry, Head};
+use super::understand::{Draft, protect};
+use super::{filing, guard, loops, restatement};
+use crate::record::{Body, Entry, Head, Quote};
 use crate::storage::{Lookup, Snapshot};
-use crate::store::{Call, DEFAULT_BRAIN};
+use crate::store::{Call, DEFAULT_BRAIN, Rules};
 use crate::text::hash_fields;
-use crate::{Error, Layer, Privacy, Remember, Result};
+use crate::{Error, Layer, Privacy, Remember, Result, names};
 
 pub(super) struct Findings {
-    pub(super) brain: String,
-    pub(super) head: Option<Head>,
     /// The newcomer, with what it inherits from the memories it replaces or cites.
     pub(super) body: Body,
     /// The memory that this same source and content made before.
     pub(super) same_source: Option<Entry>,
+    /// What the same evidence taught before, which the person has corrected.
+    pub(super) corrected: Option<Entry>,
+    /// The memories that say to stop what it urges.
+    pub(super) cautions: Vec<Entry>,
     /// A memory that already says this.
     pub(super) restated: Option<Entry>,
+    /// Where it falls by the id or the key that it names.
     pub(super) place: Place,
+    pub(super) conflicts: Conflicts,
+    /// The open loop that it says is done.
+    pub(super) completes: Option<Entry>,
+}
+
+/// The brain that a request is for. One that replaces a memory need not name it.
+pub(super) fn brain_for(call: &Call, snapshot: &Snapshot, request: &Remember) -> Result<String> {
+    let named = request.supersedes.as_deref().map(|id| call.find(snapshot, id)).transpose()?;
+    match (&request.brain, named) {
+        (Some(brain), Some((head, _))) if *brain != head.name => {
+            Err(Error::invalid("supersedes names a memory of another brain"))
+        }
+        (_, Some((head, _))) => Ok(head.name),
+        (brain, None) => Ok(brain.clone().unwrap_or_else(|| DEFAULT_BRAIN.to_owned())),
+    }
 }
 
 pub(super) fn compare(
     call: &Call,
     snapshot: &Snapshot,
-    request: &Remember,
-    draft: &Body,
+    head: &Head,
+    rules: &Rules,
+    draft: &Draft,
 ) -> Result<Findings> {
-    let mut body = draft.clone();
+    let (request, mut body) = (&draft.request, draft.body.clone());
     let named = request.supersedes.as_deref().map(|id| call.find(snapshot, id)).transpose()?;
-    let brain = match (&request.brain, &named) {
-        (Some(brain), Some((head, _))) if *brain != head.name => {
-            return Err(Error::invalid("supersedes names a memory of another brain"));
-        }
-        (_, Some((head, _))) => head.name.clone(),
-        (brain, None) => brain.clone().unwrap_or_else(|| DEFAULT_BRAIN.to_owned()),
-    };
     let named = named.map(|(_, entry)| entry);
     if let Some(named) = &named {
         take_over(&mut body, request, &named.body)?;
     }
-    check_evidence(call, snapshot, &mut body)?;
+    let cited = check_evidence(call, snapshot, &mut body)?;
+    name_speaker(&mut body, &head.name);
 
-    let head = snapshot.head(&brain)?;
-    let (mut same_source, mut restated, mut place) = (None, None, Place::default());
-    if let Some(head) = &head {
-        if let Some(lookup) = source_lookup(draft) {
-            same_source = first_in(snapshot, head, lookup)?;
-        }
-        // A write that names what it replaces means to replace it.
-        if named.is_none() {
-            restated = restatement::find(snapshot, head, request, &body)?;
-        }
-        let reissued =
-            restated.take_if(|same| restatement::needs_new_version(request, &body, same));
-        place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    let same_source = source_lookup(&draft.body).map(|source| first_in(snapshot, head, source));
+    let completes = match draft.tells_of_deed {
+        true => loops::completed_by(snapshot, head, &body)?,
+        false => None,
+    };
+    let mut conflicts = conflicts::find(snapshot, head, &body, &rules.attributes)?;
+    // A write that names what it replaces means to replace it, and a deed may be done twice.
+    let mut restated = None;
+    if named.is_none() && completes.is_none() {
+        let paraphrases = std::mem::take(&mut conflicts.paraphrases);
+        restated = restatement::find(snapshot, head, request, &body, paraphrases)?;
     }
-    inherit_protection(&mut body, request, &place);
-    Ok(Findings { brain, head, body, same_source, restated, place })
+    let reissued = restated.take_if(|same| restatement::needs_new_version(request, &body, same));
+    let place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    let replaced = if place.is_empty() { &conflicts.changed } else { &place };
+    if body.key.is_none() {
+        body.key = replaced.neighbours().find_map(|other| other.body.key.clone());
+    }
+    inherit_protection(&mut body, request, replaced);
+    Ok(Findings {
+        same_source: same_source.transpose()?.flatten(),
+        corrected: corrected(snapshot, head, &body, &cited)?,
+        cautions: guard::cautions(snapshot, head.number, &body, call.now)?,
+        body,
+        restated,
+        place,
+        conflicts,
+        completes,
+    })
 }
 
 /// Identifies a statement's source and content, as the request gave them.
@@ -70,8 +97,7 @@ pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
 }
 
 pub(super) fn first_in(snapshot: &Snapshot, head: &Head, lookup: Lookup) -> Result<Option<Entry>> {
-    let address = snapshot.look_up(head.number, lookup, 0..=0)?.next().transpose()?;
-    address.map(|address| snapshot.entry(address)).transpose()
+    snapshot.listed(head.number, lookup, 0..=0)?.next().transpose()
 }
 
 /// What a write takes from the memory that it names.
@@ -92,18 +118,53 @@ fn take_over(body: &mut Body, request: &Remember, named: &Body) -> Result<()> {
 }
 
 /// Evidence must exist and say what is quoted. What is derived is at least as private as it is.
-fn check_evidence(call: &Call, snapshot: &Snapshot, body: &mut Body) -> Result<()> {
-    let mut strictest = Privacy::Public;
-    for quote in &body.evidence {
+fn check_evidence(call: &Call, snapshot: &Snapshot, body: &mut Body) -> Result<Vec<Body>> {
+    let read = |quote: &Quote| {
         let (_, cited) =
             call.find(snapshot, &quote.id).map_err(|error| error.within("evidence"))?;
         if quote.words.as_ref().is_some_and(|words| !cited.body.text.contains(words)) {
             return Err(Error::invalid(format!("evidence: {} does not hold the quote", quote.id)));
         }
-        strictest = strictest.max(cited.body.privacy);
+        Ok(cited.body)
+    };
+    let cited = body.evidence.iter().map(read).collect::<Result<Vec<_>>>()?;
+    protect(body, cited.iter().map(|cited| cited.privacy).max().unwrap_or(Privacy::Public));
+    Ok(cited)
+}
+
+/// When several people speak in one brain, each one's "I" is their own.
+fn name_speaker(body: &mut Body, brain: &str) {
+    let Some(speaker) = names::voice(body.speaker.as_deref(), brain) else { return };
+    names::rename(&mut body.reading, names::ME, speaker);
+    let people = body.stopped.iter_mut().chain(&mut body.urged).flat_map(|item| &mut item.person);
+    for person in people.filter(|person| names::is_same(person, names::ME)) {
+        *person = speaker.to_lowercase();
     }
-    guard(body, strictest);
-    Ok(())
+}
+
+/// The same words sent again are the same evidence, though they make a new turn.
+fn corrected(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &Body,
+    cited: &[Body],
+) -> Result<Option<Entry>> {
+    let guessed = body.evidence.iter().zip(cited).filter(|_| body.layer != Layer::Told);
+    for (quote, cited) in guessed {
+        let overlaps = |other: &Quote| match (&quote.words, &other.words) {
+            (Some(a), Some(b)) => a.contains(b) || b.contains(a),
+            _ => false,
+        };
+        for wrong in snapshot.listed(head.number, filing::corrected_lookup(cited), 0..=0)? {
+            let wrong = wrong?;
+            if wrong.body.evidence.iter().any(overlaps)
+                || restatement::says_the_same(body, &wrong.body)
+            {
+                return Ok(Some(wrong));
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// A new value is as well guarded as the one before, unless the request says otherwise.
@@ -117,5 +178,5 @@ fn inherit_protection(body: &mut Body, request: &Remember, place: &Place) {
             at_least = at_least.max(neighbour.body.privacy);
         }
     }
-    guard(body, at_least);
+    protect(body, at_least);
 }

@@ -1,21 +1,46 @@
 //! The write pipeline. A request reaches it authorised, and goes one way:
 //!
-//! `screen` (limits, redaction) → `understand` (dates, passages) → `compare` (with the record) →
-//! `route` (the policy) → `commit`.
+//! `screen` (limits, redaction) → `interpret`, `understand` (claims, dates, passages) → `compare`
+//! (with the record) → `route` (the policy) → `settle` (commit).
 
 mod amend;
 mod commit;
 mod compare;
-mod ingest;
+mod configure;
+mod conflicts;
+mod conversation;
+mod derive;
+mod entities;
+mod filing;
+mod guard;
+mod interact;
+mod interpret;
+mod loops;
+mod procedures;
+mod queue;
 mod remember;
 mod restatement;
+mod review;
 mod route;
 mod screen;
+mod settle;
 mod succession;
+mod turns;
 mod understand;
 mod vectors;
 
-pub(crate) use amend::{reinforce, retract};
-pub(crate) use ingest::ingest;
+pub(crate) use amend::{merge, reinforce, retract};
+pub(crate) use configure::configure;
+pub(crate) use conflicts::restated_by;
+pub(crate) use conversation::{encode, ingest};
+pub(crate) use derive::Finding;
+pub(crate) use entities::{merge_entities, split_entity};
+pub(crate) use filing::relist;
+pub(crate) use interact::interact;
+pub(crate) use loops::{mark_stale, open_loop, update_loop};
+pub(crate) use procedures::record_attempt;
 pub(crate) use remember::remember;
-pub(crate) use succession::key_lookup;
+pub(crate) use restatement::says_the_same;
+pub(crate) use review::{confirm, correct, resolve};
+pub(crate) use settle::Writer;
+pub(crate) use succession::{key_lookup, key_lookup_of};

@@ -2,21 +2,30 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::record::{Body, Entry, Head};
+use crate::claims::{Attributes, Verdict, judge};
+use crate::record::{Body, Detail, Entry, Head};
 use crate::storage::{Lookup, Snapshot};
 use crate::text::hash_fields;
-use crate::{Layer, Privacy, Remember, Result};
+use crate::{Kind, Layer, Privacy, Remember, Result, Timestamp, names};
 
 /// How many memories with the same wording are checked, the newest first.
 const SAME_WORDING_CHECKED: usize = 64;
 
 pub(super) fn wording_lookup(body: &Body) -> Lookup {
-    let wording = spelling(&body.text).to_lowercase();
-    Lookup::Wording(hash_fields([Some(wording.as_str()), body.project.as_deref()]))
+    Lookup::Wording(hash_fields([Some(&wording(&body.text)), body.project.as_deref()]))
 }
 
 pub(super) fn has_same_words(a: &Body, b: &Body) -> bool {
-    spelling(&a.text).to_lowercase() == spelling(&b.text).to_lowercase()
+    wording(&a.text) == wording(&b.text)
+}
+
+/// In the same words, or in others.
+pub(crate) fn says_the_same(a: &Body, b: &Body) -> bool {
+    has_same_words(a, b) || judge(&a.reading, &b.reading, &Attributes::default()) == Verdict::Same
+}
+
+pub(super) fn wording(text: &str) -> String {
+    spelling(text).to_lowercase()
 }
 
 /// A text without the differences that never make a different statement.
@@ -25,16 +34,28 @@ fn spelling(text: &str) -> String {
     words.join(" ").trim_end_matches(['.', '!', '。']).nfc().collect()
 }
 
-/// The memory that holds and already says all of this.
+/// The statements in the same words from the same mouth, the newest first.
+pub(super) fn same_wording(snapshot: &Snapshot, head: &Head, body: &Body) -> Result<Vec<Entry>> {
+    let listed = snapshot.listed(head.number, wording_lookup(body), 0..=0)?;
+    let mut same = listed.rev().take(SAME_WORDING_CHECKED).collect::<Result<Vec<_>>>()?;
+    same.retain(|Entry { body: other, .. }| {
+        let [own, others] = [body, other].map(|it| names::voice(it.speaker.as_deref(), &head.name));
+        // A host that names no speaker may mean any, but Brain knows whose words it took.
+        let is_same_mouth = own == others || !(body.is_derived || other.is_derived);
+        has_same_words(body, other) && body.project == other.project && is_same_mouth
+    });
+    Ok(same)
+}
+
+/// The memory that holds and already says all of this. `paraphrases` say it in other words.
 pub(super) fn find(
     snapshot: &Snapshot,
     head: &Head,
     request: &Remember,
     body: &Body,
+    paraphrases: Vec<Entry>,
 ) -> Result<Option<Entry>> {
-    let same_wording = snapshot.look_up(head.number, wording_lookup(body), 0..=0)?;
-    for address in same_wording.rev().take(SAME_WORDING_CHECKED) {
-        let other = snapshot.entry(address?)?;
+    let is_restated = |other: &Entry| {
         // Another writer may have read the clock after this one, and still have committed first.
         let time = match body.valid_from == body.created_at {
             true => body.created_at.max(other.body.created_at),
@@ -42,26 +63,50 @@ pub(super) fn find(
         };
         let takes_key = other.body.key.is_none() && other.successor.is_none();
         let keys_agree = takes_key || agrees(&body.key, &other.body.key);
-        if other.holds_at(time) && keys_agree && adds_nothing(request, body, &other.body) {
-            return Ok(Some(other));
-        }
-    }
-    Ok(None)
+        other.holds_at(time) && keys_agree && adds_nothing(request, body, &other.body)
+    };
+    Ok(same_wording(snapshot, head, body)?.into_iter().chain(paraphrases).find(is_restated))
 }
 
 fn agrees<T: PartialEq>(given: &Option<T>, other: &Option<T>) -> bool {
     given.is_none() || given == other
 }
 
-/// Whether `other` has the same words and every detail that the request gives, so that nothing is
-/// lost by not storing it. "I ran today" on two days is two memories.
+/// Whether `other` has every detail that the request gives, so that nothing is lost by not
+/// storing it.
 fn adds_nothing(request: &Remember, body: &Body, other: &Body) -> bool {
     (body.layer == Layer::Now) == (other.layer == Layer::Now)
-        && body.project == other.project
-        && has_same_words(body, other)
-        && agrees(&body.event_time, &other.event_time)
+        && is_same_occasion(body, other)
         && agrees(&request.kind, &Some(other.kind))
-        && has_details_of(other, body)
+        && (request.claims.is_none() || body.reading == other.reading || !has_same_words(body, other))
+        && (body.is_derived || has_details_of(other, body))
+}
+
+/// "I ran today" on two days is two memories, and so is one errand with two deadlines.
+fn is_same_occasion(body: &Body, other: &Body) -> bool {
+    match (&body.detail, &other.detail) {
+        (Detail::Loop(own), Detail::Loop(others)) => {
+            own.due == others.due && agrees(&own.person, &others.person)
+        }
+        (Detail::Loop(_), _) | (_, Detail::Loop(_)) => false,
+        _ if body.is_derived && body.kind == Kind::Episodic => {
+            let is_same_day = (body.valid_from - other.valid_from).abs() < Timestamp::DAY / 2;
+            body.event_time == other.event_time && (body.event_time.is_some() || is_same_day)
+        }
+        _ => agrees(&body.event_time, &other.event_time),
+    }
+}
+
+/// Whether either of two stored memories that say the same can go, and no host would miss it.
+pub(super) fn are_interchangeable(a: &Body, b: &Body) -> bool {
+    let (earlier, later) = if a.valid_from <= b.valid_from { (a, b) } else { (b, a) };
+    a.form() == b.form()
+        && a.key == b.key
+        && (&a.domain, a.privacy) == (&b.domain, b.privacy)
+        && a.valid_until == b.valid_until
+        && is_same_occasion(a, b)
+        && is_same_occasion(b, a)
+        && (earlier.is_derived || has_details_of(later, earlier))
 }
 
 fn has_details_of(body: &Body, other: &Body) -> bool {
@@ -76,6 +121,10 @@ fn has_details_of(body: &Body, other: &Body) -> bool {
 /// Whether saying a thing again changes something about it, which a stored body cannot do.
 pub(super) fn needs_new_version(request: &Remember, body: &Body, same: &Entry) -> bool {
     let old = &same.body;
+    // Only a host sets a memory's details.
+    if body.is_derived {
+        return false;
+    }
     let changes_audience = request.privacy.is_some_and(|_| body.privacy != old.privacy)
         || body.privacy > old.privacy.max(Privacy::Private)
         || !agrees(&body.domain, &old.domain);
@@ -91,7 +140,10 @@ pub(super) fn needs_new_version(request: &Remember, body: &Body, same: &Entry) -
         (Layer::Learned, Layer::Told) => false,
         // Confirming a guess would pass off whatever else it holds as the person's word.
         (Layer::Told, Layer::Learned) => {
-            changes || same.is_held || old.privacy < body.privacy || !has_details_of(body, old)
+            let is_out_of_place = same.is_held()
+                && (old.key.is_some() || same.question().is_some_and(|q| !q.replaces.is_empty()));
+            let says_more = !old.is_derived && !has_details_of(body, old);
+            changes || is_out_of_place || old.privacy < body.privacy || says_more
         }
         _ => changes,
     }

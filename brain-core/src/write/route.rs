@@ -4,9 +4,9 @@
 
 use super::compare::Findings;
 use super::screen::Content;
-use super::understand::is_guarded;
-use crate::Layer;
-use crate::record::Entry;
+use super::succession::Place;
+use crate::record::{Entry, Question};
+use crate::{Form, Layer, WriteRule as Rule};
 
 pub(super) enum Action<'f> {
     /// Changes nothing.
@@ -15,49 +15,90 @@ pub(super) enum Action<'f> {
     /// Reinforces a guess and makes it `told`.
     Confirm(&'f Entry),
     /// Stores the newcomer, but lets it replace nothing until the person says so.
-    Hold {
-        against: Option<&'f Entry>,
+    Hold(Question),
+    Store {
+        place: &'f Place,
+        /// Guesses that may conflict with the person's word, which go to review in its stead.
+        doubted: &'f [Entry],
     },
-    /// Stores the newcomer in its place.
-    Store,
 }
 
 pub(super) struct Decision<'f> {
-    pub(super) rule: &'static str,
+    pub(super) rule: Rule,
     pub(super) action: Action<'f>,
 }
 
-pub(super) fn route(findings: &Findings, content: Content) -> Decision<'_> {
-    let decide = |rule, action| Decision { rule, action };
-    let Findings { body, place, .. } = findings;
+pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> Decision<'_> {
+    let Findings { body, place, conflicts, .. } = findings;
     let is_persons_word = body.layer == Layer::Told;
+    let is_told = |other: &&Entry| other.layer == Layer::Told;
+    let mut rivals: Vec<_> = place.neighbours().chain(conflicts.rivals()).collect();
+    rivals.sort_by_key(|other| (!is_told(other), other.address));
+    rivals.dedup_by_key(|other| other.address);
+
+    let decide = |rule, action| Decision { rule, action };
+    let store = |rule, place| decide(rule, Action::Store { place, doubted: &[] });
+    let hold = |rule, against: &[&Entry]| {
+        let links = |entries: &[&Entry]| entries.iter().map(|entry| entry.link()).collect();
+        let question = Question { rule, against: links(against), replaces: links(&rivals) };
+        decide(rule, Action::Hold(question))
+    };
 
     if let Some(same) = &findings.same_source {
-        return decide("same_source", Action::Leave(same));
+        return decide(Rule::SameSource, Action::Leave(same));
+    }
+    if let Some(wrong) = &findings.corrected {
+        return decide(Rule::Corrected, Action::Leave(wrong));
+    }
+    if !findings.cautions.is_empty() {
+        // One question is enough, however often the reminder is sent.
+        return match findings.restated.as_ref().filter(|same| same.is_held()) {
+            Some(same) => decide(Rule::ReminderGuard, Action::Leave(same)),
+            None => hold(Rule::ReminderGuard, &findings.cautions.iter().collect::<Vec<_>>()),
+        };
     }
     if body.layer == Layer::Now {
-        return decide("transient", Action::Store);
+        return store(Rule::Transient, place);
     }
     if let Some(same) = &findings.restated {
         return match (is_persons_word, same.layer == Layer::Told) {
-            (true, false) => decide("confirmation", Action::Confirm(same)),
-            (false, true) => decide("already_told", Action::Leave(same)),
-            _ => decide("restatement", Action::Reinforce(same)),
+            (true, false) => decide(Rule::Confirmation, Action::Confirm(same)),
+            (false, true) => decide(Rule::AlreadyTold, Action::Leave(same)),
+            _ => decide(Rule::Restatement, Action::Reinforce(same)),
         };
     }
     if !is_persons_word {
-        if let Some(told) = place.neighbours().find(|neighbour| neighbour.layer == Layer::Told) {
-            return decide("against_told", Action::Hold { against: Some(told) });
-        }
-        if is_guarded(body) {
-            return decide("guarded_guess", Action::Hold { against: None });
+        if rivals.iter().any(is_told) {
+            return hold(Rule::AgainstTold, &rivals);
+        } else if body.is_derived && body.form() == Form::Instruction {
+            return hold(Rule::Instruction, &rivals);
+        } else if body.is_guarded() {
+            return hold(Rule::GuardedGuess, &rivals);
         }
     }
-    let rule = match () {
-        () if content == Content::EnvFile => "env_file",
-        () if place.after.is_some() => "history",
-        () if !place.before.is_empty() => "replacement",
-        () => "new",
-    };
-    decide(rule, Action::Store)
+
+    let history_or = |rule, place: &Place| if place.after.is_some() { Rule::History } else { rule };
+    let (changed, doubts) = (&conflicts.changed, &conflicts.doubts[..]);
+    if content == Content::EnvFile {
+        store(Rule::EnvFile, place)
+    } else if !place.is_empty() {
+        store(history_or(Rule::Replacement, place), place)
+    } else if !doubts.is_empty() {
+        let is_own_doubt = !is_persons_word || doubts.iter().any(|other| is_told(&other));
+        match is_own_doubt || is_strict {
+            true => hold(Rule::PossibleConflict, &rivals),
+            false => {
+                decide(Rule::PossibleConflict, Action::Store { place: changed, doubted: doubts })
+            }
+        }
+    } else if !changed.is_empty() {
+        match is_strict {
+            true => hold(Rule::Change, &rivals),
+            false => store(history_or(Rule::Change, changed), changed),
+        }
+    } else if body.is_guarded() {
+        if is_strict { hold(Rule::GuardedWord, &[]) } else { store(Rule::GuardedWord, place) }
+    } else {
+        store(Rule::New, place)
+    }
 }

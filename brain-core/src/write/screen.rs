@@ -4,9 +4,10 @@
 
 use std::borrow::Cow;
 
+use crate::record::Meeting;
 use crate::store::check_brain_name;
 use crate::text::strip_context_blocks;
-use crate::{Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact};
+use crate::{Attribute, Claim, Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact};
 
 /// What screening found out about a text.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +38,8 @@ pub(super) fn statement(request: &mut Remember) -> Result<Content> {
         event_time,
         confidence,
         importance,
+        claims,
+        steps,
         // These hold no text, or are only looked up and never stored as given.
         supersedes: _,
         time_zone: _,
@@ -47,6 +50,7 @@ pub(super) fn statement(request: &mut Remember) -> Result<Content> {
         privacy: _,
         source: _,
         said_at: _,
+        dry_run: _,
         defer_embedding: _,
     } = request;
     brain.as_deref().map_or(Ok(()), check_brain_name)?;
@@ -68,6 +72,12 @@ pub(super) fn statement(request: &mut Remember) -> Result<Content> {
     if event_time.as_ref().is_some_and(|range| range.end <= range.start) {
         return Err(Error::invalid("event_time must end after it starts"));
     }
+    claim_list(claims.as_deref_mut().unwrap_or_default())?;
+    name_list("steps", steps.as_deref_mut().unwrap_or_default())?;
+    // In the text they are searched, shown and compared with no more ado.
+    for (number, step) in (1..).zip(steps.iter().flatten()) {
+        text.push_str(&format!("\n{number}. {step}"));
+    }
     content(text)
 }
 
@@ -82,7 +92,9 @@ pub(super) fn batch(request: &mut Ingest) -> Result<Vec<Content>> {
         agent,
         privacy: _,
         time_zone: _,
+        derive: _,
         defer_embedding: _,
+        dry_run: _,
     } = request;
     limits::check("the batch", turns.len(), limits::BATCH_TURNS, "turns")?;
     let mut bytes = turns.iter().map(|turn| turn.text.len()).sum();
@@ -139,6 +151,48 @@ pub(super) fn label(name: &str, value: &mut Option<String>) -> Result<()> {
         mask(value);
     }
     Ok(())
+}
+
+/// A short field that must be given.
+pub(super) fn name(field: &str, value: &mut String) -> Result<()> {
+    let mut given = Some(value.trim().to_owned());
+    label(field, &mut given)?;
+    *value = given.ok_or_else(|| Error::invalid(format!("{field} is empty")))?;
+    Ok(())
+}
+
+fn name_list(field: &str, values: &mut [String]) -> Result<()> {
+    limits::check(field, values.len(), limits::LIST_ITEMS, "items")?;
+    (values.iter_mut().enumerate()).try_for_each(|(at, value)| name(&format!("{field}[{at}]"), value))
+}
+
+fn claim_list(claims: &mut [Claim]) -> Result<()> {
+    limits::check("claims", claims.len(), limits::LIST_ITEMS, "items")?;
+    for claim in claims {
+        let Claim { subject, attribute, value, qualifier, negated: _, tense: _, subject_type: _, value_type: _ } = claim;
+        name("a claim's subject", subject)?;
+        name("a claim's attribute", attribute)?;
+        name("a claim's value", value)?;
+        label("a claim's qualifier", qualifier)?;
+    }
+    Ok(())
+}
+
+pub(super) fn attributes(attributes: &mut [Attribute]) -> Result<()> {
+    limits::check("attributes", attributes.len(), limits::LIST_ITEMS, "items")?;
+    for Attribute { name: own, phrases, many: _, subject_type: _, value_type: _ } in attributes {
+        name("an attribute's name", own)?;
+        *own = own.to_lowercase();
+        name_list("phrases", phrases.as_deref_mut().unwrap_or_default())?;
+    }
+    Ok(())
+}
+
+/// A contact's id may name a brain, so it keeps to the same rules.
+pub(super) fn meeting(meeting: &mut Meeting) -> Result<()> {
+    let Meeting { contact, name, contact_type: _, outcome: _ } = meeting;
+    check_brain_name(contact).map_err(|error| error.within("a contact's id, which may name a brain"))?;
+    label("name", name)
 }
 
 /// A label that tells things apart. In `password:bank` the colon joins two names, and masking the

@@ -1,9 +1,10 @@
 //! Lines of succession: which memory replaces which, ordered by when each began to hold.
 
-use crate::record::{Address, Body, Change, Entry, Event, Head, Link};
+use super::{filing, queue};
+use crate::record::{Address, Body, Change, Entry, Event, Head, Link, Question};
 use crate::storage::{Edit, Lookup, Snapshot};
 use crate::text::hash_fields;
-use crate::{Error, Layer, Result, Status};
+use crate::{Error, Layer, Result, WriteRule};
 
 /// Where a newcomer falls.
 #[derive(Default)]
@@ -19,9 +20,13 @@ impl Place {
         self.before.iter().chain(&self.after)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.before.is_empty() && self.after.is_none()
+    }
+
     /// Adds the two members of `anchor`'s line that lie either side of `time`. Only one line can go
     /// on after the newcomer: the last added, which is its key's.
-    fn add_line(&mut self, snapshot: &Snapshot, anchor: Entry, time: i64) -> Result<()> {
+    pub(super) fn add_line(&mut self, snapshot: &Snapshot, anchor: Entry, time: i64) -> Result<()> {
         let (mut before, mut after) = (None, None);
         let forwards = anchor.body.valid_from <= time;
         let mut cursor = Some(anchor);
@@ -64,8 +69,11 @@ fn first_in_line(
 
 /// The `now` layer has keys of its own, so a passing state never replaces a lasting fact.
 pub(crate) fn key_lookup(body: &Body) -> Option<Lookup> {
-    let layer = (body.layer == Layer::Now).then_some("now");
-    Some(Lookup::Key(hash_fields([Some(body.key.as_deref()?), body.project.as_deref(), layer])))
+    Some(key_lookup_of(body.key.as_deref()?, body.project.as_deref(), body.layer == Layer::Now))
+}
+
+pub(crate) fn key_lookup_of(key: &str, project: Option<&str>, is_passing: bool) -> Lookup {
+    Lookup::Key(hash_fields([Some(key), project, is_passing.then_some("now")]))
 }
 
 /// Places `body` by the memory it names and by its key. It takes that line's key if it has none.
@@ -77,10 +85,14 @@ pub(super) fn find_place(
 ) -> Result<Place> {
     let mut place = Place::default();
     let time = body.valid_from;
-    let mut named = named;
+    let (mut named, mut passed) = (named, std::collections::BTreeSet::new());
+    passed.extend(named.as_ref().map(|first| first.address.row));
     // One that stands aside is replaced directly, along with the line that it was meant for.
     while let Some(aside) = named.take_if(|entry| !entry.is_in_line()) {
-        let meant_for = aside.successor.as_ref().map(|(link, _)| link).or(aside.disputes.as_ref());
+        let awaited = aside.review.as_ref().and_then(|review| review.question.replaces.first());
+        let meant_for = aside.successor.as_ref().map(|(link, _)| link).or(awaited);
+        // Two held memories may each wait for the other's place.
+        let meant_for = meant_for.filter(|link| passed.insert(link.row));
         named = meant_for.map(|link| snapshot.entry(aside.address.follow(link))).transpose()?;
         if aside.successor.is_none() {
             place.before.push(aside);
@@ -95,14 +107,21 @@ pub(super) fn find_place(
             return Err(Error::invalid(format!("the memory it would replace has the key {key:?}")));
         }
     }
-    if let Some(lookup) = key_lookup(body) {
-        let earlier = snapshot.look_up(head.number, lookup, i64::MIN..=time)?.rev();
-        let later = snapshot.look_up(head.number, lookup, time + 1..=i64::MAX)?;
-        if let Some(anchor) = first_in_line(snapshot, earlier.chain(later))? {
-            place.add_line(snapshot, anchor, time)?;
-        }
-    }
+    add_key_line(snapshot, head, body, &mut place)?;
     Ok(place)
+}
+
+pub(super) fn add_key_line(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &Body,
+    place: &mut Place,
+) -> Result<()> {
+    let (Some(lookup), time) = (key_lookup(body), body.valid_from) else { return Ok(()) };
+    let earlier = snapshot.look_up(head.number, lookup, i64::MIN..=time)?.rev();
+    let later = snapshot.look_up(head.number, lookup, time + 1..=i64::MAX)?;
+    let anchor = first_in_line(snapshot, earlier.chain(later))?;
+    anchor.map_or(Ok(()), |anchor| place.add_line(snapshot, anchor, time))
 }
 
 /// Links a stored newcomer into its place.
@@ -124,9 +143,13 @@ pub(super) fn hold_later_guesses(edit: &mut Edit, address: Address, now: i64) ->
         let is_guess = |later: &Entry| told.layer == Layer::Told && later.layer != Layer::Told;
         let Some(guess) = next(edit, &told)?.filter(is_guess) else { return Ok(()) };
         leave(edit, &guess, now)?;
-        let change = Change::Held { against: Some(told.link()) };
-        edit.append_event(guess.address, Event { at: now, change })?;
+        hold_against(edit, &guess, &told, now)?;
     }
+}
+
+pub(super) fn hold_against(edit: &mut Edit, guess: &Entry, told: &Entry, now: i64) -> Result<()> {
+    let (against, replaces) = (vec![told.link()], vec![told.link()]);
+    queue::ask(edit, guess, Question { rule: WriteRule::AgainstTold, against, replaces }, now)
 }
 
 /// Closes the gap that a retracted or held memory leaves: what it replaced holds again.
@@ -142,7 +165,7 @@ pub(super) fn leave(edit: &mut Edit, leaver: &Entry, now: i64) -> Result<()> {
     Ok(())
 }
 
-fn set_successor(
+pub(super) fn set_successor(
     edit: &mut Edit,
     entry: &Entry,
     successor: Option<&Entry>,
@@ -165,18 +188,5 @@ fn set_successor(
         None => record(&entry.link(), Change::Reinstated)?,
     }
     let entry = edit.entry(entry.address)?;
-    relist(edit, &entry, now)
-}
-
-/// Keeps the lists of current `told` and `now` memories in step with one memory's status.
-pub(super) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
-    let (lookup, rank) = match entry.layer {
-        Layer::Told => (Lookup::Told, (entry.body.importance * 1000.0) as i64),
-        Layer::Now => (Lookup::Live, entry.body.valid_until.unwrap_or(i64::MAX)),
-        Layer::Learned => return Ok(()),
-    };
-    match entry.status(now) {
-        Status::Superseded | Status::Retracted => edit.delist(lookup, rank, entry.address),
-        _ => edit.enlist(lookup, rank, entry.address),
-    }
+    filing::relist(edit, &entry, now)
 }

@@ -2,23 +2,33 @@
 
 use jiff::ZonedDateTime;
 
+use super::interpret::Meaning;
 use super::screen::Content;
 use crate::dates::{self, Mention, Relation};
-use crate::record::{Body, Passage, Period, Quote};
-use crate::{Error, Ingest, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, Turn, text};
+use crate::record::{Body, Detail, Meeting, Passage, Period, Quote, Reading};
+use crate::{
+    Error, Ingest, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, Turn, care, text,
+};
 
-/// Domains in which a wrong or leaked memory does real harm.
-const GUARDED_DOMAINS: [&str; 2] = ["health", "finance"];
+/// A statement that is yet to be compared with the record.
+pub(super) struct Draft {
+    /// Tells what the writer gave from what was filled in.
+    pub(super) request: Remember,
+    pub(super) body: Body,
+    pub(super) content: Content,
+    pub(super) tells_of_deed: bool,
+    /// The person wrote it in answer to a question, so the strict policy need not ask again.
+    pub(super) is_reviewed: bool,
+}
 
 pub(super) fn statement(
-    request: &Remember,
+    request: Remember,
+    Meaning { kind, detail, reading, tells_of_deed }: Meaning,
     content: Content,
     said: &ZonedDateTime,
     now: i64,
-) -> Result<Body> {
-    let (layer, source) = provenance(request)?;
-    let default_kind = if layer == Layer::Now { Kind::Contextual } else { Kind::Semantic };
-    let kind = request.kind.unwrap_or(default_kind);
+) -> Result<Draft> {
+    let (layer, source) = provenance(&request)?;
     let said_at = said.timestamp().as_microsecond();
     let valid_until = request.valid_until.map(Timestamp::unix_micros);
     let valid_from = match (request.valid_from, valid_until) {
@@ -40,7 +50,11 @@ pub(super) fn statement(
         metadata: request.metadata.as_ref().map(|json| json.to_string()),
         kind,
         project: request.project.clone(),
-        domain: request.domain.clone(),
+        // Only the person may say that what looks like health or money is something else.
+        domain: match &request.domain {
+            Some(given) if layer == Layer::Told => Some(given.clone()),
+            given => strictest_domain(given.as_ref(), &request.text),
+        },
         circumstances: request.circumstances.clone(),
         layer,
         source,
@@ -60,16 +74,21 @@ pub(super) fn statement(
         importance: request.importance.unwrap_or(default_importance(kind)),
         key: request.key.clone(),
         privacy: request.privacy.unwrap_or(Privacy::Private),
-        is_turn: false,
+        detail,
+        is_derived: false,
+        reading,
+        stopped: care::stopped(&request.text),
+        urged: care::urged(&request.text),
         passages,
     };
-    guard(&mut body, floor(content));
-    Ok(body)
+    protect(&mut body, floor(content));
+    Ok(Draft { request, body, content, tells_of_deed, is_reviewed: false })
 }
 
 /// `batch` gives what all its turns share.
 pub(super) fn turn(
     turn: Turn,
+    meeting: Option<Meeting>,
     batch: &Ingest,
     content: Content,
     said: &ZonedDateTime,
@@ -78,13 +97,13 @@ pub(super) fn turn(
     let (event_time, passages) = read(&turn.text, said, None);
     let mut body = Body {
         id: String::new(),
+        domain: strictest_domain(batch.domain.as_ref(), &turn.text),
         text: turn.text,
         title: None,
         tags: batch.tags.clone().unwrap_or_default(),
         metadata: turn.metadata.map(|json| json.to_string()),
         kind: Kind::Episodic,
         project: batch.project.clone(),
-        domain: batch.domain.clone(),
         circumstances: None,
         layer: Layer::Learned,
         source: Source::Chat,
@@ -102,10 +121,14 @@ pub(super) fn turn(
         importance: default_importance(Kind::Episodic),
         key: None,
         privacy: batch.privacy.unwrap_or(Privacy::Private),
-        is_turn: true,
+        detail: Detail::Turn { yields: Vec::new(), topics: Vec::new(), meeting },
+        is_derived: false,
+        reading: Reading::default(),
+        stopped: Vec::new(),
+        urged: Vec::new(),
         passages,
     };
-    guard(&mut body, floor(content));
+    protect(&mut body, floor(content));
     body
 }
 
@@ -124,16 +147,18 @@ fn provenance(request: &Remember) -> Result<(Layer, Source)> {
     Ok((layer, source))
 }
 
-pub(super) fn is_guarded(body: &Body) -> bool {
-    body.domain.as_deref().is_some_and(|domain| GUARDED_DOMAINS.contains(&domain))
+fn strictest_domain(given: Option<&String>, text: &str) -> Option<String> {
+    let guarded = given.filter(|domain| Body::GUARDED_DOMAINS.contains(&domain.as_str()));
+    guarded.cloned().or_else(|| care::domain(text).map(str::to_owned)).or(given.cloned())
 }
 
 /// Raises a body's privacy to `at_least`, and to what its domain demands.
-pub(super) fn guard(body: &mut Body, at_least: Privacy) {
-    let for_domain = if is_guarded(body) { Privacy::Sensitive } else { Privacy::Public };
+pub(super) fn protect(body: &mut Body, at_least: Privacy) {
+    let for_domain = if body.is_guarded() { Privacy::Sensitive } else { Privacy::Public };
     body.privacy = body.privacy.max(at_least).max(for_domain);
     if body.privacy == Privacy::Secret {
         body.passages.clear();
+        body.reading = Reading::default();
     }
 }
 

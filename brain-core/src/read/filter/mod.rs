@@ -6,7 +6,7 @@ use self::metadata::Condition;
 use crate::index::facets;
 use crate::record::{Entry, Period};
 use crate::text::Term;
-use crate::{Filter, Layer, Result, Status, Timestamp, limits};
+use crate::{Filter, Form, Layer, Result, Status, Timestamp, limits};
 
 #[derive(Default)]
 pub(super) struct Conditions {
@@ -53,6 +53,7 @@ impl Conditions {
         let exactly = |wanted: &Option<String>, value| wanted.is_none() || wanted == value;
         let (filter, body) = (&self.filter, &entry.body);
         any_of(&filter.kinds, body.kind)
+            && any_of(&filter.forms, body.form())
             && any_of(&filter.layers, entry.layer)
             && any_of(&filter.sources, body.source)
             && filter.tags.iter().flatten().all(|tag| body.tags.contains(tag))
@@ -75,8 +76,12 @@ impl Conditions {
             Some(wanted.as_ref()?.iter().copied().map(facet).collect())
         }
         let of_layer = |layer: &Layer| match layer {
-            // A guess becomes `told` when the person confirms it.
-            Layer::Told => vec![facets::statement(Layer::Told), facets::statement(Layer::Learned)],
+            // A guess becomes `told` when the person confirms it, and may be an excerpt of a turn.
+            Layer::Told => vec![
+                facets::statement(Layer::Told),
+                facets::statement(Layer::Learned),
+                facets::fruitful_turn(),
+            ],
             Layer::Learned => vec![facets::statement(Layer::Learned), facets::turn()],
             Layer::Now => vec![facets::statement(Layer::Now)],
         };
@@ -94,6 +99,9 @@ impl Conditions {
         groups.extend(any_of(&filter.kinds, facets::kind));
         groups.extend(any_of(&filter.sources, facets::source));
         groups.extend(filter.layers.as_ref().map(|all| all.iter().flat_map(of_layer).collect()));
+        if filter.forms.as_ref().is_some_and(|forms| !forms.contains(&Form::Turn)) {
+            groups.push([Layer::Told, Layer::Now].iter().flat_map(of_layer).collect());
+        }
         groups.extend(self.metadata.iter().filter_map(Condition::facets));
         groups
     }

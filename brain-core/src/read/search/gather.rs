@@ -85,8 +85,9 @@ impl Search<'_> {
         let verdict = match needs_no_look {
             true => Verdict::Admitted,
             false => match view.entry(address)? {
+                entry if !entry.is_retracted && view.scope.admits(&entry) => Verdict::Admitted,
+                entry if !self.excerpts(&entry)?.is_empty() => Verdict::Admitted,
                 entry if entry.is_retracted || !view.scope.knows(&entry) => Verdict::Refused,
-                entry if view.scope.admits(&entry) => Verdict::Admitted,
                 entry if view.scope.status(&entry) == Status::Superseded => Verdict::Donor,
                 _ => Verdict::Refused,
             },

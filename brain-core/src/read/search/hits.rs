@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::corpus::Spot;
 use super::features::FEATURES;
 use super::gather::Verdict;
+use super::kin::{Heir, join_claims_to_turns};
 use super::standing::standing;
 use super::{Candidate, Search};
 use crate::read::query::Tense;
@@ -18,17 +19,42 @@ const SHORTLISTED: usize = 30;
 /// How many versions are passed over in search of one that the scope admits.
 const FURTHEST_VERSION: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct Ranked {
-    entry: Entry,
-    why: Vec<(&'static str, f64)>,
-    /// The passage that matched, unless another version of the memory did.
+    pub(super) entry: Entry,
+    pub(super) why: Vec<(&'static str, f64)>,
+    /// The passage that matched, unless it is a hit through another memory.
     pub(super) spot: Option<Spot>,
-    is_relevant: bool,
+    pub(super) is_relevant: bool,
+    pub(super) is_outdated: bool,
+    pub(super) is_unconfirmed: bool,
 }
 
 impl Ranked {
-    fn score(&self) -> f64 {
+    fn new(entry: Entry, spot: Option<Spot>, is_relevant: bool) -> Self {
+        Self { entry, why: Vec::new(), spot, is_relevant, is_outdated: false, is_unconfirmed: false }
+    }
+
+    pub(super) fn score(&self) -> f64 {
         self.why.iter().map(|(_, added)| added).sum()
+    }
+
+    pub(super) fn add(&mut self, signal: &'static str, value: f64) {
+        match self.why.iter_mut().find(|(known, _)| *known == signal) {
+            Some((_, added)) => *added += value,
+            None => self.why.push((signal, value)),
+        }
+    }
+}
+
+/// Raises each heir to the score that it is owed.
+fn inherit(ranked: &mut FxHashMap<Address, Ranked>, heirs: Vec<Heir>) {
+    for Heir { entry, signal, score, is_relevant } in heirs {
+        let heir = ranked.entry(entry.address).or_insert_with(|| Ranked::new(entry, None, false));
+        heir.is_relevant |= is_relevant;
+        if heir.why.is_empty() || score > heir.score() {
+            heir.add(signal, score - heir.score());
+        }
     }
 }
 
@@ -44,32 +70,34 @@ impl Search<'_> {
                 better.is_relevant |= candidate.is_relevant;
                 continue;
             }
-            let found = self.explain(candidate, view.entry(address)?);
+            let mut found = self.explain(candidate, view.entry(address)?);
+            // Versions of one fact answer the same question, however differently they are worded.
             for entry in self.other_versions(&found.entry)? {
-                heirs.push((entry, found.score(), found.is_relevant));
+                let (score, is_relevant) = (found.score(), found.is_relevant);
+                heirs.push(Heir { entry, signal: "history", score, is_relevant });
             }
-            if self.verdict(candidate.spot)? == Verdict::Admitted {
+            if self.verdict(candidate.spot)? != Verdict::Admitted {
+                continue;
+            } else if found.entry.is_retracted || !view.scope.admits(&found.entry) {
+                for excerpt in self.stand_ins(&found)? {
+                    ranked.entry(excerpt.entry.address).or_insert(excerpt);
+                }
+            } else {
+                heirs.extend(self.heed_caveats(&mut found)?);
                 ranked.insert(address, found);
             }
         }
-        // Versions of one fact answer the same question, however differently they are worded.
-        for (entry, score, is_relevant) in heirs {
-            let unmatched =
-                || Ranked { entry: entry.clone(), why: Vec::new(), spot: None, is_relevant };
-            let heir = ranked.entry(entry.address).or_insert_with(unmatched);
-            heir.is_relevant |= is_relevant;
-            if heir.why.is_empty() || score > heir.score() {
-                let lacking = score - heir.score();
-                add(&mut heir.why, "history", lacking);
-            }
-        }
+        inherit(&mut ranked, heirs);
+        let bridged = self.across_graph(&ranked)?;
+        inherit(&mut ranked, bridged);
+        join_claims_to_turns(&mut ranked);
 
         let mut ranked: Vec<_> = ranked.into_values().collect();
         // "What did I use before?" names no subject, so whatever was replaced may be the answer.
         let wants_any_former =
             self.query.intent.tense == Tense::Former && !self.words.has_subject();
         for found in &mut ranked {
-            found.is_relevant |= wants_any_former && found.entry.successor.is_some();
+            found.is_relevant |= wants_any_former && (found.entry.successor.is_some() || found.is_outdated);
             let counters = view.snapshot.counters(found.entry.address)?;
             found.why.extend(standing(&found.entry, counters, self.query, view.scope));
         }
@@ -80,19 +108,15 @@ impl Search<'_> {
     }
 
     fn explain(&self, candidate: &Candidate, entry: Entry) -> Ranked {
-        let mut why = Vec::new();
+        let mut found = Ranked::new(entry, Some(candidate.spot), candidate.is_relevant);
         for ((_, signal), (value, weight)) in
             FEATURES.iter().zip(candidate.features.iter().zip(self.weights))
         {
             // Without a vector these were guessed from the words.
             let is_guess = !candidate.has_vector && matches!(*signal, "meaning" | "tokens");
-            add(
-                &mut why,
-                if is_guess { "words" } else { signal },
-                SCALE * f64::from(value * weight),
-            );
+            found.add(if is_guess { "words" } else { signal }, SCALE * f64::from(value * weight));
         }
-        Ranked { entry, why, spot: Some(candidate.spot), is_relevant: candidate.is_relevant }
+        found
     }
 
     /// The versions that a match speaks for too: the one that holds, and in a question about the
@@ -104,10 +128,9 @@ impl Search<'_> {
         if self.query.intent.tense != Tense::Present || scope.as_of.is_some() {
             later.extend(self.versions(entry, |entry| entry.predecessors.last())?);
         }
-        let is_searchable = |other: &Entry| !other.is_retracted && !other.body.passages.is_empty();
         let has_begun =
             |other: &Entry| other.body.valid_from <= self.horizon.max(entry.body.valid_from);
-        later.retain(|other| is_searchable(other) && scope.admits(other));
+        later.retain(|other| self.may_inherit(other));
         // One that is yet to begin stands in only when nothing else can.
         if scope.admits(entry) || later.iter().any(has_begun) {
             later.retain(has_begun);
@@ -136,17 +159,12 @@ impl Search<'_> {
             why: why.map(|&(signal, added)| Reason { signal: signal.to_owned(), added }).collect(),
             score: 0.0,
             relevant: found.is_relevant,
+            outdated: found.is_outdated,
+            unconfirmed: found.is_unconfirmed || found.entry.is_held(),
             memory: self.corpus.view.show(found.entry.clone())?,
         };
         total(&mut hit);
         Ok(hit)
-    }
-}
-
-fn add(why: &mut Vec<(&'static str, f64)>, signal: &'static str, value: f64) {
-    match why.iter_mut().find(|(known, _)| *known == signal) {
-        Some((_, added)) => *added += value,
-        None => why.push((signal, value)),
     }
 }
 

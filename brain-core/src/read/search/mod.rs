@@ -2,12 +2,14 @@
 //! sweep the index, skim about a hundred passages alone, and measure the best in their settings.
 
 mod best;
+mod bridge;
 mod corpus;
 mod features;
 mod gather;
 mod hits;
 #[cfg(feature = "tuning")]
 mod inspect;
+mod kin;
 mod mask;
 mod meaning;
 mod relevance;

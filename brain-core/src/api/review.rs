@@ -1,0 +1,125 @@
+//! What waits for the person, and how they settle it.
+
+use super::{Memory, Remembered, Timestamp, WriteRule, choice, record, request};
+
+choice! {
+    /// The person's answer to a review.
+    pub enum Resolution {
+        /// It is right. It becomes `told` and replaces the other side, or completes its loop.
+        Accept = "accept",
+        /// It is wrong, and is retracted. A loop that it would have completed stays open.
+        Reject = "reject",
+        /// It is retracted, and the person's own `text` is remembered in its place.
+        Edit = "edit",
+        /// It becomes `told`, and the other side stays too.
+        KeepBoth = "keep_both",
+    }
+}
+
+request! {
+    /// A request for the review queue, oldest first.
+    pub struct Reviews {
+        required {}
+        optional {
+            /// The brain whose queue it is. The default is `self`.
+            brain: String,
+            /// The page's size. The default is 100.
+            limit: u32,
+            /// The `next` of the page before.
+            cursor: String,
+            /// Also list the reviews that the person has resolved.
+            include_resolved: bool,
+        }
+    }
+}
+
+record! {
+    /// One question for the person.
+    pub struct Review {
+        /// The id of `memory`, by which it is resolved.
+        pub id: String,
+        /// Why it was raised.
+        pub rule: WriteRule,
+        /// The memory in question.
+        pub memory: Memory,
+        /// The other side: what it goes against or would replace, or the loop it would complete.
+        pub others: Vec<Memory>,
+        /// The memories that either side cites.
+        pub evidence: Vec<Memory>,
+        /// When it was raised.
+        pub raised_at: Timestamp,
+        /// The person's answer, once there is one.
+        pub resolution: Option<Resolution>,
+        /// What they said of it.
+        pub note: Option<String>,
+        /// When they answered.
+        pub resolved_at: Option<Timestamp>,
+    }
+}
+
+record! {
+    /// The answer to `reviews`.
+    pub struct ReviewQueue {
+        /// The reviews.
+        pub items: Vec<Review>,
+        /// How many wait, on all pages.
+        pub pending: u32,
+        /// The cursor for the next page, when there is one.
+        pub next: Option<String>,
+    }
+}
+
+request! {
+    /// The person's answer to one review.
+    pub struct Resolve {
+        required {
+            /// The review's id.
+            id: String,
+            /// The answer.
+            resolution: Resolution,
+        }
+        optional {
+            /// For `edit`, what the memory should have said.
+            text: String,
+            /// Why, for the record.
+            note: String,
+        }
+    }
+}
+
+request! {
+    /// A `learned` memory that the person vouches for.
+    pub struct Confirm {
+        required {
+            /// The memory's id.
+            id: String,
+        }
+        optional {}
+    }
+}
+
+request! {
+    /// A memory that the person says is wrong.
+    pub struct Correct {
+        required {
+            /// The memory's id.
+            id: String,
+            /// Why, such as "that salmon was for our guests".
+            reason: String,
+        }
+        optional {
+            /// What is true instead. It is remembered as `told`.
+            text: String,
+        }
+    }
+}
+
+record! {
+    /// The answer to `resolve` and to `correct`.
+    pub struct Settled {
+        /// The memory in question, as it now stands.
+        pub memory: Memory,
+        /// What became of the person's own `text`, if they gave one.
+        pub replacement: Option<Remembered>,
+    }
+}

@@ -1,0 +1,61 @@
+//! What a reader must know of a turn: which of the things it says no longer simply stand.
+
+use std::ops::Range;
+
+use super::view::View;
+use crate::record::Entry;
+use crate::write::says_the_same;
+use crate::{Form, Layer, Result};
+
+/// How many versions of a claim are passed in search of the one that holds.
+const FURTHEST_VERSION: usize = 64;
+
+pub(super) struct Caveat {
+    /// The part of the turn that it is about.
+    pub(super) bytes: Range<usize>,
+    pub(super) fate: Fate,
+}
+
+pub(super) enum Fate {
+    /// With what holds in its place, if anything does.
+    Outdated(Option<Entry>),
+    Unconfirmed,
+    /// The person has made it their word.
+    Told(Entry),
+}
+
+impl Caveat {
+    /// Whether there is little else to the turn.
+    pub(super) fn is_most_of(&self, turn: &Entry) -> bool {
+        2 * self.bytes.len() >= turn.body.text.len()
+    }
+}
+
+pub(super) fn of(view: &View, turn: &Entry) -> Result<Vec<Caveat>> {
+    let time = view.scope.as_of.unwrap_or_else(|| view.scope.time_for(turn));
+    let mut caveats = Vec::new();
+    for saying in &turn.sayings {
+        let said = view.entry(turn.address.follow(&saying.memory))?;
+        let mut current = said.clone();
+        for _ in 0..FURTHEST_VERSION {
+            match current.successor.as_ref().filter(|(_, from)| *from <= time) {
+                Some((link, _)) => current = view.entry(turn.address.follow(link))?,
+                None => break,
+            }
+        }
+        let is_challenged = !current.challengers.is_empty() && current.body.form() != Form::Loop;
+        let fate = if current.has_ended(time) {
+            Fate::Outdated(None)
+        } else if current.address != said.address && !says_the_same(&said.body, &current.body) {
+            Fate::Outdated(Some(current))
+        } else if current.is_held() || is_challenged {
+            Fate::Unconfirmed
+        } else if current.layer == Layer::Told {
+            Fate::Told(current)
+        } else {
+            continue;
+        };
+        caveats.push(Caveat { bytes: saying.bytes.start as usize..saying.bytes.end as usize, fate });
+    }
+    Ok(caveats)
+}

@@ -1,0 +1,203 @@
+//! `contacts`, `interactions` and `profile`. A contact is the sum of the dealings with them, and a
+//! trait is a claim that holds, so neither can fall out of step with the record.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::graph::Graph;
+use super::scope::Scope;
+use super::view::{Brains, View, brain_names};
+use super::work::{first, is_shown};
+use crate::record::{Claim, Entry, Head};
+use crate::storage::{ALL_RANKS, Lookup};
+use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
+use crate::write::key_lookup_of;
+use crate::{
+    Contact, ContactList, ContactType, Contacts, Evidence, Interaction, InteractionList,
+    Interactions, Memory, Profile, ReadProfile, Result, TaskOutcome, Tense, Timestamp, Trait,
+    limits, names,
+};
+
+/// Each restatement leaves this share of the doubt in a trait.
+const DOUBT_LEFT: f64 = 0.7;
+
+pub(crate) fn contacts(call: &Call, request: Contacts) -> Result<ContactList> {
+    let most = limits::result_count(request.limit, limits::DEFAULT_RESULTS)?;
+    let mut contacts = in_brains(call, request.brain, |view| {
+        let ids = contact_ids(view)?;
+        ids.iter().filter_map(|id| contact(view, id).transpose()).collect::<Result<Vec<_>>>()
+    })?;
+    contacts.retain(|found| request.contact_type.is_none_or(|wanted| wanted == found.contact_type));
+    contacts.sort_by_key(|found| Reverse(found.last_seen));
+    contacts.truncate(most);
+    Ok(ContactList { contacts })
+}
+
+pub(crate) fn interactions(call: &Call, request: Interactions) -> Result<InteractionList> {
+    let Interactions { contact, brain, limit } = request;
+    let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
+    in_brains(call, brain, |view| {
+        let show = |entry: Entry| {
+            let outcome = entry.body.detail.meeting().and_then(|meeting| meeting.outcome);
+            Ok(Interaction { contact: contact.clone(), outcome, memory: view.show(entry)? })
+        };
+        let latest = dealings(view, &contact, most)?.into_iter().take(most);
+        Ok(InteractionList { interactions: latest.map(show).collect::<Result<_>>()? })
+    })
+}
+
+fn in_brains<T>(call: &Call, brain: Option<String>, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+    let named = brain.map(|brain| brain_names(Some(brain), None)).transpose()?;
+    let brains = named.as_deref().map_or(Brains::All, Brains::Named);
+    View::with(call, brains, &Scope::new(call, None), work)
+}
+
+fn contact_ids(view: &View) -> Result<BTreeSet<String>> {
+    let mut ids = BTreeSet::new();
+    for head in &view.heads {
+        for address in view.snapshot.last_of_each(head.number, Lookup::Contact)? {
+            ids.extend(view.entry(address)?.body.detail.meeting().map(|met| met.contact.clone()));
+        }
+    }
+    Ok(ids)
+}
+
+/// Up to `most` from each brain, the latest first.
+fn dealings(view: &View, id: &str, most: usize) -> Result<Vec<Entry>> {
+    limits::check("contact", id.len(), limits::LABEL_BYTES, "bytes")?;
+    let mut found = Vec::new();
+    for head in &view.heads {
+        found.extend(first(view.listed_in(head, Lookup::contact(id), ALL_RANKS).rev(), most, is_shown)?);
+    }
+    found.sort_by_key(|entry| Reverse(entry.body.valid_from));
+    Ok(found)
+}
+
+fn contact(view: &View, id: &str) -> Result<Option<Contact>> {
+    let dealings = dealings(view, id, usize::MAX)?;
+    let meetings = || dealings.iter().filter_map(|entry| entry.body.detail.meeting());
+    let count = |outcome| meetings().filter(|met| met.outcome == Some(outcome)).count() as u32;
+    let time = |entry: &Entry| Timestamp::from_unix_micros(entry.body.valid_from);
+    Ok(dealings.first().zip(dealings.last()).map(|(latest, earliest)| Contact {
+        id: id.to_owned(),
+        name: meetings().find_map(|met| met.name.clone()),
+        contact_type: meetings().find_map(|met| met.contact_type).unwrap_or(ContactType::Human),
+        interactions: dealings.len() as u32,
+        successes: count(TaskOutcome::Success),
+        failures: count(TaskOutcome::Failure),
+        first_seen: time(earliest),
+        last_seen: time(latest),
+    }))
+}
+
+pub(crate) fn profile(call: &Call, request: ReadProfile) -> Result<Profile> {
+    let ReadProfile { contact: id, brain, project, limit } = request;
+    let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
+    let contact = in_brains(call, brain.clone(), |view| contact(view, &id))?;
+    let brains = match brain {
+        None if check_brain_name(&id).is_ok() => vec![id.clone(), DEFAULT_BRAIN.to_owned()],
+        brain => brain_names(brain, None)?,
+    };
+    View::with(call, Brains::Named(&brains), &Scope::of_project(call, project), |view| {
+        let Some(head) = view.heads.first() else {
+            return Ok(Profile { contact, traits: Vec::new(), summary: None });
+        };
+        let graph = Graph { view, head };
+        let mut traits = Vec::new();
+        for (entry, claims) in lasting(&graph, &id)? {
+            let memory = view.show(entry)?;
+            traits.extend(claims.into_iter().map(|claim| trait_of(claim, &memory)));
+        }
+        traits.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        traits.truncate(most);
+        let summary = summary(&graph, &id)?.map(|entry| view.show(entry)).transpose()?;
+        Ok(Profile { contact, traits, summary })
+    })
+}
+
+fn trait_of(claim: Claim, memory: &Memory) -> Trait {
+    let doubt = (1.0 - memory.confidence) * DOUBT_LEFT.powf(memory.reinforcement_count.into());
+    let own = Evidence::new(&memory.id);
+    Trait {
+        attribute: claim.attribute,
+        qualifier: claim.qualifier,
+        value: claim.value,
+        negated: claim.is_negated,
+        text: memory.text.clone(),
+        kind: memory.kind,
+        layer: memory.layer,
+        confidence: 1.0 - doubt,
+        evidence: [own].into_iter().chain(memory.evidence.iter().cloned()).collect(),
+    }
+}
+
+/// What a contact is called in a brain's claims.
+fn subject<'n>(head: &Head, id: &'n str) -> &'n str {
+    names::voice(Some(id), &head.name).unwrap_or(names::ME)
+}
+
+fn summary_key(head: &Head, id: &str) -> String {
+    format!("profile of {}", crate::claims::entity_key(subject(head, id)))
+}
+
+/// The memories that say how someone is, each with those of its claims, the newest first.
+fn lasting(graph: &Graph, id: &str) -> Result<Vec<(Entry, Vec<Claim>)>> {
+    let mut node = graph.node(subject(graph.head, id))?;
+    // Others speak of a contact by name, and not by id.
+    for met in graph.view.listed_in(graph.head, Lookup::contact(id), ALL_RANKS).rev().take(1) {
+        if let Some(name) = met?.body.detail.meeting().and_then(|met| met.name.as_deref()) {
+            node.0.extend(graph.node(name)?.0);
+        }
+    }
+    let is_trait = |claim: &&Claim| claim.tense == Tense::Present && node.is_called(&claim.subject);
+    let mut found = Vec::new();
+    for entry in graph.mentions(&node, None)? {
+        let entry = entry?;
+        let claims: Vec<_> = entry.body.reading.claims.iter().filter(is_trait).cloned().collect();
+        if !claims.is_empty() && entry.challengers.is_empty() {
+            found.push((entry, claims));
+        }
+    }
+    Ok(found)
+}
+
+/// The stored summary, unless something that it cites no longer holds.
+fn summary(graph: &Graph, id: &str) -> Result<Option<Entry>> {
+    let lookup = key_lookup_of(&summary_key(graph.head, id), None, false);
+    let latest = graph.view.listed_in(graph.head, lookup, ALL_RANKS).next_back().transpose()?;
+    let Some(summary) = latest.filter(|entry| entry.is_in_line() && entry.successor.is_none())
+    else {
+        return Ok(None);
+    };
+    for quote in &summary.body.evidence {
+        match graph.view.snapshot.locate(&quote.id)? {
+            Some((_, address)) if graph.standing(address)?.is_some() => {}
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(summary))
+}
+
+/// What maintenance needs to write someone's summary.
+pub(crate) struct Sitter {
+    pub(crate) name: String,
+    pub(crate) key: String,
+    pub(crate) traits: Vec<Entry>,
+    pub(crate) summary: Option<Entry>,
+}
+
+/// A brain's own person, and its contacts.
+pub(crate) fn sitters(call: &Call, brain: &str) -> Result<Vec<Sitter>> {
+    in_brains(call, Some(brain.to_owned()), |view| {
+        let Some(head) = view.heads.first() else { return Ok(Vec::new()) };
+        let (graph, mut ids) = (Graph { view, head }, contact_ids(view)?);
+        ids.retain(|id| subject(head, id) != names::ME);
+        let sitter = |id: String| {
+            let traits = lasting(&graph, &id)?.into_iter().map(|(entry, _)| entry).collect();
+            let (key, summary) = (summary_key(head, &id), summary(&graph, &id)?);
+            let name = if id == DEFAULT_BRAIN { "the user".to_owned() } else { id };
+            Ok(Sitter { name, key, traits, summary })
+        };
+        ids.into_iter().chain([head.name.clone()]).map(sitter).collect()
+    })
+}

@@ -1,0 +1,164 @@
+//! Memories that are hits through another: the claims in a turn, what replaced them, and what lies
+//! beyond a relation.
+
+use rustc_hash::FxHashMap;
+
+use super::Search;
+use super::hits::Ranked;
+use crate::read::caveats::{self, Fate};
+use crate::read::query::Tense;
+use crate::record::{Address, Detail, Entry};
+use crate::storage::Lookup;
+use crate::text::words;
+use crate::{Layer, Result};
+
+/// What an outdated turn loses when it says little else, and when it says more.
+const OUTDATED: f64 = -0.40;
+const PARTLY_OUTDATED: f64 = -0.05;
+/// What it gains when the question is about what has changed.
+const FORMERLY_TRUE: f64 = 0.20;
+/// How far the answer to a two-hop question is put above the best match in words. It has to
+/// outweigh a difference in standing.
+const ANSWERS: f64 = 0.10;
+/// What else is known beyond the relation may answer in other words, if there is little of it.
+const MAY_ANSWER: f64 = -0.05;
+const FEW: usize = 3;
+
+/// A memory that is owed a score that it did not earn by matching.
+pub(super) struct Heir {
+    pub(super) entry: Entry,
+    pub(super) signal: &'static str,
+    pub(super) score: f64,
+    pub(super) is_relevant: bool,
+}
+
+impl Search<'_> {
+    /// The parts of a turn that the scope admits. They stand in for it when it is not admitted.
+    pub(super) fn excerpts(&self, turn: &Entry) -> Result<Vec<Entry>> {
+        let (view, mut excerpts) = (self.corpus.view, Vec::new());
+        if matches!(&turn.body.detail, Detail::Turn { yields, .. } if !yields.is_empty()) {
+            let citing = Lookup::citing(&turn.body.id);
+            for address in view.snapshot.look_up(turn.address.brain, citing, 0..=0)? {
+                let entry = view.entry(address?)?;
+                if entry.body.is_excerpt() && view.scope.admits(&entry) {
+                    excerpts.push(entry);
+                }
+            }
+        }
+        Ok(excerpts)
+    }
+
+    /// Of a turn's excerpts, those with the query's words come first.
+    pub(super) fn stand_ins(&self, found: &Ranked) -> Result<Vec<Ranked>> {
+        let excerpts = self.excerpts(&found.entry)?;
+        let any_is_asked = excerpts.iter().any(|entry| self.has_asked_word(&entry.body.text));
+        let stand_in = |entry: Entry| {
+            let mut hit = Ranked { entry, spot: None, ..found.clone() };
+            if any_is_asked && !self.has_asked_word(&hit.entry.body.text) {
+                hit.add("words", -found.score().abs() / 2.0);
+                hit.is_relevant = false;
+            }
+            hit
+        };
+        Ok(excerpts.into_iter().map(stand_in).collect())
+    }
+
+    fn has_asked_word(&self, text: &str) -> bool {
+        words(text).iter().any(|word| self.is_asked(word.term))
+    }
+
+    /// Marks a turn by what has become of the things it says, and returns what speaks for them now.
+    pub(super) fn heed_caveats(&self, found: &mut Ranked) -> Result<Vec<Heir>> {
+        let (view, tense) = (self.corpus.view, self.query.intent.tense);
+        let (score, is_relevant) = (found.score(), found.is_relevant);
+        let (mut heirs, mut adjustment) = (Vec::new(), 0.0_f64);
+        for caveat in caveats::of(view, &found.entry)? {
+            let is_most = caveat.is_most_of(&found.entry);
+            let text = found.entry.body.text.get(caveat.bytes).unwrap_or_default();
+            let bears = is_most || self.has_asked_word(text);
+            let heir = match caveat.fate {
+                Fate::Unconfirmed => {
+                    found.is_unconfirmed = true;
+                    None
+                }
+                Fate::Told(told) => Some(told).filter(|_| is_most),
+                Fate::Outdated(current) => {
+                    found.is_outdated = true;
+                    adjustment = match tense {
+                        Tense::Present if is_most => OUTDATED,
+                        Tense::Present if bears => adjustment.min(PARTLY_OUTDATED),
+                        Tense::Former if bears && current.is_some() => FORMERLY_TRUE,
+                        _ => adjustment,
+                    };
+                    current.filter(|_| bears && tense != Tense::Past)
+                }
+            };
+            let heir = heir.filter(|entry| self.may_inherit(entry));
+            heirs.extend(heir.map(|entry| Heir { entry, signal: "history", score, is_relevant }));
+        }
+        found.add("status", adjustment);
+        Ok(heirs)
+    }
+
+    pub(super) fn may_inherit(&self, entry: &Entry) -> bool {
+        let is_searchable = !entry.body.passages.is_empty() || entry.body.is_excerpt();
+        let is_secret = entry.body.privacy == crate::Privacy::Secret;
+        is_searchable && !is_secret && !entry.is_retracted && self.corpus.view.scope.admits(entry)
+    }
+
+    /// Both hops of a two-hop question.
+    pub(super) fn across_graph(&self, ranked: &FxHashMap<Address, Ranked>) -> Result<Vec<Heir>> {
+        let best = ranked.values().map(Ranked::score).reduce(f64::max).unwrap_or_default();
+        let mut heirs = Vec::new();
+        for bridge in self.bridges()? {
+            let heir = |entry, score| Heir { entry, signal: "graph", score, is_relevant: true };
+            let most = bridge.beyond.iter().map(|(_, share)| *share).fold(0.0, f64::max);
+            if most >= 0.5 {
+                let answers = bridge.beyond.into_iter().filter(|(_, share)| *share == most);
+                heirs.extend(answers.take(FEW).map(|(entry, _)| heir(entry, best + ANSWERS)));
+                heirs.extend(self.may_inherit(&bridge.relation).then(|| heir(bridge.relation, best)));
+            } else if let Some(first) = hit_for(ranked, &bridge.relation)
+                && first.is_relevant
+                && bridge.beyond.len() <= FEW
+            {
+                let score = first.score() + MAY_ANSWER;
+                let others = bridge.beyond.into_iter().map(|(entry, _)| heir(entry, score));
+                heirs.extend(others.map(|heir| Heir { is_relevant: false, ..heir }));
+            }
+        }
+        Ok(heirs)
+    }
+}
+
+/// The hit that is a memory, or else the turn that it was taken from.
+fn hit_for<'r>(ranked: &'r FxHashMap<Address, Ranked>, entry: &Entry) -> Option<&'r Ranked> {
+    ranked.get(&entry.address).or_else(|| turn_of(ranked, entry))
+}
+
+fn turn_of<'r>(ranked: &'r FxHashMap<Address, Ranked>, claim: &Entry) -> Option<&'r Ranked> {
+    let quoted = claim.body.evidence.iter().filter(|q| claim.body.is_derived && q.words.is_some());
+    quoted.into_iter().find_map(|quote| ranked.values().find(|hit| hit.entry.body.id == quote.id))
+}
+
+/// A claim and the turn it came from are one hit. That is the turn, which says more, unless the
+/// person has confirmed a claim that is most of it.
+pub(super) fn join_claims_to_turns(ranked: &mut FxHashMap<Address, Ranked>) {
+    let mut claims: Vec<_> =
+        ranked.values().filter(|hit| hit.entry.body.is_derived).map(|hit| hit.entry.address).collect();
+    claims.sort_unstable();
+    for address in claims {
+        let Some(claim) = ranked.get(&address) else { continue };
+        let Some(turn) = turn_of(ranked, &claim.entry) else { continue };
+        let is_most = 2 * claim.entry.body.text.len() >= turn.entry.body.text.len();
+        let (kept, dropped) = match claim.entry.layer == Layer::Told && is_most {
+            true => (address, turn.entry.address),
+            false => (turn.entry.address, address),
+        };
+        if let Some((dropped, kept)) = ranked.remove(&dropped).zip(ranked.get_mut(&kept)) {
+            kept.is_relevant |= dropped.is_relevant;
+            if dropped.score() > kept.score() || kept.entry.body.is_excerpt() {
+                kept.why = dropped.why;
+            }
+        }
+    }
+}

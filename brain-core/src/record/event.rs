@@ -1,0 +1,85 @@
+//! What happens to a memory after it is written. Variants are only ever appended.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Link, Quote};
+use crate::{LoopState, Resolution, TaskOutcome, WriteRule};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Event {
+    /// When the store learned of the change.
+    pub(crate) at: i64,
+    pub(crate) change: Change,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Change {
+    /// Its successor is now this one, which holds from the given time.
+    Superseded {
+        by: Link,
+        from: i64,
+    },
+    /// It has no successor any more.
+    Reinstated,
+    /// It is the successor of this one.
+    Replaced(Link),
+    /// It is no longer the successor of this one.
+    Released(Link),
+    /// It waits for the person.
+    Queued(Question),
+    Resolved {
+        resolution: Resolution,
+        note: Option<String>,
+    },
+    /// It is the other side of this one's review.
+    Challenged(Link),
+    /// That review is over.
+    Cleared(Link),
+    /// The person said it too, so it is `told`.
+    Confirmed,
+    /// The person said that it holds beside one that it seemed to conflict with.
+    KeptBeside,
+    Retracted {
+        reason: Option<String>,
+    },
+    /// The person retracted it, and its evidence must not teach it again.
+    Corrected,
+    /// More evidence for it was found.
+    Supported(Quote),
+    /// A part of this turn says what another memory does, and stands or falls with it.
+    Says(Saying),
+    /// An entity that it speaks of turned out to be another.
+    Renamed {
+        from: String,
+        to: String,
+    },
+    /// A loop took a step.
+    Moved {
+        state: LoopState,
+        due: Option<i64>,
+        note: Option<String>,
+    },
+    /// A procedure was followed.
+    Attempted {
+        outcome: TaskOutcome,
+        note: Option<String>,
+    },
+}
+
+/// What a review asks of the person.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Question {
+    pub(crate) rule: WriteRule,
+    /// The other side.
+    pub(crate) against: Vec<Link>,
+    /// The lines of succession that it joins if it is accepted.
+    pub(crate) replaces: Vec<Link>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Saying {
+    pub(crate) memory: Link,
+    pub(crate) bytes: Range<u32>,
+}

@@ -1,0 +1,56 @@
+//! Records that belong to the file and not to one brain. Field order is the file format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Attribute, Chore, EntityType, Settings};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Policy {
+    pub(crate) is_strict: bool,
+    pub(crate) declarations: Vec<Declaration>,
+}
+
+impl Policy {
+    pub(crate) fn attributes(&self) -> Vec<Attribute> {
+        self.declarations.iter().cloned().map(Into::into).collect()
+    }
+}
+
+impl From<Policy> for Settings {
+    fn from(policy: Policy) -> Self {
+        Self { strict: policy.is_strict, attributes: policy.attributes() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Declaration {
+    pub(crate) name: String,
+    is_many: bool,
+    phrases: Vec<String>,
+    subject_type: Option<EntityType>,
+    value_type: Option<EntityType>,
+}
+
+impl From<Attribute> for Declaration {
+    fn from(Attribute { name, many, phrases, subject_type, value_type }: Attribute) -> Self {
+        let (is_many, phrases) = (many == Some(true), phrases.unwrap_or_default());
+        Self { name, is_many, phrases, subject_type, value_type }
+    }
+}
+
+impl From<Declaration> for Attribute {
+    fn from(Declaration { name, is_many, phrases, subject_type, value_type }: Declaration) -> Self {
+        Self { name, many: Some(is_many), phrases: Some(phrases), subject_type, value_type }
+    }
+}
+
+/// One line of the activity log. It holds ids, never a memory's text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LogLine {
+    pub(crate) at: i64,
+    pub(crate) brain: String,
+    pub(crate) chore: Chore,
+    pub(crate) count: u32,
+    pub(crate) memories: Vec<String>,
+    pub(crate) error: Option<String>,
+}

@@ -1,0 +1,132 @@
+//! A memory in the forms that a reader is given.
+
+use super::{Claim, Counters, Detail, Entry, Step};
+use crate::{Json, Loop, LoopStep, Memory, Procedure, TaskOutcome, Timestamp};
+
+/// How long an unused memory takes to lose half its activation.
+const HALF_LIFE_DAYS: f64 = 30.0;
+const ATTEMPTS_SHOWN: usize = 20;
+
+impl Entry {
+    /// Use makes a memory both stronger and slower to fade.
+    fn activation(&self, counters: Counters, time: i64) -> f64 {
+        let strength = 1.0
+            + f64::from(counters.accesses).ln_1p()
+            + 2.0 * f64::from(counters.reinforcements).ln_1p();
+        let touched = counters.last_accessed_at.max(counters.last_reinforced_at);
+        let idle = time - touched.unwrap_or(self.body.created_at);
+        let idle_days = idle.max(0) as f64 / Timestamp::DAY as f64;
+        strength / (strength + 1.0) * 0.5_f64.powf(idle_days / (HALF_LIFE_DAYS * strength))
+    }
+
+    /// The memory as a reader sees it at `time`.
+    pub(crate) fn into_memory(self, brain: &str, counters: Counters, time: i64) -> Memory {
+        let stamp = Timestamp::from_unix_micros;
+        let (status, valid_until) = (self.status(time), self.valid_until());
+        let activation = self.activation(counters, time);
+        let disputes = self.disputes().map(|link| link.id.clone());
+        let review = self.question().filter(|_| self.is_held()).map(|question| question.rule);
+        let body = self.body;
+        Memory {
+            metadata: Json(body.metadata()),
+            id: body.id,
+            text: body.text,
+            title: body.title,
+            tags: body.tags,
+            kind: body.kind,
+            form: body.detail.form(),
+            claims: body.reading.claims.into_iter().map(Into::into).collect(),
+            project: body.project,
+            domain: body.domain,
+            circumstances: body.circumstances,
+            brain: brain.to_owned(),
+            layer: self.layer,
+            source: body.source,
+            source_id: body.source_id,
+            session: body.session,
+            speaker: body.speaker,
+            agent: body.agent,
+            extraction_method: body.extraction_method,
+            evidence: body.evidence.into_iter().map(Into::into).collect(),
+            created_at: stamp(body.created_at),
+            updated_at: stamp(self.updated_at),
+            event_time: body.event_time.map(Into::into),
+            valid_from: stamp(body.valid_from),
+            valid_until: valid_until.map(stamp),
+            confidence: body.confidence,
+            importance: body.importance,
+            reinforcement_count: counters.reinforcements,
+            last_reinforced_at: counters.last_reinforced_at.map(stamp),
+            status,
+            retraction_reason: self.retraction_reason,
+            supersedes: self.predecessors.last().map(|link| link.id.clone()),
+            superseded_by: self.successor.map(|(link, _)| link.id),
+            disputes: disputes,
+            review,
+            key: body.key,
+            access_count: counters.accesses,
+            last_accessed_at: counters.last_accessed_at.map(stamp),
+            activation,
+            privacy: body.privacy,
+        }
+    }
+
+    /// `None` unless it is a loop.
+    pub(crate) fn into_loop(self, brain: &str, counters: Counters, time: i64) -> Option<Loop> {
+        let stamp = Timestamp::from_unix_micros;
+        let (Detail::Loop(errand), Some(last)) = (&self.body.detail, self.steps.last()) else {
+            return None;
+        };
+        let step = |step: &Step| LoopStep {
+            at: stamp(step.at),
+            state: step.state,
+            due: step.due.map(stamp),
+            note: step.note.clone(),
+        };
+        Some(Loop {
+            id: self.body.id.clone(),
+            state: last.state,
+            due: last.due.map(stamp),
+            overdue: !last.is_closed() && last.due.is_some_and(|due| due < time),
+            person: errand.person.clone(),
+            decision: errand.is_decision,
+            completion_review: self.challengers.last().map(|link| link.id.clone()),
+            history: self.steps.iter().map(step).collect(),
+            memory: self.into_memory(brain, counters, time),
+        })
+    }
+
+    /// `None` unless it is a procedure.
+    pub(crate) fn into_procedure(
+        mut self,
+        brain: &str,
+        counters: Counters,
+        time: i64,
+    ) -> Option<Procedure> {
+        let Detail::Procedure { steps } = &self.body.detail else { return None };
+        let count = |outcome| self.attempts.iter().filter(|a| a.outcome == outcome).count() as u32;
+        Some(Procedure {
+            id: self.body.id.clone(),
+            steps: steps.clone(),
+            successes: count(TaskOutcome::Success),
+            failures: count(TaskOutcome::Failure),
+            attempts: self.attempts.split_off(self.attempts.len().saturating_sub(ATTEMPTS_SHOWN)),
+            memory: self.into_memory(brain, counters, time),
+        })
+    }
+}
+
+impl From<Claim> for crate::Claim {
+    fn from(claim: Claim) -> Self {
+        Self {
+            subject: claim.subject,
+            attribute: claim.attribute,
+            value: claim.value,
+            qualifier: claim.qualifier,
+            negated: Some(claim.is_negated),
+            tense: Some(claim.tense),
+            subject_type: Some(claim.subject_type),
+            value_type: claim.value_type,
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The file's settings and its activity log. Both are small, so they share the `Meta` table.
+
+use super::codec::{decode, encode};
+use super::tables::{Edit, Snapshot, Table};
+use crate::record::{LogLine, Policy};
+use crate::{Error, Result};
+
+const POLICY_KEY: &[u8] = b"policy";
+const LOG_LINES: u64 = 1000;
+
+fn log_key(number: u64) -> Vec<u8> {
+    [b"log/", &number.to_be_bytes()[..]].concat()
+}
+
+impl Snapshot<'_> {
+    pub(crate) fn policy(&self) -> Result<Policy> {
+        self.get(Table::Meta, POLICY_KEY)?.map_or(Ok(Policy::default()), |bytes| decode(&bytes))
+    }
+
+    /// Oldest first.
+    pub(crate) fn log(&self) -> Result<impl DoubleEndedIterator<Item = Result<LogLine>>> {
+        let rows = self.range(Table::Meta, &log_key(0)[..]..=&log_key(u64::MAX)[..])?;
+        Ok(rows.map(|row| decode(&row?.1)))
+    }
+
+    fn next_log_number(&self) -> Result<u64> {
+        let mut rows = self.range(Table::Meta, &log_key(0)[..]..=&log_key(u64::MAX)[..])?;
+        let Some((key, _)) = rows.next_back().transpose()? else { return Ok(0) };
+        let number = key.last_chunk().ok_or_else(|| Error::damaged("a number is cut short"))?;
+        Ok(u64::from_be_bytes(*number) + 1)
+    }
+}
+
+impl Edit<'_> {
+    pub(crate) fn save_policy(&mut self, policy: &Policy) -> Result<()> {
+        self.put(Table::Meta, POLICY_KEY, &encode(policy)?)
+    }
+
+    /// Drops the oldest line once the log is full.
+    pub(crate) fn add_to_log(&mut self, line: &LogLine) -> Result<()> {
+        let number = self.next_log_number()?;
+        self.put(Table::Meta, &log_key(number), &encode(line)?)?;
+        match number.checked_sub(LOG_LINES) {
+            Some(oldest) => self.delete(Table::Meta, &log_key(0)[..]..=&log_key(oldest)[..]),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! One call of `maintain`: its brains, its time limit, and the account of what it did.
+
+use std::time::{Duration, Instant};
+
+use crate::record::{Head, LogLine};
+use crate::storage::Edit;
+use crate::store::{Call, Rules, check_brain_name};
+use crate::write::Writer;
+use crate::{Chore, Error, ErrorKind, Maintain, Maintained, Result};
+
+const DEFAULT_SECONDS: f64 = 60.0;
+const MOST_SECONDS: f64 = 86_400.0;
+const IDS_LOGGED: usize = 20;
+
+pub(super) struct Run<'r> {
+    pub(super) call: &'r Call<'r>,
+    pub(super) request: Maintain,
+    pub(super) report: Maintained,
+    deadline: Instant,
+    /// After one failure the chat model is left alone, or an outage would cost a time-out a turn.
+    pub(super) has_chat_failed: bool,
+}
+
+/// Does a bounded piece of a chore in one brain. Returns whether there was any to do.
+type Step = fn(&mut Run, &Head) -> Result<bool>;
+
+impl<'r> Run<'r> {
+    pub(super) fn new(call: &'r Call<'r>, request: Maintain) -> Result<Self> {
+        request.brain.as_deref().map_or(Ok(()), check_brain_name)?;
+        let seconds = request.max_seconds.unwrap_or(DEFAULT_SECONDS);
+        if seconds.is_nan() || seconds < 0.0 {
+            return Err(Error::invalid(format!("max_seconds is {seconds}; it must be 0 or more")));
+        }
+        let report = Maintained {
+            embedded: 0,
+            pending_vectors: 0,
+            expired: 0,
+            stale_loops: 0,
+            merged: 0,
+            observations: 0,
+            profiles: 0,
+            extracted: 0,
+            summaries: 0,
+            finished: true,
+            notices: Vec::new(),
+        };
+        let deadline = Instant::now() + Duration::from_secs_f64(seconds.min(MOST_SECONDS));
+        Ok(Self { call, request, report, deadline, has_chat_failed: false })
+    }
+
+    fn heads(&self) -> Result<Vec<Head>> {
+        self.call.file.read(|snapshot| match &self.request.brain {
+            Some(brain) => Ok(snapshot.head(brain)?.into_iter().collect()),
+            None => snapshot.heads(),
+        })
+    }
+
+    /// Takes steps in every brain until they find nothing to do. The clock is read only after a
+    /// step that did something, so every call makes progress.
+    pub(super) fn drive(&mut self, chore: Chore, step: Step) -> Result<()> {
+        for mut head in if self.report.finished { self.heads()? } else { Vec::new() } {
+            while step(self, &head).inspect_err(|error| self.log_failure(&head, chore, error))? {
+                if Instant::now() >= self.deadline {
+                    self.report.finished = false;
+                    return Ok(());
+                }
+                match self.call.file.read(|snapshot| snapshot.head(&head.name))? {
+                    Some(current) => head = current,
+                    None => break,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Maintained> {
+        self.report.pending_vectors = self.heads()?.iter().map(|head| head.pending_vectors).sum();
+        Ok(self.report)
+    }
+
+    /// One step's transaction. `work` returns the memories that each chore wrote or changed.
+    pub(super) fn write<const N: usize>(
+        &mut self,
+        head: &Head,
+        work: impl FnOnce(&mut Writer, &Rules) -> Result<[(Chore, Vec<String>); N]>,
+    ) -> Result<()> {
+        let call = self.call;
+        let counts = call.write(|edit| {
+            let rules = Rules::read(edit)?;
+            let mut writer = Writer::new(call, &rules, edit, &head.name)?;
+            let done = work(&mut writer, &rules)?;
+            writer.finish()?;
+            let mut counts = Vec::new();
+            for (chore, mut ids) in done.into_iter().filter(|(_, ids)| !ids.is_empty()) {
+                let count = ids.len() as u32;
+                ids.truncate(IDS_LOGGED);
+                edit.add_to_log(&LogLine { count, memories: ids, ..self.line(head, chore) })?;
+                counts.push((chore, count));
+            }
+            Ok(counts)
+        })?;
+        counts.into_iter().for_each(|(chore, count)| *self.tally(chore) += count);
+        Ok(())
+    }
+
+    /// For work that was committed elsewhere.
+    pub(super) fn log(&mut self, head: &Head, chore: Chore, count: u32) -> Result<()> {
+        *self.tally(chore) += count;
+        self.call.write(|edit| edit.add_to_log(&LogLine { count, ..self.line(head, chore) }))
+    }
+
+    fn tally(&mut self, chore: Chore) -> &mut u32 {
+        let report = &mut self.report;
+        match chore {
+            Chore::Expire => &mut report.expired,
+            Chore::MarkStale => &mut report.stale_loops,
+            Chore::Extract => &mut report.extracted,
+            Chore::Summarize => &mut report.summaries,
+            Chore::Merge => &mut report.merged,
+            Chore::Observe => &mut report.observations,
+            Chore::Profile => &mut report.profiles,
+            Chore::Embed => &mut report.embedded,
+        }
+    }
+
+    fn line(&self, head: &Head, chore: Chore) -> LogLine {
+        let (at, brain) = (self.call.now, head.name.clone());
+        LogLine { at, brain, chore, count: 0, memories: Vec::new(), error: None }
+    }
+
+    pub(super) fn notice(&mut self, notice: String) {
+        if !self.report.notices.contains(&notice) {
+            self.report.notices.push(notice);
+        }
+    }
+
+    /// In the background the log is the only place for a failure. One that repeats is logged once.
+    pub(super) fn log_failure(&self, head: &Head, chore: Chore, error: &Error) {
+        let line = LogLine { error: Some(error.to_string()), ..self.line(head, chore) };
+        let add = |edit: &mut Edit| {
+            let is_like = |last: &LogLine| (&last.brain, last.chore) == (&line.brain, chore);
+            let last = edit.log()?.rev().find(|last| last.as_ref().map_or(true, is_like));
+            match last.transpose()? {
+                Some(last) if last.error == line.error => Ok(()),
+                _ => edit.add_to_log(&line),
+            }
+        };
+        // If the file is what failed, it cannot take this either.
+        if matches!(error.kind(), ErrorKind::Model | ErrorKind::Internal | ErrorKind::InvalidInput) {
+            let _ = self.call.write(add);
+        }
+    }
+}

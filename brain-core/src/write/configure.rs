@@ -1,0 +1,28 @@
+//! `configure`: the settings that a file keeps.
+
+use super::screen;
+use crate::store::Call;
+use crate::{Configure, Result, Settings, limits};
+
+pub(crate) fn configure(call: &Call, request: Configure) -> Result<Settings> {
+    let Configure { strict, attributes } = request;
+    let mut attributes = attributes.unwrap_or_default();
+    screen::attributes(&mut attributes)?;
+    call.write(|edit| {
+        let before = edit.policy()?;
+        let mut policy = before.clone();
+        policy.is_strict = strict.unwrap_or(policy.is_strict);
+        for attribute in attributes {
+            match policy.declarations.iter_mut().find(|known| known.name == attribute.name) {
+                Some(known) => *known = attribute.into(),
+                None => policy.declarations.push(attribute.into()),
+            }
+        }
+        let declared = policy.declarations.len();
+        limits::check("the list of attributes", declared, limits::LIST_ITEMS, "items")?;
+        if policy != before {
+            edit.save_policy(&policy)?;
+        }
+        Ok(policy.into())
+    })
+}

@@ -1,0 +1,153 @@
+//! Drafts the memories that Brain itself derives: from a turn, or from other memories.
+
+use jiff::ZonedDateTime;
+
+use super::interpret::Meaning;
+use super::screen::{self, Content};
+use super::settle::{Done, Writer};
+use super::understand::{self, Draft};
+use crate::claims::{self, Attributes};
+use crate::record::{Body, Detail, Entry, Quote, Reading};
+use crate::speech::{self, Purpose};
+use crate::{
+    Evidence, Form, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, care, limits, names,
+};
+
+/// What rules read in a person's own words is surer than what is put together from them.
+const EXCERPT_CONFIDENCE: f64 = 0.7;
+/// An instruction is of use only if it is never crowded out.
+const INSTRUCTION_IMPORTANCE: f64 = 0.9;
+
+/// A part of a turn that stands alone.
+pub(super) struct Excerpt {
+    draft: Draft,
+    /// It says only that something is done, which matters only if a loop was waiting for that.
+    is_report: bool,
+}
+
+/// What a person's turn says that is worth keeping. The turn notes what sorts of thing those are.
+pub(super) fn excerpts(
+    turn: &mut Body,
+    batch_domain: Option<&String>,
+    said: &ZonedDateTime,
+    attributes: &Attributes,
+) -> Result<Vec<Excerpt>> {
+    if turn.privacy == Privacy::Secret
+        || names::is_software(turn.speaker.as_deref(), turn.agent.as_deref())
+    {
+        return Ok(Vec::new());
+    }
+    let mut excerpts = Vec::new();
+    for note in speech::notes(&turn.text, attributes) {
+        let text = turn.text.get(note.bytes).filter(|text| text.len() <= limits::LABEL_BYTES);
+        let Some(text) = text else { continue };
+        let mut request = like(turn, text).source(Source::Chat).extraction_method("rules");
+        request = request.confidence(EXCERPT_CONFIDENCE).tags(care::topics(text));
+        request.domain = batch_domain.cloned();
+        if note.purpose == Purpose::Instruction {
+            request.importance = Some(INSTRUCTION_IMPORTANCE);
+        }
+        let is_report = note.purpose == Purpose::Report;
+        let meaning = Meaning::of_purpose(note.purpose, note.reading, text, said);
+        let mut draft = derived(request, meaning, said, turn.created_at)?;
+        draft.body.passages.clear();
+        excerpts.push(Excerpt { draft, is_report });
+    }
+    if let Detail::Turn { yields, topics, .. } = &mut turn.detail {
+        let bodies = || excerpts.iter().map(|excerpt| &excerpt.draft.body);
+        yields.extend(bodies().map(|body| body.kind));
+        topics.extend(bodies().flat_map(|body| body.tags.clone()));
+        yields.sort_unstable();
+        yields.dedup();
+        topics.sort_unstable();
+        topics.dedup();
+    }
+    Ok(excerpts)
+}
+
+/// A guess that was said when, where and by whom `source` was.
+fn like(source: &Body, text: &str) -> Remember {
+    Remember {
+        project: source.project.clone(),
+        session: source.session.clone(),
+        speaker: source.speaker.clone(),
+        agent: source.agent.clone(),
+        said_at: Some(Timestamp::from_unix_micros(source.valid_from)),
+        ..Remember::new(text).layer(Layer::Learned)
+    }
+}
+
+fn derived(request: Remember, meaning: Meaning, said: &ZonedDateTime, now: i64) -> Result<Draft> {
+    let mut draft = understand::statement(request, meaning, Content::Ordinary, said, now)?;
+    draft.body.is_derived = true;
+    Ok(draft)
+}
+
+/// Something that maintenance has worked out. It is a proposal, routed like any other.
+pub(crate) enum Finding<'f> {
+    /// A chat model's wording of `quote`.
+    Fact { turn: &'f Entry, quote: &'f str, kind: Kind },
+    Summary { turns: &'f [Entry] },
+    Observation { episodes: &'f [Entry], reading: Reading, key: String },
+    Profile { traits: &'f [Entry], key: String },
+}
+
+impl Writer<'_, '_> {
+    /// `None` if it was not worth storing.
+    pub(super) fn add_excerpt(&mut self, turn: &Entry, excerpt: Excerpt) -> Result<Option<Done>> {
+        let Excerpt { mut draft, is_report } = excerpt;
+        let words = Some(draft.body.text.clone());
+        draft.body.evidence = vec![Quote { id: turn.body.id.clone(), words }];
+        let findings = self.compare(&draft)?;
+        if is_report && findings.completes.is_none() {
+            return Ok(None);
+        }
+        self.settle(&draft, &findings, None).map(Some)
+    }
+
+    /// `method` names the rules or the model that wrote `text`.
+    pub(crate) fn propose(&mut self, text: &str, method: &str, finding: Finding) -> Result<Done> {
+        let cite = |entries: &[Entry]| -> Vec<_> {
+            entries.iter().map(|entry| Evidence::new(&entry.body.id)).collect()
+        };
+        let unplaced = Remember::new(text).layer(Layer::Learned);
+        let (request, mut meaning) = match finding {
+            Finding::Fact { turn, quote, kind } => {
+                let quoted = [Evidence::new(&turn.body.id).quote(quote)];
+                let request = like(&turn.body, text).tags(care::topics(text)).evidence(quoted);
+                (request, Meaning::plain(kind, Detail::Statement))
+            }
+            Finding::Summary { turns } => {
+                let request = turns.last().map_or(unplaced, |last| like(&last.body, text));
+                let request = Remember { speaker: None, ..request.evidence(cite(turns)) };
+                (request, Meaning::plain(Kind::Episodic, Detail::Summary))
+            }
+            Finding::Observation { episodes, reading, key } => {
+                let project = episodes.first().and_then(|first| first.body.project.clone());
+                let request = Remember { project, ..unplaced.key(key).evidence(cite(episodes)) };
+                (request, Meaning { reading, ..Meaning::plain(Kind::Observation, Detail::Statement) })
+            }
+            Finding::Profile { traits, key } => {
+                let request = unplaced.key(key).evidence(cite(traits));
+                (request, Meaning::plain(Kind::Semantic, Detail::Profile))
+            }
+        };
+        let mut request = request.extraction_method(method);
+        screen::statement(&mut request)?;
+        if meaning.detail.form() == Form::Statement && meaning.reading.claims.is_empty() {
+            meaning.reading = claims::read(&request.text, &self.rules.attributes);
+        }
+        let said = self.call.local_time(request.said_at, None)?;
+        let mut draft = derived(request, meaning, &said, self.call.now)?;
+        // An account of what was said urges nothing and forbids nothing.
+        if draft.body.form() != Form::Statement || draft.body.kind == Kind::Observation {
+            (draft.body.stopped, draft.body.urged) = Default::default();
+        }
+        // All that a profile says is found where it was said.
+        if draft.body.form() == Form::Profile {
+            draft.body.passages.clear();
+        }
+        let findings = self.compare(&draft)?;
+        self.settle(&draft, &findings, None)
+    }
+}

@@ -1,0 +1,121 @@
+//! Enters a memory in the lookups by which later writes and reads will find it.
+
+use super::restatement::{wording, wording_lookup};
+use super::{guard, queue};
+use crate::claims::{self, Attributes};
+use crate::record::{Body, Change, Entry, Event, Reading, Saying, Step};
+use crate::storage::{Edit, Lookup, rank_of};
+use crate::text::hash_fields;
+use crate::{Form, Kind, Layer, Result, Status, names};
+
+/// Files what never changes about a new memory.
+pub(super) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> Result<()> {
+    let (body, address) = (&entry.body, entry.address);
+    if let Some(meeting) = body.detail.meeting() {
+        edit.enlist(Lookup::contact(&meeting.contact), body.valid_from, address)?;
+    }
+    match body.form() {
+        Form::Turn | Form::Interaction => return Ok(()),
+        Form::Procedure => edit.enlist(Lookup::Procedures, 0, address)?,
+        _ => {}
+    }
+    edit.enlist(wording_lookup(body), 0, address)?;
+    for quote in &body.evidence {
+        edit.enlist(Lookup::citing(&quote.id), 0, address)?;
+    }
+    for (lookup, items) in [(Lookup::Stopped, &body.stopped), (Lookup::Urging, &body.urged)] {
+        items.iter().try_for_each(|item| edit.enlist(lookup, guard::rank(body, item), address))?;
+    }
+    file_claims(edit, entry, attributes)
+}
+
+pub(super) fn file_claims(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> Result<()> {
+    let (body, address) = (&entry.body, entry.address);
+    for claim in &body.reading.claims {
+        for name in names::named_in(claim) {
+            edit.enlist(Lookup::entity(name), rank_of(&claim.attribute), address)?;
+        }
+    }
+    if takes_slots(body) {
+        for slot in slots(&body.reading, body, attributes) {
+            edit.enlist(slot, body.valid_from, address)?;
+        }
+    }
+    Ok(())
+}
+
+/// A noticed pattern neither replaces what was said nor is replaced by it.
+pub(super) fn takes_slots(body: &Body) -> bool {
+    !body.reading.claims.is_empty() && body.kind != Kind::Observation
+}
+
+/// The slots of `reading` in the project of `body`.
+pub(super) fn slots(reading: &Reading, body: &Body, attributes: &Attributes) -> Vec<Lookup> {
+    let project = hash_fields([body.project.as_deref()]);
+    let mut slots: Vec<_> =
+        reading.claims.iter().flat_map(|claim| claims::slots(claim, attributes)).collect();
+    slots.sort_unstable();
+    slots.dedup();
+    slots.into_iter().map(|slot| Lookup::Slot(slot ^ project)).collect()
+}
+
+pub(super) fn corrected_lookup(evidence: &Body) -> Lookup {
+    Lookup::Corrected(hash_fields([Some(&wording(&evidence.text))]))
+}
+
+/// Keeps every list that depends on a memory's status in step with it.
+pub(crate) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    let address = entry.address;
+    let is_replaced = matches!(entry.status(now), Status::Superseded | Status::Retracted);
+    let is_closed = entry.steps.last().is_some_and(Step::is_closed);
+    match entry.layer {
+        Layer::Told => {
+            let rank = (entry.body.importance * 1000.0) as i64;
+            edit.set_listed(Lookup::Told, rank, address, !is_replaced && !is_closed)?;
+        }
+        Layer::Now => {
+            let rank = entry.body.valid_until.unwrap_or(i64::MAX);
+            edit.set_listed(Lookup::Live, rank, address, !entry.has_ended(now))?;
+        }
+        Layer::Learned => {}
+    }
+    // Only the last step can be new, so only the one before can still be listed.
+    for (age, step) in entry.steps.iter().rev().take(2).enumerate().rev() {
+        let list = if step.is_closed() { Lookup::ClosedLoops } else { Lookup::OpenLoops };
+        edit.set_listed(list, step.due.unwrap_or(i64::MAX), address, age == 0 && !is_replaced)?;
+    }
+    queue::relist(edit, entry, now)?;
+    mark_turns(edit, entry, now)
+}
+
+/// A turn is taken at its word until something it says no longer simply stands. Only then is it
+/// linked to that, so that recalling any other turn reads nothing more.
+pub(super) fn mark_turns(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    let stands_as_said = entry.layer == entry.body.layer
+        && entry.is_in_line()
+        && entry.valid_until().is_none()
+        && entry.challengers.is_empty();
+    for quote in entry.body.evidence.iter().filter(|_| !stands_as_said) {
+        if let Some((words, (_, address))) = quote.words.as_ref().zip(edit.locate(&quote.id)?) {
+            mark_turn(edit, &edit.entry(address)?, words, entry, now)?;
+        }
+    }
+    Ok(())
+}
+
+/// Notes that `words` of `turn` stand or fall with `memory`.
+pub(super) fn mark_turn(
+    edit: &mut Edit,
+    turn: &Entry,
+    words: &str,
+    memory: &Entry,
+    now: i64,
+) -> Result<()> {
+    let is_new = turn.body.is_turn()
+        && turn.address.brain == memory.address.brain
+        && turn.sayings.iter().all(|saying| saying.memory.row != memory.address.row);
+    let Some(start) = turn.body.text.find(words).filter(|_| is_new) else { return Ok(()) };
+    let bytes = start as u32..(start + words.len()) as u32;
+    let change = Change::Says(Saying { memory: memory.link(), bytes });
+    edit.append_event(turn.address, Event { at: now, change })
+}
