@@ -1,19 +1,60 @@
 //! Notices health and money in a text, and what must not be urged on a person.
 
+mod clause;
+mod domain;
+mod guard;
+mod lexer;
+mod objects;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+use std::{cmp::Reverse, ops::ControlFlow};
+
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use lexer::{Token, each_sentence};
+
+const MAX_TOPICS: usize = 3;
+
 /// `health` if a text tells of someone's health, or `finance` if of a person's own money.
-pub(crate) fn domain(_text: &str) -> Option<&'static str> {
-    None
+pub(crate) fn domain(text: &str) -> Option<&'static str> {
+    let mut found = None;
+    each_sentence(text, |sentence| {
+        if domain::tells_of_health(sentence)
+            || guard::urges_medicine(sentence)
+            || !guard::stopped_medicines(sentence).is_empty()
+        {
+            found = Some("health");
+            return ControlFlow::Break(());
+        }
+        if found.is_none() && domain::tells_of_money(sentence) {
+            found = Some("finance");
+        }
+        ControlFlow::Continue(())
+    });
+    found
 }
 
 /// Up to three broad topics of a short text, such as `food` or `travel`.
-pub(crate) fn topics(_text: &str) -> Vec<&'static str> {
-    Vec::new()
+pub(crate) fn topics(text: &str) -> Vec<&'static str> {
+    let mut counts: Vec<(&'static str, usize)> = Vec::new();
+    each_sentence(text, |sentence| {
+        for topic in sentence.iter().filter_map(|token| token.topic) {
+            match counts.iter_mut().find(|(counted, _)| *counted == topic) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((topic, 1)),
+            }
+        }
+        ControlFlow::Continue(())
+    });
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts.into_iter().take(MAX_TOPICS).map(|(topic, _)| topic).collect()
 }
 
 /// Something that a person takes or pays. Field order is the file format.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Item {
     /// The same for every way of writing it.
     pub(crate) name: String,
@@ -22,11 +63,24 @@ pub(crate) struct Item {
 }
 
 /// What a text says was stopped or must be avoided: "I am not taking sertraline".
-pub(crate) fn stopped(_text: &str) -> Vec<Item> {
-    Vec::new()
+pub(crate) fn stopped(text: &str) -> Vec<Item> {
+    distinct_items(text, |sentence| {
+        let mut items = guard::stopped_medicines(sentence);
+        items.extend(guard::stopped_bills(sentence));
+        items
+    })
 }
 
 /// What an instruction or a reminder says to take or pay: "Take 50 mg of sertraline at eight".
-pub(crate) fn urged(_text: &str) -> Vec<Item> {
-    Vec::new()
+pub(crate) fn urged(text: &str) -> Vec<Item> {
+    distinct_items(text, guard::urged)
+}
+
+fn distinct_items(text: &str, find: impl Fn(&[Token]) -> Vec<Item>) -> Vec<Item> {
+    let (mut items, mut seen) = (Vec::new(), FxHashSet::default());
+    each_sentence(text, |sentence| {
+        items.extend(find(sentence).into_iter().filter(|item| seen.insert(item.clone())));
+        ControlFlow::Continue(())
+    });
+    items
 }
