@@ -100,8 +100,9 @@ impl<'s, 'a> Lead<'s, 'a> {
         let has_verb_of_telling = self.words().iter().any(|token| {
             token.is(BE | ORDER | HEDGE) || token.ends_with_any(&["ed", "forgot", "went", "likes"])
         });
-        let opening = Self { start: 0, ..*self };
-        is_infinitive && !has_verb_of_telling && !opening.has_subject()
+        let is_joined = self.border().is_some_and(|token| token.is(JOINER));
+        let shares_subject = is_joined && Self::of(self.sentence, self.start - 1).has_subject();
+        is_infinitive && !has_verb_of_telling && !self.has_subject() && !shares_subject
     }
 
     fn has_subject(&self) -> bool {
