@@ -1,0 +1,230 @@
+//! Reads "has never been", "used to live" and "stopped taking" as one verb and a mood.
+
+use crate::Tense;
+use crate::claims::lexicon::{self, *};
+use crate::claims::tokens::Token;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mood {
+    pub(crate) tense: Tense,
+    pub(crate) is_negated: bool,
+    /// It takes the place of something: "now", "instead", "no longer".
+    pub(crate) is_change: bool,
+    /// It is new, and may stand beside what held before: "started", "recently".
+    pub(crate) is_fresh: bool,
+    /// It stands beside something: "also".
+    pub(crate) is_added: bool,
+    pub(crate) is_perfect: bool,
+    pub(crate) is_progressive: bool,
+    /// "Will", as against "might" or "wants to".
+    pub(crate) is_certain: bool,
+    /// The verb follows a modal or the like, which a second verb would share.
+    pub(crate) governs: bool,
+}
+
+impl Default for Mood {
+    fn default() -> Self {
+        Self {
+            tense: Tense::Present,
+            is_negated: false,
+            is_change: false,
+            is_fresh: false,
+            is_added: false,
+            is_perfect: false,
+            is_progressive: false,
+            is_certain: false,
+            governs: false,
+        }
+    }
+}
+
+impl Mood {
+    /// Takes in `token` if it is an adverb.
+    pub(super) fn absorb(&mut self, token: &Token) -> bool {
+        if token.word == "no longer" {
+            (self.is_negated, self.is_change) = (true, true);
+            return true;
+        }
+        self.is_change |= token.is(CHANGE);
+        self.is_fresh |= token.is(FRESH);
+        self.is_added |= token.is(ADDITION);
+        if token.is(HEDGE) {
+            (self.tense, self.is_certain) = (Tense::Future, false);
+        }
+        token.is(ADVERB)
+    }
+
+    fn set_past(&mut self) {
+        if self.tense == Tense::Present {
+            self.tense = Tense::Past;
+        }
+    }
+
+    /// For a past event whose result still holds.
+    pub(crate) fn settled(self) -> Self {
+        let tense = if self.tense == Tense::Past { Tense::Present } else { self.tense };
+        Self { tense, ..self }
+    }
+
+    pub(crate) fn changed(self) -> Self {
+        Self { is_change: true, ..self.settled() }
+    }
+
+    pub(crate) fn denied(self) -> Self {
+        Self { is_negated: !self.is_negated, ..self }
+    }
+}
+
+/// The main verb's base form, and the tokens after it.
+pub(super) fn read<'t, 'a>(
+    mut tokens: &'t [Token<'a>],
+    mood: &mut Mood,
+    is_speaker: bool,
+) -> Option<(String, &'t [Token<'a>])> {
+    let mut is_finite = true;
+    loop {
+        tokens = skip_adverbs(tokens, mood);
+        let (token, after) = tokens.split_first()?;
+        let mut ahead_mood = *mood;
+        let ahead = skip_adverbs(after, &mut ahead_mood);
+        if token.is(MODAL) {
+            if ahead.first().is_some_and(|next| next.word == "rather") {
+                return Some(("prefer".to_owned(), &ahead[1..]));
+            }
+            let mood_was_present = mood.tense == Tense::Present;
+            // "Passwords must be long" is a rule that holds, and "I must go" is a plan.
+            let is_rule = token.is_any(&["must", "should"]) && !is_speaker;
+            if token.word != "can" && !is_rule {
+                mood.tense = Tense::Future;
+            }
+            mood.is_certain = token.word == "will" && mood_was_present;
+            (tokens, is_finite, mood.governs) = (after, false, true);
+            continue;
+        }
+        if token.is(FUNCTION & !AUXILIARY | NAME | NUMBER) || !token.word.is_ascii() {
+            return None;
+        }
+        let (verb, form) = lexicon::any_verb(token.word);
+        let is_own_past = verb == token.word && verb != "quit" && is_habit(after);
+        if is_finite && form == Form::Past && !is_own_past {
+            mood.set_past();
+            ahead_mood.set_past();
+        }
+        match helper(&verb, token, ahead, &mut ahead_mood) {
+            Some(next) => (tokens, *mood, is_finite) = (next, ahead_mood, false),
+            None if verb == "be" || verb == "have" => {
+                *mood = ahead_mood;
+                let has_got = verb == "have" && ahead.first().is_some_and(|t| t.word == "got");
+                return Some((verb, &ahead[usize::from(has_got)..]));
+            }
+            None if is_finite && form == Form::Gerund => return None,
+            None => return Some((verb, after)),
+        }
+    }
+}
+
+fn is_habit(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.is(HABIT)) && !tokens.iter().any(|token| token.word == "to")
+}
+
+fn skip_adverbs<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [Token<'a>] {
+    while let [token, rest @ ..] = tokens {
+        let is_before_verb = rest.first().is_some_and(|next| next.verb.is_some());
+        let is_manner =
+            token.word.ends_with("ly") && token.verb.is_none() && !token.is(NAME | HABIT);
+        if token.is(NEGATION) {
+            mood.is_negated = true;
+        } else if !mood.absorb(token)
+            && !(is_before_verb && (is_manner || token.is_any(&["both", "all", "only", "once"])))
+        {
+            break;
+        }
+        tokens = rest;
+    }
+    tokens
+}
+
+/// If `verb` only leads up to another, notes what it adds and gives the tokens from that other.
+fn helper<'t, 'a>(
+    verb: &str,
+    token: &Token,
+    ahead: &'t [Token<'a>],
+    mood: &mut Mood,
+) -> Option<&'t [Token<'a>]> {
+    let (next, further) = ahead.split_first()?;
+    let is_gerund = |token: &Token| {
+        token.form() == Some(Form::Gerund) || (token.word.ends_with("ing") && token.classes == 0)
+    };
+    let is_infinitive = next.word == "to"
+        && further.first().is_some_and(|t| t.verb.is_some_and(|(base, _)| base == t.word));
+    let has_later_gerund = further.first().is_some_and(is_gerund);
+    let class = lexicon::verb_classes(verb);
+    match verb {
+        "do" if mood.is_negated || (next.form() == Some(Form::Base) && !next.is(NOUN)) => {
+            mood.governs = true;
+            Some(ahead)
+        }
+        "have"
+            if next.word == "got"
+                && !further.first().is_some_and(|t| t.form() == Some(Form::Past)) =>
+        {
+            None
+        }
+        "have"
+            if next.form() == Some(Form::Past)
+                || (next.word.ends_with("ed") && next.classes == 0) =>
+        {
+            mood.is_perfect = true;
+            let lasts = further.iter().any(|t| t.word == "since")
+                || (further.iter().any(|t| t.word == "for")
+                    && further.last().is_some_and(|t| t.is(TIME)));
+            let is_event = lexicon::verb_classes(&any_verb(next.word).0) & SHIFTING != 0;
+            if is_event || !(lasts || (next.word == "been" && has_later_gerund)) {
+                mood.set_past();
+            }
+            Some(ahead)
+        }
+        "be" if next.form() == Some(Form::Gerund)
+            && (!further.is_empty() || kinds(next.word).is_empty()) =>
+        {
+            mood.is_progressive = true;
+            Some(ahead)
+        }
+        "use" if token.word == "used" && next.word == "to" => {
+            (mood.tense, mood.is_change, mood.governs) = (Tense::Past, true, true);
+            Some(further)
+        }
+        _ if is_infinitive
+            && (class & INTENDING != 0
+                || verb == "have"
+                || (verb == "go" && mood.is_progressive)
+                || mood.tense == Tense::Future) =>
+        {
+            (mood.tense, mood.governs) = (Tense::Future, true);
+            Some(further)
+        }
+        _ if class & INTENDING != 0
+            && (is_gerund(next) || (next.is(PREPOSITION) && has_later_gerund)) =>
+        {
+            mood.tense = Tense::Future;
+            Some(if is_gerund(next) { ahead } else { further })
+        }
+        _ if (class & CEASING != 0 && is_gerund(next))
+            || (verb == "give" && next.word == "up" && has_later_gerund) =>
+        {
+            // One who has not stopped still does it.
+            *mood = Mood { is_change: !mood.is_negated, ..mood.settled().denied() };
+            if mood.is_progressive {
+                mood.tense = Tense::Future;
+            }
+            Some(if is_gerund(next) { ahead } else { further })
+        }
+        _ if (class & STARTING != 0 && (is_gerund(next) || is_infinitive))
+            || (verb == "take" && next.word == "up" && has_later_gerund) =>
+        {
+            *mood = Mood { is_fresh: true, ..mood.settled() };
+            Some(if is_gerund(next) { ahead } else { further })
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,202 @@
+//! Matches a verb and the words after it against the phrases that state attributes.
+
+use super::noun_phrase::{self, Entity};
+use super::{Draft, Reader, guard};
+use crate::EntityType;
+use crate::Tense;
+use crate::claims::attributes::{Count, Definition, Effect, Phrase};
+use crate::claims::grammar::{self, Clause, Mood};
+use crate::claims::lexicon::*;
+use crate::claims::tokens::Token;
+
+struct Match<'r> {
+    phrase: &'r Phrase,
+    definition: &'r Definition,
+    length: usize,
+}
+
+impl<'r> Reader<'r> {
+    /// What a host's own phrase says, if the clause uses one.
+    pub(super) fn declared<'t, 'a>(
+        &self,
+        subject: &Entity,
+        clause: &'t Clause<'a>,
+    ) -> Option<Draft<'t, 'a>> {
+        let own = self.attributes.phrases(&clause.verb).take_while(|(_, d)| d.is_declared);
+        let (length, definition) = own
+            .filter_map(|(phrase, definition)| Some((phrase.length_in(&clause.rest)?, definition)))
+            .max_by_key(|(length, _)| *length)?;
+        let value = Some(&clause.rest[length..]).filter(|value| !value.is_empty())?;
+        Some(Draft::new(subject, &definition.name, clause.mood).valued(value))
+    }
+
+    /// The attribute that `verb` and `rest` state, if any.
+    pub(super) fn stated_attribute(&self, subject: &Entity, clause: &Clause) -> Option<&'r str> {
+        Some(&self.best(subject, &clause.verb, &clause.rest, clause.mood)?.definition.name)
+    }
+
+    pub(super) fn phrase(
+        &mut self,
+        subject: &Entity,
+        verb: &str,
+        rest: &[Token],
+        mood: Mood,
+    ) -> Option<()> {
+        let found = self.best(subject, verb, rest, mood)?;
+        let mut draft = self.draft(subject, verb, &found, rest, mood)?;
+        // In "works at Harlow as a nurse", the verb states a second attribute.
+        let stem = &rest[..found.length.saturating_sub(1)];
+        let verb = if found.definition.name == "employer" || found.definition.name == "occupation" {
+            "work"
+        } else {
+            verb
+        };
+        let stem = if verb == "work" { &[] } else { stem };
+        self.add_with_others(&mut draft, verb, stem)
+    }
+
+    /// Adds `draft`, and a claim for each phrase of its tail that states something with `verb`.
+    pub(super) fn add_with_others(
+        &mut self,
+        draft: &mut Draft,
+        verb: &str,
+        stem: &[Token],
+    ) -> Option<()> {
+        let (subject, mood) = (draft.subject.clone(), draft.mood);
+        let mut others = Vec::new();
+        draft.tail.retain(|chunk| {
+            let words = [stem, chunk.tokens].concat();
+            let found =
+                self.best(&subject, verb, &words, mood).filter(|found| found.length > stem.len());
+            let is_other = !mood.is_negated
+                && found.is_some_and(|found| found.definition.name != draft.attribute);
+            others.extend(is_other.then_some(words));
+            !is_other
+        });
+        self.add(draft.clone())?;
+        for words in others {
+            let is_read = self.phrase(&subject, verb, &words, mood).is_some();
+            self.is_whole &= is_read;
+        }
+        Some(())
+    }
+
+    fn best(&self, subject: &Entity, verb: &str, rest: &[Token], mood: Mood) -> Option<Match<'r>> {
+        let mut best: Option<Match> = None;
+        for (phrase, definition) in self.attributes.phrases(verb) {
+            let Some(length) = phrase.length_in(rest) else { continue };
+            let rank = |length, phrase: &Phrase| (length, !phrase.guard.is_empty());
+            let found = Match { phrase, definition, length };
+            if best
+                .as_ref()
+                .is_none_or(|best| rank(length, phrase) > rank(best.length, best.phrase))
+                && fits(&found, subject, verb, &rest[length..], mood)
+            {
+                best = Some(found);
+            }
+        }
+        best
+    }
+
+    fn draft<'t, 'a>(
+        &self,
+        subject: &Entity,
+        verb: &str,
+        found: &Match,
+        rest: &'t [Token<'a>],
+        mood: Mood,
+    ) -> Option<Draft<'t, 'a>> {
+        let Match { phrase, definition, length } = *found;
+        let value = &rest[length..];
+        let is_done = mood.tense == Tense::Past || verb == "be";
+        let mood = match phrase.effect {
+            Effect::Begins if !is_done => Mood { tense: Tense::Future, ..mood },
+            Effect::Begins => Mood { is_fresh: true, ..mood.settled() },
+            Effect::Ends => mood.changed().denied(),
+            Effect::Denies => mood.denied(),
+            Effect::Inverse if verb == "take" => mood.changed(),
+            Effect::Holds | Effect::Inverse => mood,
+        };
+        let is_thing = !subject.may_be_person();
+        let attribute =
+            if definition.name == "home" && is_thing { "location" } else { &definition.name };
+        let draft = Draft::new(subject, attribute, mood);
+        if let Some(fixed) = phrase.fixed_value {
+            return Some(draft.fixed(fixed, value));
+        }
+        if phrase.effect == Effect::Inverse {
+            return self.inverse(draft.valued(value), subject);
+        }
+        let mut draft =
+            if definition.takes == "time" { draft.timed(value) } else { draft.valued(value) };
+        // "Lives in a flat in Lisbon".
+        let town =
+            draft.tail.iter().position(|chunk| chunk.link == "in" && guard::is_name(chunk.body()));
+        if let Some(at) = town.filter(|_| attribute == "home" && !guard::is_name(draft.value)) {
+            let dwelling = std::mem::replace(&mut draft.value, draft.tail.remove(at).body());
+            draft = draft.qualified(format!("in {}", noun_phrase::name(dwelling)));
+        }
+        Some(draft)
+    }
+
+    /// "Priya leads Atlas" gives the lead of Atlas.
+    fn inverse<'t, 'a>(&self, mut draft: Draft<'t, 'a>, holder: &Entity) -> Option<Draft<'t, 'a>> {
+        draft.subject = self.entity(draft.value)?;
+        if draft.subject.is_name && draft.attribute == "lead" {
+            draft.subject.kind = EntityType::Project;
+        }
+        (draft.value, draft.fixed_value) = (&[], Some(holder.name.clone()));
+        Some(draft)
+    }
+}
+
+fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood) -> bool {
+    let Match { phrase, definition, .. } = found;
+    let needs_person =
+        definition.subject_type == Some(EntityType::Person) || definition.name == "takes";
+    let is_inverse = phrase.effect == Effect::Inverse;
+    if (needs_person != is_inverse || is_inverse && !needs_person) && !subject.may_be_person() {
+        return false;
+    }
+    let is_event = matches!(phrase.effect, Effect::Begins | Effect::Ends);
+    if is_event
+        && (mood.is_negated
+            || (phrase.effect == Effect::Ends && mood.tense != Tense::Past && verb != "be"))
+    {
+        return false;
+    }
+    // "I had lunch" and "I took a taxi" are events, not states that have ended.
+    let is_once = mood.tense == Tense::Past && !mood.is_change && phrase.effect == Effect::Holds;
+    if is_once
+        && found.length == 0
+        && definition.count != Count::One
+        && verb != "be"
+        && matches!(verb, "have" | "take" | "drive" | "drink" | "run" | "speak" | "study")
+    {
+        return false;
+    }
+    let chunks = grammar::chunks(after);
+    let object = chunks.first();
+    if phrase.fixed_value.is_some() {
+        return object.is_none_or(|chunk| chunk.is_time || !chunk.link.is_empty());
+    }
+    let Some(object) = object else { return false };
+    if definition.takes == "time" {
+        return object.is_time || (phrase.guard.is_empty() && guard::passes("time", object.tokens));
+    }
+    let has_place = chunks[1..].iter().any(|chunk| !chunk.is_time && chunk.link != "for");
+    let is_infinitive = object.link == "to" && matches!(&*definition.name, "likes" | "prefers");
+    let is_about = matches!(object.link, "about" | "around" | "over" | "under")
+        && definition.takes == "number";
+    let is_timeless = !object.is_time
+        || phrase.guard == "number"
+        || matches!(&*definition.name, "likes" | "prefers");
+    (object.link.is_empty() || is_infinitive || is_about)
+        && is_timeless
+        && !(has_place
+            && matches!(verb, "leave" | "drop" | "return")
+            && phrase.effect == Effect::Ends)
+        && !object.tokens[0].is(PARTICLE)
+        && !matches!(object.tokens, [only] if only.word == "home")
+        && guard::passes(phrase.guard, object.tokens)
+}
