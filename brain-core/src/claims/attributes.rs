@@ -71,8 +71,20 @@ pub(super) struct Phrase {
 impl Phrase {
     /// How many of the tokens after a verb are this phrase's. Articles in it are optional.
     pub(super) fn length_in(&self, tokens: &[Token]) -> Option<usize> {
+        Self::length_of(&self.words, tokens)
+    }
+
+    /// The same, for the phrase without its last "to" or "with".
+    pub(super) fn length_without_link(&self, tokens: &[Token]) -> Option<usize> {
+        Self::length_of(
+            self.words.trim_end_matches(" to").trim_end_matches(" with").trim_end_matches(" from"),
+            tokens,
+        )
+    }
+
+    fn length_of(words: &str, tokens: &[Token]) -> Option<usize> {
         let mut at = 0;
-        for word in self.words.split_whitespace() {
+        for word in words.split_whitespace() {
             let token = tokens.get(at)?;
             at += usize::from(token.word != word && token.is(ARTICLE | POSSESSIVE));
             tokens.get(at).filter(|token| token.word == word)?;

@@ -35,9 +35,9 @@ classes! {
     ARTICLE DETERMINER POSSESSIVE SPEAKER PRONOUN VAGUE PREPOSITION PARTICLE CONJUNCTION
     SUBORDINATOR SUPPOSING QUESTION AUXILIARY MODAL NEGATION FILLER OPENER CHANGE FRESH ADDITION
     HEDGE FORMER CURRENT HABIT TIME TIMELY RELATIVE ABBREVIATION TITLE FOREIGN LIGHT PERSON SEVERAL
-    ADJECTIVE NOUN
+    ADJECTIVE NOUN GIVEN USUAL
     // Classes of verbs.
-    PLAIN SHIFTING CEASING STARTING INTENDING REPORTING PERSONAL MAKING OCCASION
+    PLAIN SHIFTING CEASING STARTING INTENDING REPORTING PERSONAL MAKING OCCASION COLLECTING ENDING ACQUIRING
     // These come from a token's shape and place.
     NUMBER MARK NAME DATE GENITIVE
 }
@@ -187,16 +187,38 @@ pub(super) struct Membership {
     pub(super) kind: &'static str,
     /// The member, with those that it does not exclude.
     pub(super) group: &'static str,
-    pub(super) is_exclusive: bool,
+    pub(super) sort: Sort,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sort {
+    /// People commonly have several.
+    Collected,
+    Plain,
+    Tool,
+    /// Nothing is two of these at once.
+    Exclusive,
+}
+
+impl Membership {
+    pub(super) fn is_exclusive(&self) -> bool {
+        self.sort == Sort::Exclusive
+    }
 }
 
 static KINDS: Table<Vec<Membership>> = LazyLock::new(|| {
     let mut table = FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(800, Default::default());
     for (label, groups) in lines(include_str!("vocabulary/kinds.txt")) {
-        let (kind, is_exclusive) = (label.trim_start_matches('!'), label.starts_with('!'));
+        let kind = label.trim_start_matches(['!', '+', '~']);
+        let sort = match label.chars().next() {
+            Some('!') => Sort::Exclusive,
+            Some('+') => Sort::Collected,
+            Some('~') => Sort::Tool,
+            _ => Sort::Plain,
+        };
         for group in list(groups) {
             for member in group.split('/') {
-                table.entry(member).or_default().push(Membership { kind, group, is_exclusive });
+                table.entry(member).or_default().push(Membership { kind, group, sort });
             }
         }
     }

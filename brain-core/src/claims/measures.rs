@@ -1,6 +1,6 @@
 //! Reads numbers, amounts, clock times and dates into a form that does not depend on spelling.
 
-use super::lexicon::{self, NUMBER};
+use super::lexicon::{self, FUNCTION, NUMBER, TIME};
 use super::tokens::Token;
 
 #[derive(Clone, Debug)]
@@ -45,6 +45,13 @@ impl Measure {
         match self.dimension {
             "weekday" => self.size as u8 & !(other.size as u8) == 0,
             _ => self.digits.strip_prefix(&other.digits).is_some_and(|rest| rest.starts_with('.')),
+        }
+    }
+
+    /// Makes "41 years" the plain number that an age usually is.
+    pub(super) fn count_years(&mut self) {
+        if self.dimension == "duration" {
+            *self = Self::new("number", self.size / (365.25 * DAY_SECONDS));
         }
     }
 
@@ -106,7 +113,11 @@ impl<'a> Scanner<'_, 'a> {
         if !matches!(word, "a" | "an" | "per" | "every" | "each") {
             return None;
         }
-        if let Some(size) = self.unit(1, "duration").or((self.word(1) == "second").then_some(1.0)) {
+        if let Some(size) = self.unit(1, "duration").or(match self.word(1) {
+            "second" => Some(1.0),
+            "night" if word != "every" && !self.found.is_empty() => Some(DAY_SECONDS),
+            _ => None,
+        }) {
             let is_length = word.starts_with('a') && self.found.is_empty() && self.at < 2;
             return self.take(2, if is_length { "duration" } else { "period" }, size);
         }
@@ -136,6 +147,15 @@ impl<'a> Scanner<'_, 'a> {
                 Some(())
             }
             "ordinal" => self.take(1, if self.is_by_month(1) { "day" } else { "number" }, size),
+            // The "night" of "night shift" is part of a name.
+            "daypart"
+                if self
+                    .tokens
+                    .get(self.at + 1)
+                    .is_some_and(|next| !next.is(FUNCTION | NUMBER | TIME)) =>
+            {
+                None
+            }
             "times" | "period" | "daypart" | "season" | "month" => self.take(1, dimension, size),
             _ => None,
         }

@@ -25,14 +25,22 @@ pub(super) fn is_known(name: &str) -> bool {
     PLACES.contains_key(name)
 }
 
+pub(super) fn has_districts(name: &str) -> bool {
+    PLACES.values().any(|place| place.level == "district" && place.within == Some(name))
+}
+
 /// A place, then each that holds it.
 fn chain(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| PLACES.get(name)?.within)
 }
 
+pub(super) fn lies_in(part: &str, whole: &str) -> bool {
+    chain(part).any(|name| name == whole)
+}
+
 /// Whether one of two named places may lie in the other. An unlisted place is taken for a town.
 pub(super) fn may_nest(first: &str, second: &str) -> bool {
-    if chain(first).any(|name| name == second) || chain(second).any(|name| name == first) {
+    if lies_in(first, second) || lies_in(second, first) {
         return true;
     }
     let level = |name| PLACES.get(name).map_or("city", |place| place.level);

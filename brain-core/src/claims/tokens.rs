@@ -158,6 +158,9 @@ impl Source {
 
     fn push_word<'a>(&'a self, start: usize, word: &'a str, tokens: &mut Vec<Token<'a>>) {
         let text = &self.text[start..start + word.len()];
+        if word == "m" && tokens.last().is_some_and(|last| last.word == "i") {
+            return tokens.push(Token::new(text, "am", start));
+        }
         let Some((length, first, second)) = contraction(word) else {
             return tokens.push(Token::new(text, word, start));
         };
@@ -217,9 +220,17 @@ fn mark_names(tokens: &mut [Token]) {
         if !token.is_capitalised() || token.word == "i" || token.text.contains(' ') || is_shouted {
             continue;
         }
-        let is_unknown = token.classes & !(FOREIGN | TITLE | ABBREVIATION) == 0;
+        let is_unknown = token.classes & !(FOREIGN | TITLE | ABBREVIATION | GIVEN) == 0;
         if !opens || (is_unknown && token.verb.is_none()) || (token.is(MODAL) && is_before_verb) {
-            token.classes = token.classes & (TIME | HABIT | NUMBER | TITLE | LIGHT) | NAME;
+            let is_calendar = matches!(unit(token.word), Some(("weekday" | "month" | "season", _)))
+                || token.is_any(&["am", "pm"]);
+            let kept = HABIT
+                | NUMBER
+                | TITLE
+                | LIGHT
+                | GIVEN
+                | if is_calendar { TIME | TIMELY } else { TIMELY };
+            token.classes = token.classes & kept | NAME;
             token.verb = None;
         }
     }

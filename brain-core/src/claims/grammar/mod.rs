@@ -9,6 +9,7 @@ pub(super) use verb_group::Mood;
 
 use super::Attributes;
 use super::lexicon::*;
+use super::places;
 use super::tokens::Token;
 
 #[derive(Clone)]
@@ -113,7 +114,7 @@ fn clause<'a>(
     let end = (0..after.len()).find(|at| ends_clause(&clause, after, *at, attributes));
     let own = &after[..end.unwrap_or(after.len())];
     for (at, token) in own.iter().enumerate() {
-        let is_modifier = at > 0 && own[at - 1].is(ARTICLE) && !token.is(FILLER);
+        let is_modifier = at > 0 && own[at - 1].is(ARTICLE);
         if is_modifier || !clause.mood.absorb(token) {
             clause.rest.push(*token);
         }
@@ -169,8 +170,17 @@ fn ends_clause(clause: &Clause, tokens: &[Token], at: usize, attributes: &Attrib
     let token = tokens[at];
     let next = tokens.get(at + 1);
     let is_subject = |token: &Token| token.is_any(&["i", "we", "he", "she", "they"]);
-    if token.is_any(&["because", "but", "although", "though", "whereas", "which", "who", "where"])
-        || (token.is_any(&["so", "that", "since", "as", "until"]) && next.is_some_and(is_subject))
+    if token.is_any(&[
+        "because",
+        "but",
+        "although",
+        "though",
+        "whereas",
+        "which",
+        "who",
+        "where",
+        "especially",
+    ]) || (token.is_any(&["so", "that", "since", "as", "until"]) && next.is_some_and(is_subject))
         || (token.word == "that" && next.is_some_and(|t| t.verb.is_some() || t.is(MODAL)))
         || (token.is_any(&["-", ":"]) && !next.is_some_and(|t| t.is(NUMBER)))
     {
@@ -184,7 +194,16 @@ fn ends_clause(clause: &Clause, tokens: &[Token], at: usize, attributes: &Attrib
     }
     let ahead = skip_openers(&tokens[at..], &mut Mood::default());
     let piece = ahead.iter().take_while(|token| !token.is(MARK | CONJUNCTION)).count();
-    continues(clause, ahead)
+    // After a comma that is no part of a list, a date or an address comes an afterthought.
+    let is_afterthought = token.word == ","
+        && !tokens[at..].iter().any(|token| token.is_any(&["and", "or"]))
+        && ahead.first().is_some_and(|next| {
+            !next.is(NAME | NUMBER | NEGATION | PREPOSITION | TIME | HABIT | DATE)
+                && next.word != "instead of"
+                && !places::is_known(next.word)
+        });
+    is_afterthought
+        || continues(clause, ahead)
         || ahead.first().is_some_and(|token| token.is(PRONOUN) && piece > 1)
         || subject::length(&ahead[..piece], attributes).is_some_and(|length| length + 1 < piece)
 }

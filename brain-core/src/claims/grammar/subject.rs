@@ -115,6 +115,16 @@ fn is_noun_phrase(subject: &[Token], predicate: &[Token]) -> bool {
             && !pair[1].is(NUMBER)
             && !pair[0].is(PREPOSITION | CONJUNCTION | MARK | DETERMINER)
     });
+    let is_fragment = !first.is_capitalised()
+        && match first.form() {
+            Some(Form::Past) => true,
+            Some(Form::Gerund) => subject.len() > 2,
+            _ => first.word.ends_with("ed") && subject.len() > 1,
+        };
     let is_foreign = subject.iter().any(|token| token.is(FOREIGN) && !token.is(NAME));
-    !is_command && !has_second_start && !is_foreign && !first.is_any(&["use", "make", "ensure"])
+    !is_command
+        && !is_fragment
+        && !has_second_start
+        && !is_foreign
+        && !first.is_any(&["use", "make", "ensure"])
 }

@@ -47,7 +47,7 @@ pub(crate) fn is_time(tokens: &[Token]) -> bool {
     // "55 a month" is an amount.
     let is_rate =
         matches!(tokens, [.., n, per, _] if n.is(NUMBER) && per.is_any(&["a", "an", "per"]));
-    (is_hour || tokens.iter().any(is_anchor))
+    (is_hour || tokens.iter().any(|token| is_anchor(token) && !token.is(DETERMINER)))
         && !is_rate
         && tokens.iter().all(|token| is_anchor(token) || token.is(GLUE) || is_ordinal(token))
 }

@@ -101,7 +101,7 @@ pub(super) fn read<'t, 'a>(
             (tokens, is_finite, mood.governs) = (after, false, true);
             continue;
         }
-        if token.is(FUNCTION & !AUXILIARY | NAME | NUMBER) || !token.word.is_ascii() {
+        if (token.is(FUNCTION | NAME | NUMBER) && token.verb.is_none()) || !token.word.is_ascii() {
             return None;
         }
         let (verb, form) = lexicon::any_verb(token.word);
@@ -118,6 +118,12 @@ pub(super) fn read<'t, 'a>(
                 return Some((verb, &ahead[usize::from(has_got)..]));
             }
             None if is_finite && form == Form::Gerund => return None,
+            None if mood.is_negated
+                && matches!(verb.as_str(), "stand" | "bear")
+                && ahead.first().is_some_and(|t| !t.is(PREPOSITION | MARK)) =>
+            {
+                return Some(("like".to_owned(), after));
+            }
             None => return Some((verb, after)),
         }
     }
@@ -156,11 +162,25 @@ fn helper<'t, 'a>(
         token.form() == Some(Form::Gerund) || (token.word.ends_with("ing") && token.classes == 0)
     };
     let is_infinitive = next.word == "to"
-        && further.first().is_some_and(|t| t.verb.is_some_and(|(base, _)| base == t.word));
+        && further.first().is_some_and(|t| match t.verb {
+            Some((base, _)) => {
+                base == t.word && !(verb == "go" && t.is(NOUN) && further.len() == 1)
+            }
+            None => {
+                t.classes == 0
+                    && !matches!(verb, "go" | "look")
+                    && (verb == "have" || verb_classes(verb) & INTENDING != 0)
+            }
+        });
     let has_later_gerund = further.first().is_some_and(is_gerund);
     let class = lexicon::verb_classes(verb);
     match verb {
-        "do" if mood.is_negated || (next.form() == Some(Form::Base) && !next.is(NOUN)) => {
+        "do" if (mood.is_negated
+            && !next.is(OPENS_NOUN)
+            && (next.verb.is_some() || token.word != "does" || !mood.is_change))
+            || (next.form() == Some(Form::Base)
+                && (!next.is(NOUN) || verb_classes(next.word) & PERSONAL != 0)) =>
+        {
             mood.governs = true;
             Some(ahead)
         }
@@ -172,12 +192,13 @@ fn helper<'t, 'a>(
         }
         "have"
             if next.form() == Some(Form::Past)
+                || next.is_any(&["become", "come"])
+                || (next.word == "run" && !further.is_empty())
                 || (next.word.ends_with("ed") && next.classes == 0) =>
         {
             mood.is_perfect = true;
             let lasts = further.iter().any(|t| t.word == "since")
-                || (further.iter().any(|t| t.word == "for")
-                    && further.last().is_some_and(|t| t.is(TIME)));
+                || (further.iter().any(|t| t.word == "for") && further.iter().any(|t| t.is(TIME)));
             let is_event = lexicon::verb_classes(&any_verb(next.word).0) & SHIFTING != 0;
             if is_event || !(lasts || (next.word == "been" && has_later_gerund)) {
                 mood.set_past();
@@ -190,6 +211,10 @@ fn helper<'t, 'a>(
             mood.is_progressive = true;
             Some(ahead)
         }
+        "go" if next.form() == Some(Form::Gerund) => Some(ahead),
+        "know" if next.word == "how" && further.first().is_some_and(|t| t.word == "to") => {
+            Some(&further[1..])
+        }
         "use" if token.word == "used" && next.word == "to" => {
             (mood.tense, mood.is_change, mood.governs) = (Tense::Past, true, true);
             Some(further)
@@ -198,12 +223,13 @@ fn helper<'t, 'a>(
             && (class & INTENDING != 0
                 || verb == "have"
                 || (verb == "go" && mood.is_progressive)
-                || mood.tense == Tense::Future) =>
+                || (matches!(verb, "like" | "love") && mood.tense == Tense::Future)) =>
         {
             (mood.tense, mood.governs) = (Tense::Future, true);
             Some(further)
         }
         _ if class & INTENDING != 0
+            && !matches!(verb, "need" | "want" | "expect")
             && (is_gerund(next) || (next.is(PREPOSITION) && has_later_gerund)) =>
         {
             mood.tense = Tense::Future;
@@ -219,7 +245,10 @@ fn helper<'t, 'a>(
             }
             Some(if is_gerund(next) { ahead } else { further })
         }
-        _ if (class & STARTING != 0 && (is_gerund(next) || is_infinitive))
+        _ if (matches!(verb, "come" | "grow")
+            && is_infinitive
+            && further[0].is_any(&["love", "like", "enjoy", "hate", "prefer"]))
+            || (class & STARTING != 0 && (is_gerund(next) || is_infinitive))
             || (verb == "take" && next.word == "up" && has_later_gerund) =>
         {
             *mood = Mood { is_fresh: true, ..mood.settled() };

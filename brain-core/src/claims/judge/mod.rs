@@ -1,15 +1,19 @@
 //! Decides how two statements bear on each other, from their claims alone.
 
-mod clash;
+mod denial;
+mod difference;
 mod frame;
+mod hints;
+mod pair;
+mod rivals;
 mod slots;
 mod values;
 
 pub(crate) use frame::entity_key;
 pub(crate) use slots::slots;
 
-use self::clash::{Bearing, bearing};
 use self::frame::Frame;
+use self::pair::{Bearing, bearing};
 use super::Attributes;
 use crate::record::Reading;
 

@@ -96,7 +96,7 @@ pub(super) fn rivalry(old: &Gist, new: &Gist) -> Option<&'static Membership> {
     let rivals = old
         .kinds()
         .filter(|a| !is_shared(a) && new.kinds().any(|b| b.kind == a.kind && !is_shared(b)));
-    rivals.max_by_key(|member| member.is_exclusive)
+    rivals.max_by_key(|member| member.sort)
 }
 
 /// Whether two values differ only in words of one group, such as "concise" and "brief".

@@ -22,7 +22,7 @@ impl Reader<'_> {
                     .iter()
                     .skip(1)
                     .any(|t| t.is(AUXILIARY | MODAL) || t.form() == Some(Form::Third))
-                || rest[0].word == "that");
+                || rest[0].is_any(&["that", "its"]));
         if is_report
             || matches!(
                 verb.as_str(),
@@ -40,12 +40,27 @@ impl Reader<'_> {
         {
             return None;
         }
+        if let Some(()) = self.appointment(&subject, clause) {
+            return Some(());
+        }
+        if let [hours, rest @ ..] = &rest[..]
+            && verb == "work"
+            && hours.is_any(&["part-time", "full-time"])
+        {
+            self.add(Draft::new(&subject, "status", *mood).valued(&[*hours]))?;
+            return if rest.is_empty() {
+                Some(())
+            } else {
+                self.action(&subject, &Clause { rest: rest.to_vec(), ..clause.clone() })
+            };
+        }
         let special = match verb.as_str() {
             "have" | "own" => self.possession(&subject, rest, *mood),
             "like" | "love" | "prefer" | "enjoy" | "hate" => self.taste(&subject, clause),
             "use" => self.role(&subject, rest, *mood),
             "pay" | "spend" | "charge" => self.payment(&subject, clause),
             "keep" | "store" | "park" | "host" => self.placing(clause),
+            "take" | "ride" | "catch" => self.commute(&subject, clause),
             "become" | "remain" => {
                 let mood = if verb == "become" { clause.mood.changed() } else { clause.mood };
                 self.equate(&clause.subject, rest, mood)
@@ -125,9 +140,11 @@ impl Reader<'_> {
         let noun = &object[usize::from(object[0].is(ARTICLE) || object[0].word == "no")..];
         let after = &rest[object.len()..];
         if let Some(name) = chunks.get(1).filter(|chunk| matches!(chunk.link, "named" | "called")) {
-            self.add(Draft::new(subject, "has", mood).valued(object))?;
             let relation =
                 self.attributes.for_noun(noun.last()?.word).filter(|d| d.takes == "name");
+            if relation.is_none() || noun.len() > 1 {
+                self.add(Draft::new(subject, "has", mood).valued(object))?;
+            }
             let draft = match relation {
                 Some(relation) => Draft::new(subject, &relation.name, mood),
                 None => Draft::new(&subject.owned(noun), "name", mood),
@@ -136,6 +153,23 @@ impl Reader<'_> {
             return self.add(draft.valued(name.body()));
         }
         let mood = if object[0].word == "no" { mood.denied() } else { mood };
+        let (head, modifiers) = noun.split_last()?;
+        if head.is_any(&["hair", "eyes"]) && !modifiers.is_empty() && after.is_empty() {
+            let part = subject.owned(&[*head]);
+            let mut traits = modifiers.chunks(1).filter(|word| !word[0].is(FUNCTION));
+            return traits.try_for_each(|word| self.describe(&part, word, mood));
+        }
+        if after.iter().any(|token| token.is(HABIT) || token.word == "most") {
+            let is_any = |kinds: &[&str]| kinds.iter().any(|kind| guard::passes(kind, &[*head]));
+            let verb = if is_any(&["alcohol", "hot drink"]) {
+                "drink"
+            } else if is_any(&["meat", "fish"]) {
+                "eat"
+            } else {
+                return None;
+            };
+            return self.deed(subject, verb, rest, mood);
+        }
         if let Some(of) = noun.iter().position(|token| token.word == "of") {
             let definition = self.attributes.for_noun(&spell(&noun[..of]));
             let value = &rest[object.len() - noun.len() + of + 1..];
@@ -145,13 +179,36 @@ impl Reader<'_> {
             return is_amount
                 .then(|| self.add(Draft::new(subject, &attribute, mood).valued(value)))?;
         }
-        let (head, modifiers) = noun.split_last()?;
         let definition = self.attributes.for_noun(head.word)?;
-        let is_value = matches!(&*definition.name, "allergy" | "intolerance")
+        let is_value = (matches!(&*definition.name, "allergy" | "intolerance")
+            && !modifiers.is_empty())
             || (definition.takes == "number" && modifiers.first()?.is(NUMBER));
         let draft = Draft::new(subject, &definition.name, mood);
         is_value
             .then(|| self.add(Draft { value: modifiers, tail: grammar::chunks(after), ..draft }))?
+    }
+
+    /// "Has a new therapist, Malik".
+    fn appointment(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
+        matches!(clause.verb.as_str(), "have" | "hire" | "get" | "find" | "appoint")
+            .then_some(())?;
+        let comma = clause.rest.iter().position(|token| token.word == ",")?;
+        let ([article, role @ ..], [_, name @ ..]) = clause.rest.split_at(comma) else {
+            return None;
+        };
+        let is_new = role.first()?.word == "new";
+        let noun = spell(&role[usize::from(is_new)..]);
+        let relation = self.attributes.for_noun(&noun);
+        let is_role = relation.is_some() || (is_new && guard::passes("occupation", role));
+        (article.is(ARTICLE)
+            && is_role
+            && !name.is_empty()
+            && name.iter().all(|token| token.is(NAME)))
+        .then_some(())?;
+        let mood = Mood { is_fresh: is_new, ..clause.mood.settled() };
+        self.add(
+            Draft::new(subject, relation.map_or(&noun, |known| &known.name), mood).valued(name),
+        )
     }
 
     /// "Likes X best", "likes to swim", "prefers working alone".
@@ -163,6 +220,13 @@ impl Reader<'_> {
         let mut rest = clause.rest.clone();
         if let Some(at) = degree {
             rest.drain(at - usize::from(rest[at - 1].word == "the")..=at);
+        }
+        if let [to, be, called, name @ ..] = &rest[..]
+            && spell(&[*to, *be, *called]) == "to be called"
+            && !name.is_empty()
+        {
+            return self
+                .add(Draft::new(subject, "favourite", clause.mood).qualified("name").valued(name));
         }
         if rest.first()?.word == "to" {
             rest.remove(0);
@@ -209,10 +273,27 @@ impl Reader<'_> {
         let is_place =
             matches!(place.link, "in" | "on" | "at") && !place.is_time && !place.body().is_empty();
         (is_place && thing.link.is_empty() && guard::passes("the", thing.tokens)).then_some(())?;
-        let attribute = if guard::passes("host", place.body()) { "uses" } else { "location" };
+        let attribute = if clause.verb == "host" && !guard::passes("city", place.body()) {
+            "host"
+        } else {
+            "location"
+        };
         self.add(
             Draft::new(&self.entity(thing.tokens)?, attribute, clause.mood).valued(place.body()),
         )
+    }
+
+    /// "Takes the train to work".
+    fn commute(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
+        let chunks = grammar::chunks(&clause.rest);
+        let [means, goal, tail @ ..] = &chunks[..] else { return None };
+        let is_commute = goal.link == "to" && goal.tokens.last()?.is_any(&["work", "office"]);
+        let draft = Draft {
+            value: means.tokens,
+            tail: tail.to_vec(),
+            ..Draft::new(subject, "commute", clause.mood)
+        };
+        (is_commute && guard::passes("transport", means.tokens)).then(|| self.add(draft))?
     }
 
     /// "Builds in React" is a use of React, for building.
@@ -256,6 +337,17 @@ impl Reader<'_> {
                 self.add(Draft::new(subject, "uses", mood).valued(new.body()))?;
                 self.is_whole &= chunks.len() == 2;
                 self.add(Draft::new(subject, "does", mood.denied()).valued(old.tokens))
+            }
+            ("celebrate", [day, ..])
+                if day.tokens.len() == 3
+                    && day.tokens[0].is(POSSESSIVE)
+                    && day.tokens[2].word == "birthday"
+                    && day.tokens[1].is(NUMBER) =>
+            {
+                let age = day.tokens[1].word.trim_end_matches(char::is_alphabetic);
+                self.add(
+                    Draft::new(subject, "age", clause.mood.changed()).fixed(age, &clause.rest[3..]),
+                )
             }
             ("get", [pet, ..])
                 if guard::passes("pet", pet.tokens) && guard::passes("a", pet.tokens) =>

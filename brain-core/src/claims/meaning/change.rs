@@ -24,8 +24,9 @@ const REPLACING: &[&str] = &[
     "port",
     "swap",
     "rewrite",
+    "shift",
 ];
-const MOVING: &[&str] = &["move", "relocate", "transfer"];
+const MOVING: &[&str] = &["move", "relocate", "transfer", "migrate"];
 
 impl Reader<'_> {
     pub(super) fn change(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
@@ -56,6 +57,7 @@ impl Reader<'_> {
         {
             return None;
         }
+        let is_return = verb == "go" && clause.rest.first()?.word == "back";
         let is_kept = |token: &&Token| {
             !(token.is(PARTICLE) || token.is_any(&["forward", "house"]) && verb == "move")
         };
@@ -84,7 +86,15 @@ impl Reader<'_> {
             && (gist.words.is_empty() || new[0].is(NUMBER))
             && !guard::passes("street", new);
         let is_measure = is_measure || grammar::is_time(new);
-        if new.is_empty() || !(is_measure || REPLACING.contains(&verb) || verb == "rename") {
+        if new.is_empty()
+            || !(is_measure
+                || REPLACING.contains(&verb)
+                || verb == "rename"
+                || (is_return
+                    && gist.kinds().any(|m| m.sort != Sort::Exclusive)
+                    && new.len() == 1
+                    && gist.place().is_none()))
+        {
             return None;
         }
         let mood = clause.mood.changed();
@@ -157,6 +167,16 @@ impl Reader<'_> {
             ("disable", _) | ("turn" | "switch", Some("off")) => "disabled",
             ("call", Some("off")) => "cancelled",
             ("cancel", _) if clause.rest.first()?.word == "the" => "cancelled",
+            ("cancel", _) if clause.rest.first()?.is(POSSESSIVE) => {
+                self.phrase(&self.entity(&clause.subject)?, "cancel", &clause.rest, clause.mood)?;
+                "cancelled"
+            }
+            ("make", _) => {
+                let (state, thing) = clause.rest.split_last()?;
+                let is_state = kinds(state.word).iter().any(|member| member.is_exclusive());
+                let is_fit = is_state && (guard::passes("the", thing) || guard::is_name(thing));
+                return is_fit.then(|| self.equate(thing, &[*state], clause.mood.changed()))?;
+            }
             ("deprecate", _) => "deprecated",
             _ => return None,
         };

@@ -15,6 +15,23 @@ impl Reader<'_> {
     pub(super) fn copula(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
         let Clause { rest, mood, .. } = clause;
         let first = rest.first()?;
+        if subject.is_speaker()
+            && first.is_any(&["good", "well", "fine", "great", "alright"])
+            && rest.len() == 1
+        {
+            return None;
+        }
+        if let [way, to, amount @ ..] = &rest[..]
+            && way.is_any(&["up", "down"])
+            && to.word == "to"
+            && amount.first()?.is(NUMBER)
+            && (way.word == "down" || mood.is_change)
+        {
+            return self.equate(&clause.subject, amount, mood.changed());
+        }
+        if first.word == "to" && mood.is_perfect {
+            return self.deed(subject, "go", rest, *mood);
+        }
         match self.stated_attribute(subject, clause) {
             // "The deadline is set for Friday" gives a deadline.
             Some("time") => {
@@ -24,7 +41,7 @@ impl Reader<'_> {
             Some(_) => return self.phrase(subject, "be", rest, *mood),
             None => {}
         }
-        let is_state = lexicon::kinds(first.word).iter().any(|member| member.is_exclusive)
+        let is_state = lexicon::kinds(first.word).iter().any(|member| member.is_exclusive())
             || lexicon::synonym(&spell(&rest[..rest.len().min(2)])).is_some()
             || first.is(ADJECTIVE);
         match first.verb {
@@ -33,6 +50,14 @@ impl Reader<'_> {
                     Clause { verb: verb.to_owned(), rest: rest[1..].to_vec(), ..clause.clone() };
                 self.shift(subject, &passive, true)
                     .or_else(|| self.deed(subject, verb, &passive.rest, *mood))
+            }
+            None if !is_state
+                && first.classes == 0
+                && first.word.ends_with("ed")
+                && !subject.may_be_person()
+                && rest.get(1).is_some_and(|next| next.is(PREPOSITION | HABIT)) =>
+            {
+                self.deed(subject, &lexicon::any_verb(first.word).0, &rest[1..], *mood)
             }
             // What "was cancelled" stays so.
             _ if is_state
@@ -57,7 +82,12 @@ impl Reader<'_> {
     ) -> Option<()> {
         let chunks = grammar::chunks(rest);
         let first = chunks.first()?;
-        if first.is_time && mood.tense == Tense::Future && !mood.is_progressive && mood.is_certain {
+        let is_event = !subject[0].is(PRONOUN) && guard::passes("city", first.tokens);
+        if (first.is_time || is_event)
+            && mood.tense == Tense::Future
+            && !mood.is_progressive
+            && mood.is_certain
+        {
             mood.tense = Tense::Present;
         }
         if let Some(property) =
@@ -88,7 +118,12 @@ impl Reader<'_> {
         let property = self.property(&rest[..end]).filter(|property| property.is_owned)?;
         let takes = property.definition.map(|definition| definition.takes);
         let is_fit = match takes {
-            Some("name") | None => entity.may_be_person(),
+            Some("name") => entity.may_be_person(),
+            None => {
+                entity.may_be_person()
+                    && rest.iter().any(|t| t.is(POSSESSIVE | GENITIVE) || t.word == "the")
+                    && !rest[0].is(PREPOSITION)
+            }
             Some(guard) => guard::passes(guard, subject),
         };
         let mut draft = property.draft(mood).fixed(&entity.name, &rest[end..]);
@@ -99,7 +134,19 @@ impl Reader<'_> {
     }
 
     /// Picks the attribute by what `rest` looks like.
-    fn describe(&mut self, subject: &Entity, rest: &[Token], mood: Mood) -> Option<()> {
+    pub(super) fn describe(&mut self, subject: &Entity, rest: &[Token], mood: Mood) -> Option<()> {
+        // "Two weeks behind schedule" is a state with a degree.
+        if let [count, unit, state @ ..] = rest
+            && count.is(NUMBER)
+            && unit.is(TIME)
+            && leading_state(state) == Some(state.len())
+            && !state[0].is_any(&["long", "short"])
+        {
+            return self.add(Draft {
+                value: state,
+                ..Draft::new(subject, "status", mood).qualified(show(&rest[..2]))
+            });
+        }
         let first = *grammar::chunks(rest).first()?;
         let gist = Gist::of(first.tokens, false);
         let draft = |attribute| Draft::new(subject, attribute, mood);
@@ -133,7 +180,7 @@ impl Reader<'_> {
         if !first.link.is_empty() {
             let is_where = !matches!(
                 first.link,
-                "for" | "about" | "with" | "as" | "to" | "by" | "from" | "when" | "without"
+                "for" | "about" | "as" | "to" | "by" | "from" | "when" | "without"
             );
             let mut draft = draft(if is_where && !subject.is_person() { "location" } else { "is" })
                 .valued(rest);
@@ -151,19 +198,35 @@ impl Reader<'_> {
             if let Some(kind) = PERSONAL_KINDS.iter().find(|kind| gist.head_is(kind) && is_single) {
                 return self.add_with_others(&mut draft(kind).valued(rest), "work", &[]);
             }
+            if let [role, place, ..] = grammar::chunks(rest)[..]
+                && place.link == "at"
+                && guard::passes("a", role.tokens)
+                && guard::passes("company", place.body())
+                && !last.is_any(&["regular", "member", "customer", "patient", "guest", "volunteer"])
+            {
+                return self.add_with_others(&mut draft("occupation").valued(rest), "work", &[]);
+            }
+            if gist.head_is("condition") {
+                return self.add(draft("has").valued(rest));
+            }
             if subject.is_speaker() && rest.iter().all(|token| token.is(NAME)) {
                 return self.add(draft("name").valued(rest));
             }
             if let Some((verb, object)) =
                 doer(first.tokens).filter(|_| first.tokens.len() == rest.len())
             {
-                return self.add(draft(verb).fixed(&object, &[]));
+                let mood = if last.word.starts_with("non-") { mood.denied() } else { mood };
+                return self.add(Draft::new(subject, verb, mood).fixed(&object, &[]));
             }
         }
-        let is_label = !subject.is_person()
+        let is_label = (!subject.is_person()
+            || (!subject.is_speaker() && guard::passes("software", first.tokens)))
             && !last.is_adjective()
-            && (guard::is_name(first.tokens) || last.is(NUMBER));
-        self.add(draft(if is_label { "identity" } else { "is" }).valued(rest))
+            && !first.tokens[0].is(ADJECTIVE)
+            && (guard::is_name(first.tokens) || last.is(NUMBER | NAME));
+        let is_role = subject.name.split(' ').any(|word| classes(word) & USUAL != 0)
+            && first.tokens[0].is(ARTICLE);
+        self.add(draft(if is_label || is_role { "identity" } else { "is" }).valued(rest))
     }
 }
 
@@ -183,13 +246,15 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
         "name" => {
             let gist = Gist::of(value, false);
             let is_trait = PERSONAL_KINDS.iter().any(|kind| gist.head_is(kind))
-                || leading_state(value).is_some();
+                || leading_state(value).is_some()
+                || (definition.value_type.is_some()
+                    && !property.is_owned
+                    && guard::passes("software", value));
             is_bare
                 && (guard::is_name(value) || value[0].word.contains('@'))
                 && (!is_trait || definition.name == "name")
         }
-        "" if definition.name == "favourite"
-            || definition.name == "status"
+        "" if matches!(&*definition.name, "favourite" | "status" | "goal")
             || definition.is_declared =>
         {
             true
@@ -212,7 +277,7 @@ fn leading_state(tokens: &[Token]) -> Option<usize> {
             let is_particle = *length == 1 && tokens[0].is(PREPOSITION);
             next.is(PREPOSITION | SUBORDINATOR) || (!is_particle && next.is(DATE | HABIT | MARK))
         });
-        is_whole && lexicon::kinds(term).iter().any(|member| member.is_exclusive)
+        is_whole && lexicon::kinds(term).iter().any(|member| member.is_exclusive())
     })
 }
 
@@ -236,8 +301,11 @@ fn amount_attribute(subject: &Entity, value: &[Token], gist: &Gist) -> &'static 
 /// "A beekeeper" keeps bees, and "a coffee drinker" drinks coffee.
 fn doer(value: &[Token]) -> Option<(&'static str, String)> {
     let [article, object @ .., head] = value else { return None };
-    let stem =
-        head.word.strip_suffix("er").filter(|_| article.is(ARTICLE) && head.word.is_ascii())?;
+    let stem = head
+        .word
+        .trim_start_matches("non-")
+        .strip_suffix("er")
+        .filter(|_| article.is_any(&["a", "an"]) && head.word.is_ascii())?;
     if head.is(PERSON) || object.iter().any(|token| token.is(ADJECTIVE)) {
         return None;
     }

@@ -5,39 +5,6 @@ use crate::claims::grammar;
 use crate::claims::lexicon::*;
 use crate::claims::tokens::Token;
 
-const SOFTWARE: &[&str] = &[
-    "database",
-    "cache",
-    "queue",
-    "programming language",
-    "framework",
-    "backend",
-    "editor",
-    "operating system",
-    "distribution",
-    "browser",
-    "shell",
-    "host",
-    "ci",
-    "forge",
-    "package manager",
-    "bundler",
-    "test runner",
-    "tracker",
-    "messenger",
-    "notes",
-    "payments",
-    "monitoring",
-    "web server",
-    "protocol",
-    "python installer",
-    "design tool",
-    "video call",
-    "streaming",
-    "phone",
-    "laptop",
-];
-
 pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
     let has = |words: &[&str]| value.iter().any(|token| token.is_any(words));
     let starts = |classes| value.first().is_some_and(|token| token.is(classes));
@@ -45,7 +12,11 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
     match guard {
         "" => true,
         "name" => is_name(value),
-        "company" => is_name(value) && gist().place().is_none() && !passes("team", value),
+        "company" => { is_name(value) && !passes("person", value) && gist().place().is_none()
+                && !passes("team", value)
+                && !passes("club", value)
+                && !passes("software", value)
+        }
         "place" => {
             gist().place().is_some()
                 || (is_name(value)
@@ -57,6 +28,12 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
         "city" => gist().place().is_some(),
         "street" => has(&["street", "road", "avenue", "lane", "st", "rd", "drive"]),
         "number" => value.iter().take(4).any(|t| t.is(NUMBER)) || gist().has_measure("number"),
+        "digits" => value.iter().all(|token| token.is(NUMBER | MARK)),
+        "taken" => !starts(ARTICLE) || passes("medicine", value),
+        "regimen" => has(&["diet", "keto", "paleo"]),
+        "supported" => value.iter().all(|token| token.is(NAME)) && gist().kinds().next().is_none(),
+        "duration" => gist().has_measure("duration") && gist().words.is_empty(),
+        "dr" => value.len() > 1 && value[0].is_any(&["dr", "doctor"]),
         "money" => {
             gist().has_measure("currency")
                 || (starts(NUMBER) && gist().words.is_empty() && !gist().has_measure("duration"))
@@ -64,13 +41,23 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
         "time" => grammar::is_time(value) || (value.len() == 1 && starts(NUMBER)),
         "the" => starts(POSSESSIVE) || (starts(ARTICLE) && value[0].word == "the"),
         "a" => starts(ARTICLE) && value[0].word != "the",
-        "person" => value.last().is_some_and(|last| last.is(SPEAKER | PERSON)) || starts(TITLE),
-        "team" => has(&["team", "department", "squad"]),
+        "person" => {
+            value.last().is_some_and(|last| last.is(SPEAKER | PERSON))
+                || starts(TITLE)
+                || (value.len() == 1 && starts(GIVEN))
+        }
+        "team" => {
+            has(&["team", "department", "squad"])
+                || (value.len() == 1 && passes("department", value))
+        }
         "school" => {
             has(&["school", "university", "college", "academy", "high", "elementary", "primary"])
                 && value.len() > 1
         }
-        "software" => gist().kinds().any(|member| SOFTWARE.contains(&member.kind)),
+        "software" => {
+            matches!(value, [name, version] if name.is(NAME) && version.is(NUMBER) && !name.is(TIME) && !name.is_any(&["room", "floor", "level", "platform", "gate", "building", "flat", "unit"]))
+                || gist().kinds().any(|member| member.sort == Sort::Tool)
+        }
         kind => gist().kinds().any(|member| member.kind == kind),
     }
 }

@@ -128,14 +128,33 @@ impl Reader<'_> {
         if let Some(draft) = self.declared(&subject, &clause) {
             return self.add(draft);
         }
-        if clause.verb == "be" {
+        if clause.rest.first().is_some_and(|token| token.is_any(&["that", "what", "how"])) {
+            return None;
+        }
+        if let Some(()) = self.mutual(&clause) {
+            return Some(());
+        }
+        // "Got pushed" is "was pushed".
+        let is_passive = clause.verb == "get"
+            && clause.rest.first().is_some_and(|t| t.form() == Some(Form::Past));
+        if clause.verb == "be" || (is_passive && self.stated_attribute(&subject, &clause).is_none())
+        {
+            clause.verb = "be".to_owned();
             return self.copula(&subject, &clause);
         }
         self.change(&subject, &clause).or_else(|| self.action(&subject, &clause))
     }
 
     /// Adds the claims of a draft, unless its value cannot be understood alone.
-    fn add(&mut self, draft: Draft) -> Option<()> {
+    fn add(&mut self, mut draft: Draft) -> Option<()> {
+        // "My wife's name is Farah" says who my wife is.
+        if draft.attribute == "name"
+            && let Some((owner, noun)) = draft.subject.split_owner()
+            && let Some(relation) =
+                self.attributes.for_noun(noun).filter(|d| d.value_type == Some(EntityType::Person))
+        {
+            (draft.attribute, draft.subject) = (relation.name.to_string(), owner);
+        }
         let Draft { subject, attribute, mut value, fixed_value, mut qualifiers, tail, mut mood } =
             draft;
         if let [first, rest @ ..] = value
@@ -144,7 +163,9 @@ impl Reader<'_> {
         {
             (value, mood) = (rest, mood.denied());
         }
-        if value.len() > LONGEST_VALUE || !noun_phrase::stands_alone(value) {
+        let is_bare_count = matches!(value, [only] if only.word == "one" || (only.is(NUMBER) && attribute == "has"))
+            && attribute != "age";
+        if value.len() > LONGEST_VALUE || is_bare_count || !noun_phrase::stands_alone(value) {
             return None;
         }
         let definition = self.attributes.named(&attribute);
@@ -156,7 +177,19 @@ impl Reader<'_> {
             matches!(chunk.link, "not" | "instead of")
                 || (attribute == "prefers" && matches!(chunk.link, "to" | "over" | "than"))
         };
-        let kept = tail.iter().filter(|chunk| !is_denial(chunk));
+        let is_clear =
+            |chunk: &&Chunk| chunk.link == "when" || noun_phrase::stands_alone(chunk.tokens);
+        if !tail.iter().all(|chunk| is_clear(&chunk)) {
+            self.is_whole = false;
+            (!value.is_empty() && attribute != "is").then_some(())?;
+        }
+        if attribute == "has"
+            && (guard::passes("pet", value) || guard::passes("person", value))
+            && guard::passes("a", value)
+        {
+            self.topic = Some(subject.owned(&value[1..]));
+        }
+        let kept = tail.iter().filter(|chunk| !is_denial(chunk)).filter(is_clear);
         qualifiers.extend(kept.map(|chunk| show(chunk.tokens)));
         qualifiers.extend((mood.is_added && is_single).then(|| "also".to_owned()));
         let subject_type = definition.and_then(|d| d.subject_type).unwrap_or(subject.kind);

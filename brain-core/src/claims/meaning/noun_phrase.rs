@@ -35,6 +35,13 @@ impl Entity {
         self.is_person() || self.is_name
     }
 
+    /// The owner and the last word of "my wife" or "Ravi's wife".
+    pub(super) fn split_owner(&self) -> Option<(Self, &str)> {
+        let (owner, noun) = self.name.rsplit_once(' ')?;
+        let name = if owner == "my" { SPEAKER_NAME } else { owner.strip_suffix("'s")? };
+        Some((Self { name: name.to_owned(), kind: EntityType::Person, is_name: false }, noun))
+    }
+
     /// "My dog", "Ravi's dog".
     pub(super) fn owned(&self, thing: &[Token]) -> Self {
         let owner = if self.is_speaker() { "my".to_owned() } else { format!("{}'s", self.name) };
@@ -90,7 +97,7 @@ impl<'r> Reader<'r> {
         let is_name = tokens.len() <= 3
             && tokens.iter().all(|t| {
                 t.is(NAME | TITLE)
-                    || (t.classes & !NOUN == 0 && (tokens.len() == 1 || t.verb.is_none()))
+                    || (t.classes & !(NOUN | GIVEN) == 0 && (tokens.len() == 1 || t.verb.is_none()))
             });
         Some(Entity { name: show(tokens), kind: common_type(tokens), is_name })
     }
@@ -196,7 +203,12 @@ fn common_type(tokens: &[Token]) -> EntityType {
         Some(head) if head.is(PERSON) || (tokens[0].is(TITLE) && tokens.len() > 1) => {
             EntityType::Person
         }
-        Some(head) if head.is(SPEAKER) => EntityType::Person,
+        Some(head)
+            if head.is(SPEAKER)
+                || (tokens[0].is(GIVEN) && tokens.len() <= 2 && head.is(NAME | GIVEN)) =>
+        {
+            EntityType::Person
+        }
         _ if tokens.iter().any(|token| token.word == "project") => EntityType::Project,
         _ => EntityType::Thing,
     }

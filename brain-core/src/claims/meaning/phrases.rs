@@ -30,7 +30,34 @@ impl<'r> Reader<'r> {
         Some(Draft::new(subject, &definition.name, clause.mood).valued(value))
     }
 
-    /// The attribute that `verb` and `rest` state, if any.
+    /// "Ana and Bo broke up" is "Ana broke up with Bo".
+    pub(super) fn mutual(&mut self, clause: &Clause) -> Option<()> {
+        let [mut first, mut second] = grammar::conjuncts(&clause.subject)[..] else { return None };
+        if second[0].is(SPEAKER) && second.len() == 1 {
+            std::mem::swap(&mut first, &mut second);
+        }
+        let subject = self.entity(first)?;
+        let (phrase, definition, length) =
+            self.attributes.phrases(&clause.verb).find_map(|(phrase, definition)| {
+                let is_mutual = matches!(&*definition.name, "spouse" | "partner" | "friend");
+                Some((
+                    phrase,
+                    definition,
+                    phrase.length_without_link(&clause.rest).filter(|_| is_mutual)?,
+                ))
+            })?;
+        let rest = [second, &clause.rest[length..]].concat();
+        let draft = self.draft(
+            &subject,
+            &clause.verb,
+            &Match { phrase, definition, length: 0 },
+            &rest,
+            clause.mood,
+        )?;
+        self.add(draft)
+    }
+
+    /// The attribute that the clause states by a phrase, if any.
     pub(super) fn stated_attribute(&self, subject: &Entity, clause: &Clause) -> Option<&'r str> {
         Some(&self.best(subject, &clause.verb, &clause.rest, clause.mood)?.definition.name)
     }
@@ -44,6 +71,12 @@ impl<'r> Reader<'r> {
     ) -> Option<()> {
         let found = self.best(subject, verb, rest, mood)?;
         let mut draft = self.draft(subject, verb, &found, rest, mood)?;
+        if verb == "join"
+            && draft.attribute == "employer"
+            && !draft.tail.iter().any(|chunk| chunk.link == "as")
+        {
+            draft = draft.qualified("joined");
+        }
         // In "works at Harlow as a nurse", the verb states a second attribute.
         let stem = &rest[..found.length.saturating_sub(1)];
         let verb = if found.definition.name == "employer" || found.definition.name == "occupation" {
@@ -118,6 +151,12 @@ impl<'r> Reader<'r> {
             Effect::Holds | Effect::Inverse => mood,
         };
         let is_thing = !subject.may_be_person();
+        // Where and when an event "will be" is already so.
+        let is_arranged = mood.is_certain
+            && matches!(definition.takes, "time" | "place")
+            && !subject.is_person()
+            && definition.name != "home";
+        let mood = if is_arranged { Mood { tense: Tense::Present, ..mood } } else { mood };
         let attribute =
             if definition.name == "home" && is_thing { "location" } else { &definition.name };
         let draft = Draft::new(subject, attribute, mood);
@@ -170,7 +209,6 @@ fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood
     if is_once
         && found.length == 0
         && definition.count != Count::One
-        && verb != "be"
         && matches!(verb, "have" | "take" | "drive" | "drink" | "run" | "speak" | "study")
     {
         return false;
@@ -189,7 +227,7 @@ fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood
     let is_about = matches!(object.link, "about" | "around" | "over" | "under")
         && definition.takes == "number";
     let is_timeless = !object.is_time
-        || phrase.guard == "number"
+        || matches!(phrase.guard, "number" | "duration")
         || matches!(&*definition.name, "likes" | "prefers");
     (object.link.is_empty() || is_infinitive || is_about)
         && is_timeless

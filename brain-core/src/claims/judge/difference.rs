@@ -1,0 +1,194 @@
+//! Judges a pair in which both claims affirm a value of one attribute.
+
+use super::frame::{Frame, IDENTITY};
+use super::pair::{Bearing, Pair, doubts_if};
+use super::values::{self, Overlap};
+use crate::EntityType;
+use crate::claims::attributes::Count;
+use crate::claims::lexicon::{self, COLLECTING, Sort, TITLE};
+use crate::claims::places;
+
+/// Measures that pick an occasion: what holds on Fridays need not hold on Mondays.
+const OCCASIONS: &[&str] = &["weekday", "daypart", "season"];
+
+impl Pair<'_, '_> {
+    pub(super) fn difference(&self) -> Bearing {
+        let Self { old, new, .. } = self;
+        if old.is_added || new.is_added {
+            return Bearing::None;
+        }
+        match self.scope {
+            Overlap::Apart => return doubts_if(self.is_other_setting()),
+            Overlap::Narrower | Overlap::Wider if !new.claim.is_change => return Bearing::None,
+            _ => {}
+        }
+        if self.is_other_occasion() {
+            return Bearing::None;
+        }
+        if self.words != Overlap::Apart {
+            return self.other_measure();
+        }
+        let is_distinct = matches!(old.attribute, "marital status" | "car" | "colour");
+        if !is_distinct
+            && self.measures.differing.is_empty()
+            && values::are_akin(&old.value, &new.value)
+        {
+            return Bearing::None;
+        }
+        if old.is_place && new.is_place {
+            self.other_place()
+        } else if old.family() == "is" {
+            self.other_state()
+        } else if old.is_single() && new.is_single() && self.is_one_attribute() {
+            self.other_value()
+        } else {
+            doubts_if(self.are_rivals())
+        }
+    }
+
+    /// One value with two settings that leave no room for each other: "insured with A", "with B".
+    fn is_other_setting(&self) -> bool {
+        let Self { old, new, .. } = self;
+        if self.words != Overlap::Equal || !self.measures.differing.is_empty() {
+            return false;
+        }
+        let is_one_link =
+            old.scope_link == new.scope_link && !matches!(&*old.scope_link, "" | "for");
+        let is_wish = matches!(old.attribute, "want" | "need" | "prefers");
+        let are_rivals = values::rivalry(&old.scope, &new.scope).is_some_and(|member| {
+            member.sort >= Sort::Tool || (is_wish && member.kind == "language")
+        });
+        let is_bound = old.is_verb && !old.verb_is(COLLECTING);
+        is_one_link && (new.claim.is_change || is_bound || (are_rivals && (old.is_verb || is_wish)))
+    }
+
+    /// "At 6 on weekdays" and "at 8 on Sundays", or a rule and its exception.
+    fn is_other_occasion(&self) -> bool {
+        let Self { old, new, .. } = self;
+        let differing = &self.measures.differing;
+        let occasions = differing.iter().filter(|dimension| OCCASIONS.contains(dimension)).count();
+        let is_routine = old.is_habit || new.is_habit || old.family() != "time";
+        let are_apart = occasions > 0
+            && is_routine
+            && (differing.len() > occasions || self.words == Overlap::Apart);
+        let is_exception = new.is_habit
+            && !old.is_habit
+            && occasions == 0
+            && !differing.contains(&"period")
+            && OCCASIONS.iter().any(|dimension| new.value.has_measure(dimension));
+        !new.claim.is_change && (are_apart || is_exception)
+    }
+
+    /// Nothing but the value of the earlier claim would be lost with it.
+    pub(super) fn is_lossless(&self) -> bool {
+        let Self { old, new, .. } = self;
+        let is_implied = |dimension: &&str| matches!(*dimension, "currency" | "period");
+        let is_history = old.date.has_measure("year") && new.date.has_measure("year");
+        self.scope == Overlap::Equal
+            && self.is_one_attribute()
+            && self.measures.dropped.iter().all(is_implied)
+            && values::words(&old.details, &new.details).keeps_old()
+            && !is_history
+    }
+
+    /// The later value surely leaves no room for the earlier.
+    fn is_sole(&self) -> bool {
+        let Self { old, new, .. } = self;
+        let is_one = |frame: &Frame| {
+            frame.is_known
+                && (frame.count == Count::One
+                    || (frame.count == Count::Usual && new.claim.is_change))
+        };
+        // "My dog is called Rex" may be about a second dog.
+        let is_named_thing = old.attribute == "name" && !old.subject.is_empty();
+        is_one(old) && is_one(new) && (new.claim.is_change || !is_named_thing)
+    }
+
+    /// The same words, or more or fewer of them, with another number or time.
+    fn other_measure(&self) -> Bearing {
+        let Self { old, new, measures, .. } = self;
+        let differs = |dimension| measures.differing.contains(&dimension);
+        let is_change = new.claim.is_change;
+        let is_other_basis = differs("period") && differs("number") && !is_change;
+        let is_other_thing = self.words != Overlap::Equal && old.count == Count::Many;
+        let is_diary = old.attribute == "has"
+            && !old.is_habit
+            && !is_change
+            && old.value.measures.iter().any(|measure| measure.is_calendar());
+        let is_list = matches!(old.attribute, "likes" | "is") && !is_change;
+        if is_other_basis || is_other_thing || is_diary || is_list || self.are_links_apart() {
+            return Bearing::None;
+        }
+        if measures.differing.is_empty() {
+            // "On Friday" and then "moved to 4 May", or "twice a week" and then "daily".
+            let is_other_form = measures.overlap == Overlap::Apart && measures.shared == 0;
+            let is_other_word =
+                old.family() == "time" && self.words != Overlap::Equal && measures.shared == 0;
+            return doubts_if(is_change && (is_other_form || is_other_word));
+        }
+        let is_comparable = self.words.keeps_old() && !differs("currency") && !differs("period");
+        let is_one_dimension = measures.differing == ["period"] && old.family() == "time";
+        self.replaces_if(
+            self.is_sole() && self.is_lossless() && (is_comparable || is_one_dimension),
+        )
+    }
+
+    fn other_value(&self) -> Bearing {
+        let Self { old, new, measures, .. } = self;
+        let is_change = new.claim.is_change;
+        // "30 seconds" and "configurable", or "12 pages" and "3 charts", answer two questions.
+        let is_loose =
+            old.family() == IDENTITY && !old.is_declared && (old.is_loose() || new.is_loose());
+        let is_counted = !old.value.measures.is_empty() || !new.value.measures.is_empty();
+        let are_named = old.attribute == IDENTITY
+            && new.attribute == IDENTITY
+            && old.is_proper
+            && new.is_proper;
+        if is_loose && is_counted && !are_named && measures.differing.is_empty() && !is_change {
+            return Bearing::None;
+        }
+        let is_same_head = old.value.head() == new.value.head();
+        if old.attribute == "occupation" && is_same_head && !is_change {
+            return doubts_if(values::rivalry(&old.value, &new.value).is_some());
+        }
+        // "A bank" may be "Harlow", and "Dr Okafor" may be "Ada Okafor".
+        if old.attribute == "employer" && old.is_proper != new.is_proper && !is_change {
+            return Bearing::None;
+        }
+        let is_relation = matches!(old.attribute, "employer" | "school" | "bank")
+            || old.claim.value_type == Some(EntityType::Person);
+        let is_titled = |frame: &Frame| {
+            frame.value.words.first().is_some_and(|word| lexicon::classes(word) & TITLE != 0)
+        };
+        let is_vague = is_relation
+            && !old.is_declared
+            && (!old.is_proper
+                || !new.is_proper
+                || (is_same_head && is_titled(old) != is_titled(new)));
+        self.replaces_if(self.is_sole() && self.is_lossless() && !is_vague && !is_loose)
+    }
+
+    fn other_place(&self) -> Bearing {
+        let Self { old, new, .. } = self;
+        let is_change = new.claim.is_change;
+        let is_alike = old.value.head() == new.value.head()
+            || values::rivalry(&old.value, &new.value).is_some();
+        let is_whereabouts = old.attribute == "location";
+        let (before, after) = match (old.place_name(), new.place_name()) {
+            (Some(before), Some(after)) => (before, after),
+            (None, None) => return doubts_if(is_alike || is_change || is_whereabouts),
+            _ => return doubts_if(is_alike || (is_change && is_whereabouts)),
+        };
+        if places::may_nest(before, after) {
+            // One who "moved to" a town may well have left the country.
+            return doubts_if(
+                is_change && !places::lies_in(after, before) && !places::lies_in(before, after),
+            );
+        }
+        let may_be_part = |part, city| !places::is_known(part) && places::has_districts(city);
+        let is_clear = is_change || !(may_be_part(before, after) || may_be_part(after, before));
+        self.replaces_if(
+            self.is_sole() && self.is_lossless() && is_clear && old.is_proper && new.is_proper,
+        )
+    }
+}
