@@ -18,7 +18,7 @@ const HALF_DAY: f64 = 720.0;
 const DAY_SECONDS: f64 = 86_400.0;
 
 impl Measure {
-    fn new(dimension: &'static str, size: f64) -> Self {
+    pub(super) fn new(dimension: &'static str, size: f64) -> Self {
         Self { dimension, size, unit: 1.0, digits: String::new() }
     }
 

@@ -56,7 +56,7 @@ impl<'a> Token<'a> {
     /// By the lexicon, or else by its ending.
     pub(super) fn is_adjective(&self) -> bool {
         const ENDINGS: &[&str] = &["ful", "less", "ous", "able", "ible", "ive", "ish", "ing", "ed"];
-        !self.is(NAME)
+        (!self.is(NAME) || self.word.contains('-'))
             && (self.is(ADJECTIVE)
                 || (self.word.len() > 5 && ENDINGS.iter().any(|end| self.word.ends_with(end))))
     }

@@ -45,6 +45,15 @@ pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Pars
         let found = clause(tokens, mood, previous, attributes);
         follows_clause = found.is_some();
         let length = match found {
+            // What was only said, hoped or dreamt is not asserted.
+            Some((clause, length))
+                if verb_classes(&clause.verb) & REPORTING != 0
+                    && tokens
+                        .get(length)
+                        .is_some_and(|next| next.is(PRONOUN) || next.word == "that") =>
+            {
+                return Parse { is_whole: false, ..parse };
+            }
             Some((clause, length)) => {
                 parse.clauses.push(clause);
                 length

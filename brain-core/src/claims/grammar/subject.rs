@@ -18,7 +18,7 @@ pub(super) fn is_plural(subject: &[Token]) -> bool {
 /// The number of tokens before the verb group, if `tokens` start with a subject.
 pub(super) fn length(tokens: &[Token], attributes: &Attributes) -> Option<usize> {
     let first = tokens.first()?;
-    if first.is(PRONOUN) && tokens.get(1)?.word != "and" {
+    if (first.is(PRONOUN) || first.word == "there") && tokens.get(1)?.word != "and" {
         return Some(1);
     }
     if first.is(FUNCTION & !OPENS_NOUN & !PRONOUN) || first.is_any(&["let", "please", "no"]) {

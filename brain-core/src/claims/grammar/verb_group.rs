@@ -14,6 +14,7 @@ pub(crate) struct Mood {
     pub(crate) is_fresh: bool,
     /// It stands beside something: "also".
     pub(crate) is_added: bool,
+    pub(crate) is_repeat: bool,
     pub(crate) is_perfect: bool,
     pub(crate) is_progressive: bool,
     /// "Will", as against "might" or "wants to".
@@ -30,6 +31,7 @@ impl Default for Mood {
             is_change: false,
             is_fresh: false,
             is_added: false,
+            is_repeat: false,
             is_perfect: false,
             is_progressive: false,
             is_certain: false,
@@ -47,6 +49,7 @@ impl Mood {
         }
         self.is_change |= token.is(CHANGE);
         self.is_fresh |= token.is(FRESH);
+        self.is_repeat |= token.word == "again";
         self.is_added |= token.is(ADDITION);
         if token.is(HEDGE) {
             (self.tense, self.is_certain) = (Tense::Future, false);
@@ -101,7 +104,9 @@ pub(super) fn read<'t, 'a>(
             (tokens, is_finite, mood.governs) = (after, false, true);
             continue;
         }
-        if (token.is(FUNCTION | NAME | NUMBER) && token.verb.is_none()) || !token.word.is_ascii() {
+        if (token.is(FUNCTION | ADVERB | NAME | NUMBER) && token.verb.is_none())
+            || !token.word.is_ascii()
+        {
             return None;
         }
         let (verb, form) = lexicon::any_verb(token.word);
@@ -138,7 +143,11 @@ fn skip_adverbs<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [To
         let is_before_verb = rest.first().is_some_and(|next| next.verb.is_some());
         let is_manner =
             token.word.ends_with("ly") && token.verb.is_none() && !token.is(NAME | HABIT);
-        if token.is(NEGATION) {
+        if mood.is_negated && token.is_any(&["always", "usually", "often", "regularly", "normally"])
+        {
+            // "Not always" denies nothing, and no verb will be found here.
+            break;
+        } else if token.is(NEGATION) {
             mood.is_negated = true;
         } else if !mood.absorb(token)
             && !(is_before_verb && (is_manner || token.is_any(&["both", "all", "only", "once"])))

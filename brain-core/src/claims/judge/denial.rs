@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::pair::{Bearing, Pair, doubts_if};
-use super::values::Overlap;
+use super::values::{self, Overlap};
 
 /// What can be ended by selling, quitting or giving up its value.
 const RELINQUISHED: &[&str] = &["has", "car", "uses", "takes", "allergy", "member"];
@@ -30,6 +30,8 @@ impl<'c> Pair<'_, 'c> {
             );
         }
         let is_partial = !self.spans(self.scope)
+            || !self.spans(values::words(&old.details, &new.details))
+            || denial.is_passing()
             || (!denial.value.measures.is_empty() && !self.spans(self.measures.overlap));
         if is_partial && !new.claim.is_change {
             return Bearing::None;
@@ -44,7 +46,8 @@ impl<'c> Pair<'_, 'c> {
             && old.value.measures.iter().any(|m| m.dimension == "number" && m.size > 1.0);
         // What ended years ago may have begun again.
         let is_recent = !new.date.has_measure("year");
-        let is_whole = !is_partial && (new.is_negated || self.scope == Overlap::Equal);
+        let is_whole =
+            !is_partial && !new.is_passing() && (new.is_negated || self.scope == Overlap::Equal);
         self.replaces_if(is_exact && is_direct && is_whole && is_recent && !is_one_of_many)
     }
 

@@ -28,12 +28,9 @@ impl Pair<'_, '_> {
         if self.words != Overlap::Apart {
             return self.other_measure();
         }
-        let is_distinct = matches!(old.attribute, "marital status" | "car" | "colour");
-        if !is_distinct
-            && self.measures.differing.is_empty()
-            && values::are_akin(&old.value, &new.value)
-        {
-            return Bearing::None;
+        if self.measures.differing.is_empty() && values::are_akin(&old.value, &new.value) {
+            // "Single" and "divorced", "navy" and "blue", "Ubuntu" and "Linux".
+            return doubts_if(old.is_single() || new.claim.is_change);
         }
         if old.is_place && new.is_place {
             self.other_place()
@@ -56,7 +53,7 @@ impl Pair<'_, '_> {
             old.scope_link == new.scope_link && !matches!(&*old.scope_link, "" | "for");
         let is_wish = matches!(old.attribute, "want" | "need" | "prefers");
         let are_rivals = values::rivalry(&old.scope, &new.scope).is_some_and(|member| {
-            member.sort >= Sort::Tool || (is_wish && member.kind == "language")
+            member.sort >= Sort::Tool || (is_wish && new.scope.head_is("language"))
         });
         let is_bound = old.is_verb && !old.verb_is(COLLECTING);
         is_one_link && (new.claim.is_change || is_bound || (are_rivals && (old.is_verb || is_wish)))
@@ -83,12 +80,14 @@ impl Pair<'_, '_> {
     pub(super) fn is_lossless(&self) -> bool {
         let Self { old, new, .. } = self;
         let is_implied = |dimension: &&str| matches!(*dimension, "currency" | "period");
+        let details = values::words(&old.details, &new.details);
         let is_history = old.date.has_measure("year") && new.date.has_measure("year");
         self.scope == Overlap::Equal
             && self.is_one_attribute()
             && self.measures.dropped.iter().all(is_implied)
-            && values::words(&old.details, &new.details).keeps_old()
+            && (details == Overlap::Equal || (details.keeps_old() && new.claim.is_change))
             && !is_history
+            && !new.is_passing()
     }
 
     /// The later value surely leaves no room for the earlier.
@@ -126,11 +125,10 @@ impl Pair<'_, '_> {
                 old.family() == "time" && self.words != Overlap::Equal && measures.shared == 0;
             return doubts_if(is_change && (is_other_form || is_other_word));
         }
-        let is_comparable = self.words.keeps_old() && !differs("currency") && !differs("period");
-        let is_one_dimension = measures.differing == ["period"] && old.family() == "time";
-        self.replaces_if(
-            self.is_sole() && self.is_lossless() && (is_comparable || is_one_dimension),
-        )
+        let is_comparable =
+            self.words == Overlap::Equal && !differs("currency") && !differs("period");
+        let is_new_time = is_change && self.words.keeps_old() && old.family() == "time";
+        self.replaces_if(self.is_sole() && self.is_lossless() && (is_comparable || is_new_time))
     }
 
     fn other_value(&self) -> Bearing {
@@ -164,8 +162,13 @@ impl Pair<'_, '_> {
             && !old.is_declared
             && (!old.is_proper
                 || !new.is_proper
+                || (old.is_capitalised() && !new.is_capitalised() && !is_change)
                 || (is_same_head && is_titled(old) != is_titled(new)));
-        self.replaces_if(self.is_sole() && self.is_lossless() && !is_vague && !is_loose)
+        // "10 euros a user" and "200 euros a team" have two bases.
+        let is_other_basis = is_counted && (is_relation || old.is_amount);
+        self.replaces_if(
+            self.is_sole() && self.is_lossless() && !is_vague && !is_loose && !is_other_basis,
+        )
     }
 
     fn other_place(&self) -> Bearing {
@@ -184,6 +187,10 @@ impl Pair<'_, '_> {
             return doubts_if(
                 is_change && !places::lies_in(after, before) && !places::lies_in(before, after),
             );
+        }
+        let is_area = |frame: &Frame| frame.first_word() == "the" && frame.value.place().is_none();
+        if is_area(old) || is_area(new) {
+            return Bearing::Doubts;
         }
         let may_be_part = |part, city| !places::is_known(part) && places::has_districts(city);
         let is_clear = is_change || !(may_be_part(before, after) || may_be_part(after, before));

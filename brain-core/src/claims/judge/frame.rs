@@ -26,6 +26,7 @@ pub(super) struct Frame<'c> {
     pub(super) is_declared: bool,
     pub(super) is_verb: bool,
     pub(super) is_place: bool,
+    pub(super) is_amount: bool,
     /// The subject is the speaker, or something of theirs.
     pub(super) is_mine: bool,
     /// The subject's words, which are none for the speaker.
@@ -96,6 +97,7 @@ impl<'c> Frame<'c> {
             is_declared: definition.is_some_and(|definition| definition.is_declared),
             is_verb,
             is_place: definition.is_some_and(|definition| definition.takes == "place"),
+            is_amount: definition.is_some_and(|definition| definition.takes == "number"),
             is_mine,
             subject,
             light_word,
@@ -117,6 +119,18 @@ impl<'c> Frame<'c> {
         };
         for part in claim.qualifier.iter().flat_map(|qualifier| qualifier.split(", ")) {
             frame.qualify(&Source::new(part).phrase());
+        }
+        // "A vegan diet" is "vegan".
+        if frame.value.words.len() > 1 && frame.is_single() {
+            frame.value.words.pop_if(|last| last == attribute);
+        }
+        // "Once a week" is "weekly".
+        if frame.value.has_measure("period")
+            && !frame.value.has_measure("times")
+            && frame.value.measures.iter().all(|m| m.dimension == "period")
+            && frame.family() != IDENTITY
+        {
+            frame.value.measures.push(Measure::new("times", 1.0));
         }
         // "Munich, Germany" says no more than "Munich".
         if frame.is_place
@@ -144,6 +158,10 @@ impl<'c> Frame<'c> {
         }
         if part.len() == 1 && first.word == "joined" {
             self.is_tentative = true;
+            return;
+        }
+        if first.word == "again" {
+            self.is_relative = true;
             return;
         }
         if first.word == "also" {
@@ -259,6 +277,18 @@ impl<'c> Frame<'c> {
     pub(super) fn is_other_part_than(&self, other: &Self) -> bool {
         self.subject == other.subject
             && matches!((&self.light_word, &other.light_word), (Some(a), Some(b)) if a != b)
+    }
+
+    /// It is said of one day, and is not said to be a change: "I can't swim today".
+    pub(super) fn is_passing(&self) -> bool {
+        let is_day = |word: &String| {
+            matches!(word.as_str(), "today" | "tonight" | "tomorrow" | "this" | "next")
+        };
+        !self.claim.is_change && self.family() != "time" && self.date.words.iter().any(is_day)
+    }
+
+    pub(super) fn is_capitalised(&self) -> bool {
+        self.claim.value.contains(char::is_uppercase)
     }
 
     /// The first word of the value, as it was written.

@@ -129,7 +129,9 @@ impl<'f, 'c> Pair<'f, 'c> {
         let is_one_thing = old.subject == new.subject
             && !old.subject.last().is_some_and(|head| lexicon::classes(head) & SEVERAL != 0);
         // "I ran yesterday", said on two days, is two runs.
-        let is_moving = (old.is_relative || new.is_relative) && old.tense != Tense::Present;
+        // Nor does a claim show how firm a plan is.
+        let is_moving = old.tense == Tense::Future
+            || (old.tense == Tense::Past && (old.is_relative || new.is_relative));
         let is_alike = (self.is_sure || is_one_thing)
             && self.is_one_attribute()
             && (old.is_negated, old.tense, &old.links) == (new.is_negated, new.tense, &new.links)

@@ -1,6 +1,6 @@
 //! Files claims so that those which may clash or agree are found together.
 
-use super::frame::Frame;
+use super::frame::{Frame, IDENTITY};
 use crate::Tense;
 use crate::claims::Attributes;
 
@@ -30,7 +30,20 @@ pub(crate) fn slots(claim: &Claim, attributes: &Attributes) -> Vec<Term> {
         slots.push(by_attribute(if is_single { last } else { &subject }, frame.family()));
         slots.push(by_attribute(&topic, frame.family()));
     }
-    slots.extend(head.map(by_word));
+    match head {
+        // "The linter is ESLint" must meet "we dropped ESLint".
+        Some(word) if frame.attribute == IDENTITY => slots.push(slot("value", "", word)),
+        Some(word)
+            if !is_single
+                || frame.is_place
+                || frame.is_tool()
+                || frame.claim.value_type.is_some()
+                || matches!(frame.attribute, "car" | "occupation" | "takes") =>
+        {
+            slots.push(by_word(word))
+        }
+        _ => {}
+    }
     slots.extend(frame.denials().map(|denial| match denial.value.head() {
         Some(kind) if denial.attribute == "has" => by_word(kind),
         _ => by_attribute(&subject, denial.family()),
@@ -44,7 +57,9 @@ pub(crate) fn slots(claim: &Claim, attributes: &Attributes) -> Vec<Term> {
         // A kind is filed like a word, so that "no meat" meets "chicken". Tools are filed under no
         // owner, since what "we" use may be what "the backend" uses.
         let kind = frame.value.kinds().filter(|member| !member.is_exclusive()).last();
-        let owner = |sort| if sort == Sort::Tool { "" } else { subject.as_str() };
+        let owner = |sort| {
+            if sort == Sort::Tool || frame.attribute == IDENTITY { "" } else { subject.as_str() }
+        };
         slots.extend(kind.map(|member| slot("value", owner(member.sort), member.kind)));
     }
     if !is_event && !frame.value.measures.is_empty() && !frame.all_words().is_empty() {

@@ -46,7 +46,12 @@ pub(super) fn words(old: &[String], new: &[String]) -> Overlap {
     if letters(old) == letters(new) {
         return Overlap::Equal;
     }
-    Overlap::new(covers(new, old), covers(old, new))
+    match Overlap::new(covers(new, old), covers(old, new)) {
+        // "A Fiat car" is "a Fiat", but only the very same words can stand for each other.
+        Overlap::Equal if !new.iter().all(|word| old.contains(word)) => Overlap::Narrower,
+        Overlap::Equal if !old.iter().all(|word| new.contains(word)) => Overlap::Wider,
+        overlap => overlap,
+    }
 }
 
 pub(super) struct Measures {

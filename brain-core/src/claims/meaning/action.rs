@@ -60,6 +60,9 @@ impl Reader<'_> {
             "use" => self.role(&subject, rest, *mood),
             "pay" | "spend" | "charge" => self.payment(&subject, clause),
             "keep" | "store" | "park" | "host" => self.placing(clause),
+            "work" if !subject.may_be_person() && rest.is_empty() => {
+                self.add(Draft::new(&subject, "status", *mood).fixed("working", &[]))
+            }
             "take" | "ride" | "catch" => self.commute(&subject, clause),
             "become" | "remain" => {
                 let mood = if verb == "become" { clause.mood.changed() } else { clause.mood };
@@ -238,6 +241,9 @@ impl Reader<'_> {
     /// "Uses Postgres as its database".
     fn role(&mut self, subject: &Entity, rest: &[Token], mood: Mood) -> Option<()> {
         let [value, role] = grammar::chunks(rest)[..] else { return None };
+        if role.link == "as" && role.body().first()?.is_any(&["my", "our"]) {
+            return self.add(self.property(role.body())?.draft(mood).valued(value.tokens));
+        }
         let (head, modifiers) =
             role.body().split_last().filter(|_| matches!(role.link, "as" | "for"))?;
         let definition = self

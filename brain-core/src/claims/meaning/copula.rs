@@ -2,11 +2,11 @@
 
 use super::noun_phrase::{Entity, Property};
 use super::{Draft, Reader, guard};
-use crate::Tense;
 use crate::claims::gist::Gist;
 use crate::claims::grammar::{self, Clause, Mood};
 use crate::claims::lexicon::{self, *};
 use crate::claims::tokens::{Token, show, spell};
+use crate::{EntityType, Tense};
 
 /// Kinds of word that give a person's attribute of the same name.
 const PERSONAL_KINDS: &[&str] = &["marital status", "diet", "occupation", "nationality"];
@@ -115,7 +115,12 @@ impl Reader<'_> {
         mood: Mood,
     ) -> Option<()> {
         let end = rest.iter().position(|token| token.is(DATE | MARK)).unwrap_or(rest.len());
-        let property = self.property(&rest[..end]).filter(|property| property.is_owned)?;
+        let property = self.property(&rest[..end]).filter(|property| {
+            let is_post = property
+                .definition
+                .is_some_and(|d| d.takes == "name" && d.subject_type != Some(EntityType::Person));
+            property.is_owned || (is_post && entity.is_name && rest[0].word == "the")
+        })?;
         let takes = property.definition.map(|definition| definition.takes);
         let is_fit = match takes {
             Some("name") => entity.may_be_person(),
@@ -251,6 +256,7 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
                     && !property.is_owned
                     && guard::passes("software", value));
             is_bare
+                && !(is_remark && value.len() == 1 && value[0].word.contains('-'))
                 && (guard::is_name(value) || value[0].word.contains('@'))
                 && (!is_trait || definition.name == "name")
         }
@@ -283,8 +289,8 @@ fn leading_state(tokens: &[Token]) -> Option<usize> {
 
 fn amount_attribute(subject: &Entity, value: &[Token], gist: &Gist) -> &'static str {
     let has = |word: &str| value.iter().any(|token| token.word.ends_with(word));
-    let is_small =
-        matches!(&gist.measures[..], [only] if only.dimension == "number" && only.size < 120.0);
+    let is_small = matches!(&gist.measures[..], [only] if only.dimension == "number" && only.size < 120.0)
+        && value.last().is_some_and(|last| last.is(NUMBER));
     match () {
         () if has("old") || (is_small && gist.words.is_empty() && subject.may_be_person()) => "age",
         () if has("tall") || (subject.is_person() && gist.has_measure("length")) => "height",
@@ -313,5 +319,13 @@ fn doer(value: &[Token]) -> Option<(&'static str, String)> {
         .filter(|at| *at == 0 || (*at >= 3 && stem.len() - at >= 4))
         .find_map(|at| Some((at, lexicon::verb(&format!("{}ing", &stem[at..]))?.0)))?;
     let object = if at == 0 { show(object) } else { format!("{}s", &stem[..at]) };
-    Some((if verb == "love" { "likes" } else { verb }, object))
+    Some((
+        match verb {
+            "love" => "likes",
+            "speak" => "speaks",
+            "own" => "has",
+            _ => verb,
+        },
+        object,
+    ))
 }

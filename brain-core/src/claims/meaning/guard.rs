@@ -12,7 +12,10 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
     match guard {
         "" => true,
         "name" => is_name(value),
-        "company" => { is_name(value) && !passes("person", value) && gist().place().is_none()
+        "company" => {
+            is_name(value)
+                && !passes("person", value)
+                && gist().place().is_none()
                 && !passes("team", value)
                 && !passes("club", value)
                 && !passes("software", value)
@@ -33,6 +36,7 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
         "regimen" => has(&["diet", "keto", "paleo"]),
         "supported" => value.iter().all(|token| token.is(NAME)) && gist().kinds().next().is_none(),
         "duration" => gist().has_measure("duration") && gist().words.is_empty(),
+        "plan" => value.len() > 1 && has(&["plan", "tier", "tariff"]),
         "dr" => value.len() > 1 && value[0].is_any(&["dr", "doctor"]),
         "money" => {
             gist().has_measure("currency")

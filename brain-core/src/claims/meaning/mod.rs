@@ -110,6 +110,13 @@ impl<'t, 'a> Draft<'t, 'a> {
 impl Reader<'_> {
     fn clause(&mut self, clause: &Clause) -> Option<()> {
         let mut clause = clause.clone();
+        // "There are 24 students in the class" is "the class has 24 students".
+        if matches!(&clause.subject[..], [only] if only.word == "there") && clause.verb == "be" {
+            let link = clause.rest.iter().position(|token| token.is_any(&["in", "on", "at"]))?;
+            clause.rest.first().filter(|first| first.is(NUMBER))?;
+            clause.subject = clause.rest.split_off(link).split_off(1);
+            clause.verb = "have".to_owned();
+        }
         self.split_apposition(&mut clause.subject);
         let subject = self.entity(&clause.subject)?;
         if clause.subject.iter().any(|token| token.is(FORMER))
@@ -192,6 +199,8 @@ impl Reader<'_> {
         let kept = tail.iter().filter(|chunk| !is_denial(chunk)).filter(is_clear);
         qualifiers.extend(kept.map(|chunk| show(chunk.tokens)));
         qualifiers.extend((mood.is_added && is_single).then(|| "also".to_owned()));
+        qualifiers
+            .extend((mood.is_repeat && mood.tense == Tense::Past).then(|| "again".to_owned()));
         let subject_type = definition.and_then(|d| d.subject_type).unwrap_or(subject.kind);
         let claim = |value: &[Token], is_negated| Claim {
             subject: subject.name.clone(),

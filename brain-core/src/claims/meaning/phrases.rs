@@ -222,7 +222,11 @@ fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood
     if definition.takes == "time" {
         return object.is_time || (phrase.guard.is_empty() && guard::passes("time", object.tokens));
     }
-    let has_place = chunks[1..].iter().any(|chunk| !chunk.is_time && chunk.link != "for");
+    let has_place = chunks[1..].iter().any(|chunk| {
+        (!chunk.is_time && chunk.link != "for")
+            || chunk.link == "at"
+            || chunk.tokens[0].is_any(&["early", "late"])
+    });
     let is_infinitive = object.link == "to" && matches!(&*definition.name, "likes" | "prefers");
     let is_about = matches!(object.link, "about" | "around" | "over" | "under")
         && definition.takes == "number";
