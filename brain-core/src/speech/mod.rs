@@ -1,8 +1,33 @@
 //! Finds what is worth keeping in a person's turn, and what each part of it is for.
+//!
+//! `prose` leaves out what was pasted, `sentences` and `clauses` cut up the rest, and `voice`
+//! drops what is not the speaker's own. `extract` then offers each clause, with its shallow
+//! `grammar`, to `instructions`, `tasks`, `statements` and `reports`, in that order.
+
+mod clauses;
+mod extract;
+mod grammar;
+mod instructions;
+mod lexicon;
+mod procedures;
+mod prose;
+mod reports;
+mod sentences;
+mod statements;
+mod substance;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod voice;
+mod written;
 
 use std::ops::Range;
 
-use crate::claims::Attributes;
+use self::clauses::Stance;
+use self::reports::Deed;
+use self::tokens::Run;
+use crate::claims::{self, Attributes};
 use crate::record::Reading;
 
 /// One thing that a turn says, which can stand alone.
@@ -34,27 +59,69 @@ pub(crate) enum Purpose {
     Report,
 }
 
+impl Purpose {
+    fn is_statement(&self) -> bool {
+        matches!(self, Self::Fact | Self::Preference | Self::Episode)
+    }
+}
+
 /// The notes of one turn, in order and without overlap.
-pub(crate) fn notes(_turn: &str, _attributes: &Attributes) -> Vec<Note> {
-    Vec::new()
+pub(crate) fn notes(turn: &str, attributes: &Attributes) -> Vec<Note> {
+    let lowered = turn.to_ascii_lowercase();
+    let sentences = voice::own(sentences::split(turn, &lowered));
+    let note = |extract::Part { bytes, purpose }| {
+        let reading = if purpose.is_statement() {
+            claims::read(&turn[bytes.clone()], attributes)
+        } else {
+            Reading::default()
+        };
+        Note { bytes, purpose, reading }
+    };
+    extract::parts(turn, &sentences).into_iter().map(note).collect()
 }
 
 /// What a statement that was written on purpose is for. The default is `Fact`.
-pub(crate) fn purpose(_statement: &str, _reading: &Reading) -> Purpose {
-    Purpose::Fact
+pub(crate) fn purpose(statement: &str, _reading: &Reading) -> Purpose {
+    let lowered = statement.to_ascii_lowercase();
+    written::purpose(statement, &sentences::split(statement, &lowered))
 }
 
 /// The person in a text that is known to be a task, and whether it is a decision to make.
-pub(crate) fn task(_text: &str) -> (Option<String>, bool) {
-    (None, false)
+pub(crate) fn task(text: &str) -> (Option<String>, bool) {
+    let lowered = text.to_ascii_lowercase();
+    let tokens = tokens::tokens(text, &lowered, task_bytes(text));
+    (tasks::person(text, &tokens), tasks::is_decision(&tokens))
 }
 
 /// The sentences of a turn that its speaker asserts: no question, supposition, quotation or code.
-pub(crate) fn assertions(_turn: &str) -> Vec<Range<usize>> {
-    Vec::new()
+/// Of a sentence that goes on to ask or suppose, only the asserted clauses are given.
+pub(crate) fn assertions(turn: &str) -> Vec<Range<usize>> {
+    let lowered = turn.to_ascii_lowercase();
+    let mut asserted = Vec::new();
+    for sentence in voice::own(sentences::split(turn, &lowered)) {
+        let clauses = clauses::split(&sentence);
+        let is_asserted = |clause: &clauses::Clause| {
+            clause.stance == Stance::Meant
+                && (!sentence.is_in_prompt || matches!(clause.tokens.at(0), "i" | "my"))
+        };
+        for run in clauses.split(|clause| !is_asserted(clause)) {
+            let ends = run.first().zip(run.last());
+            asserted.extend(ends.map(|(a, z)| a.tokens.bytes().start..z.tokens.bytes().end));
+        }
+    }
+    asserted
 }
 
 /// How well `report` says that `task` is done. More is better, and `None` is not at all.
-pub(crate) fn completes(_report: &str, _task: &str) -> Option<u32> {
-    None
+pub(crate) fn completes(report: &str, task: &str) -> Option<u32> {
+    let (lowered_report, lowered_task) = (report.to_ascii_lowercase(), task.to_ascii_lowercase());
+    let task = tokens::tokens(task, &lowered_task, task_bytes(task));
+    let sentences = sentences::split(report, &lowered_report);
+    let meant = sentences.iter().flat_map(clauses::split).filter(|c| c.stance == Stance::Meant);
+    meant.filter_map(|clause| Deed::of(clause.tokens)?.completes(&task)).max()
+}
+
+/// A task says what it is in its first lines, and the bound keeps matching linear.
+fn task_bytes(task: &str) -> Range<usize> {
+    0..task.floor_char_boundary(500)
 }

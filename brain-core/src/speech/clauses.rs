@@ -1,0 +1,270 @@
+//! Cuts a sentence into clauses, and says how the speaker stands to each.
+
+use super::grammar::{self, Parse, Subject, Tense};
+use super::lexicon::{Form, List};
+use super::sentences::Sentence;
+use super::tokens::{Kind, Run, Token};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stance {
+    /// Stated or ordered, in the speaker's own voice.
+    Meant,
+    Asked,
+    /// Wished, guessed or made to depend on something.
+    Supposed,
+    /// Put in someone else's mouth.
+    Reported,
+}
+
+pub(super) struct Clause<'t> {
+    /// Without lead-ins and trailing fillers.
+    pub(super) tokens: &'t [Token<'t>],
+    pub(super) stance: Stance,
+}
+
+pub(super) fn split<'t>(sentence: &'t Sentence<'t>) -> Vec<Clause<'t>> {
+    let mut clauses: Vec<Clause> = Vec::new();
+    let mut rest = &sentence.tokens[..];
+    let mut inherited = None;
+    loop {
+        rest = without_lead_in(rest);
+        let end = first_clause_length(rest);
+        let tokens = without_trailer(&rest[..end]);
+        rest = &rest[end..];
+        if !tokens.is_empty() {
+            let stance = inherited.unwrap_or_else(|| stance(tokens));
+            clauses.push(Clause { tokens, stance });
+            // What "if" or "she said" governs runs on through "and", as far as a "but".
+            let joint = &rest[..rest.len() - without_lead_in(rest).len()];
+            let turns = joint.has_word(&["but", ";"]) || joint.has(List::Reality);
+            inherited = match stance {
+                Stance::Supposed | Stance::Reported if !turns => Some(stance),
+                Stance::Asked if joint.has_word(&["and", "or"]) => Some(stance),
+                _ => None,
+            };
+        }
+        if rest.is_empty() {
+            break;
+        }
+    }
+    if sentence.has_question_mark && !clauses.iter().any(|clause| asks(clause.tokens)) {
+        // In "I moved to Porto, remember?" there is no telling how much is in doubt.
+        clauses.iter_mut().for_each(|clause| clause.stance = Stance::Asked);
+    }
+    clauses
+}
+
+/// Takes "oh, by the way," and "remember that" off the front.
+pub(super) fn without_lead_in<'r, 't>(mut tokens: &'r [Token<'t>]) -> &'r [Token<'t>] {
+    loop {
+        let is_set_off = |length: &usize| {
+            tokens.get(*length).is_none_or(|next| {
+                next.is_mark()
+                    || next.is_any(&["i", "my", "we", "our", "always", "never"])
+                    || tokens[*length..].opens(List::LeadIn)
+            })
+        };
+        let is_cause = |length: &usize| {
+            matches!(tokens.at(*length), "i" | "my" | "we" | "our")
+                && Parse::of(&tokens[*length..]).is_some_and(|parse| parse.tense != Tense::Past)
+        };
+        let length = match tokens.first() {
+            Some(first) if first.is_mark() && !first.is_any(&["$", "£", "€"]) => Some(1),
+            _ if tokens.opens(List::Reminder) || tokens.opens(List::Standing) => None,
+            _ => (tokens.opening(List::Aside).filter(is_set_off))
+                .max(tokens.opening(List::LeadIn))
+                .max(tokens.opening(List::Cause).filter(is_cause)),
+        };
+        match length {
+            Some(length) => tokens = &tokens[length..],
+            None => return tokens,
+        }
+    }
+}
+
+/// Takes ", by the way" and "lol" off the end.
+pub(super) fn without_trailer<'r, 't>(mut tokens: &'r [Token<'t>]) -> &'r [Token<'t>] {
+    const LONGEST_TRAILER: usize = 6;
+    while let Some((last, rest)) = tokens.split_last() {
+        let closes = last.word == ")" && rest.has_word(&["("]);
+        let mut starts = tokens.len().saturating_sub(LONGEST_TRAILER)..tokens.len();
+        let is_trailer =
+            |at: &usize| tokens[*at..].opening(List::Trailer) == Some(tokens.len() - at);
+        tokens = match starts.find(is_trailer) {
+            Some(at) => &tokens[..at],
+            None if last.is_mark() && !closes && !last.is_any(&["€", "$", "£", "°"]) => rest,
+            None => break,
+        };
+    }
+    tokens
+}
+
+fn first_clause_length(tokens: &[Token]) -> usize {
+    let mut depth = 0_u32;
+    for at in 1..tokens.len() {
+        match tokens.at(at) {
+            "(" => depth += 1,
+            ")" => depth = depth.saturating_sub(1),
+            _ if depth == 0 && breaks(&tokens[..at], &tokens[at..]) => return at,
+            _ => {}
+        }
+    }
+    tokens.len()
+}
+
+/// Whether one clause ends with `left` and another begins in `right`.
+fn breaks(left: &[Token], right: &[Token]) -> bool {
+    let word = right.at(0);
+    let is_pause = matches!(word, "," | "-" | ";" | ":");
+    let is_joint = matches!(word, "and" | "but" | "so" | "plus" | "&" | "btw");
+    if !is_pause && !is_joint {
+        return runs_on(left, right);
+    }
+    let next = without_lead_in(right);
+    let joint = &right[..right.len() - next.len()];
+    let Some(before) = Parse::of(left) else {
+        if asks(left) {
+            return is_pause && begins_clause(next, joint);
+        }
+        // A greeting or a name can be let go, but not "last week," nor "my sister, Ana,".
+        let is_needed = grammar::is_fronted(left)
+            || matches!(left.at(0), "my" | "our")
+            || left.opens(List::TodoLabel)
+            || left.opens(List::Reminder)
+            || left.has(List::Hedge)
+            || left.has(List::Hearsay)
+            || left.has(List::Supposing)
+            || left.has(List::Condition)
+            || grammar::adverbs(left) == left.len();
+        let is_subject = next.at(0) == "i" && word == "and";
+        return !is_needed
+            && !is_subject
+            && (is_pause || word == "but")
+            && Parse::of(next).is_some()
+            || (!is_needed && is_pause && (asks(next) || next.opens(List::TodoLabel)));
+    };
+    // The date of "yesterday I swam and I ran" belongs to both.
+    let shares_date = before.start > 0 && joint.has_word(&["and"]) && next.at(0) == "i";
+    let ends_subject = word == "and" && next.at(0) == "i" && is_companion(left, &before);
+    let is_purpose = word == "so" && (next.at(1) == "can" || next.at(0) == "that");
+    if shares_date || ends_subject || is_purpose {
+        return false;
+    }
+    word == ";" || begins_clause(next, joint)
+}
+
+/// "…, when my sister and I": the words before "and I" begin a subject.
+fn is_companion(left: &[Token], before: &Parse) -> bool {
+    let tail = left.past(left.len().saturating_sub(3).max(before.main + 1));
+    let opens =
+        |token: &Token| token.is(List::Subordinator) || token.is_any(&[",", "that", "where"]);
+    tail.iter().any(opens)
+        || before.verb().is_form_of(List::Mental) && before.complement().len() <= 2
+}
+
+fn begins_clause(next: &[Token], joint: &[Token]) -> bool {
+    let is_cue = [List::Reminder, List::TodoLabel, List::Politeness, List::Pretence];
+    if asks(next) || is_cue.into_iter().any(|list| next.opens(list)) {
+        return true;
+    }
+    let is_turn = joint.has_word(&["but", "so", "-", ";", "please"]);
+    if next.opens(List::Condition) || next.opens(List::Supposing) {
+        return is_turn || joint.has_word(&["and"]);
+    }
+    Parse::of(next).is_some_and(|parse| match parse.subject {
+        // "I go on Mondays, after work, when I can" goes on, and "…, but now I swim" does not.
+        _ if parse.start > 0 && !is_turn && !joint.has_word(&["and"]) => next.opens(List::Standing),
+        Subject::Speaker => {
+            parse.subject_words().len() == 1 || is_turn || parse.subject_words().at(0) == "my"
+        }
+        Subject::Theirs | Subject::Listener | Subject::Pointer => true,
+        Subject::Definite | Subject::Bare => {
+            let verb = &next[parse.group];
+            let is_plain = verb.is(List::Auxiliary) || verb.is_form_of(List::Personal);
+            is_turn
+                || (is_plain && verb.form != Form::Base || verb.is(List::Auxiliary))
+                    && !parse.subject_words().has_word(&["and", "that", "which"])
+        }
+        Subject::Order => {
+            joint.has_word(&["so", "-", "please"])
+                || (next.is_at(0, List::Service) && joint.len() == 1 && joint.at(0) == ",")
+                || (joint.at(0) == "," && matches!(next.at(0), "always" | "never"))
+        }
+        Subject::Unsaid => joint.has_word(&["-"]),
+    })
+}
+
+/// Two clauses with nothing between: "I have cats do you", "that is great I ski too".
+fn runs_on(left: &[Token], right: &[Token]) -> bool {
+    let Some(last) = left.last() else { return false };
+    if right.opening(List::Cause).is_some_and(|length| matches!(right.at(length), "i" | "my")) {
+        return asks(left) || left.opens(List::Service);
+    }
+    if right.at(0) == "i" {
+        let is_remark = last.is(List::Praise) || last.is(List::Aside);
+        let is_about_self = left.has_word(&["i", "my", "we"]) || grammar::is_fronted(left);
+        return is_remark && !is_about_self && !asks(left);
+    }
+    let is_inverted = right.is_at(0, List::Auxiliary) && matches!(right.at(1), "you" | "your");
+    let is_wh = right.opening(List::Question).is_some_and(|length| length > 1)
+        || (right.is_at(0, List::Question) && asks(right) && right.at(2) == "you");
+    (is_wh || is_inverted || right.at(0) == "can" && right.at(1) == "you")
+        && !last.is_grammar()
+        && !asks(left)
+        && Parse::of(left).is_some()
+}
+
+/// Whether a clause has the shape of a question, whatever mark it ends with.
+fn asks(tokens: &[Token]) -> bool {
+    let is_verb = |at: usize| tokens.is_at(at, List::Auxiliary) || tokens.is_at(at, List::Modal);
+    match tokens.at(0) {
+        "you" | "yours" | "yourself" => tokens.len() == 1,
+        "when" | "where" | "which" | "who" => {
+            let is_relative = matches!(tokens.at(0), "which" | "who");
+            if is_relative {
+                tokens.past(1).iter().take(4).any(|token| token.word == "you")
+                    || tokens[0].is_capital
+            } else {
+                is_verb(1)
+            }
+        }
+        "do" if tokens.at(1) == "not" => tokens.at(2) == "you",
+        "have" | "had" | "been" | "be" | "being" | "will" | "may" | "am" | "was" => {
+            matches!(tokens.at(1), "i" | "you" | "we" | "they" | "it" | "he" | "she" | "there")
+                || (tokens.at(1) == "my" && tokens.at(0) != "had")
+        }
+        _ => is_verb(0) || tokens.opens(List::Question),
+    }
+}
+
+fn stance(tokens: &[Token]) -> Stance {
+    if asks(tokens) {
+        Stance::Asked
+    } else if tokens.has(List::Supposing) || tokens.has(List::Condition) || tokens.has(List::Hedge)
+    {
+        Stance::Supposed
+    } else if is_reported(tokens) {
+        Stance::Reported
+    } else {
+        Stance::Meant
+    }
+}
+
+fn is_reported(tokens: &[Token]) -> bool {
+    let says = |at: usize| {
+        let speaker = tokens[..at]
+            .iter()
+            .rev()
+            .find(|token| !token.is_adverb() && !token.is(List::Auxiliary));
+        let is_finite = matches!(tokens[at].form, Form::S | Form::Past)
+            || tokens.at(at - 1) == "they"
+            || tokens[at - 1].form == Form::S;
+        tokens[at].is_form_of(List::Saying)
+            && is_finite
+            && speaker
+                .is_some_and(|word| !word.is_any(&["i", "we", "to"]) && !word.is(List::Determiner))
+    };
+    tokens.iter().any(|token| token.kind == Kind::Speech)
+        || tokens.has(List::Hearsay)
+        || (1..tokens.len()).any(says)
+}

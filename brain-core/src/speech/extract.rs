@@ -1,0 +1,155 @@
+//! Goes through the sentences of a turn, and picks out the parts to keep.
+
+use std::ops::Range;
+
+use super::clauses::{self, Clause, Stance};
+use super::grammar::{Parse, Subject};
+use super::lexicon::List;
+use super::prose::Layout;
+use super::reports::Deed;
+use super::sentences::Sentence;
+use super::tokens::{Run, Token};
+use super::{Purpose, instructions, procedures, statements, substance, tasks};
+use crate::care;
+
+/// A turn with more to keep than this is a document, and recall still finds the rest in it.
+const MOST_NOTES: usize = 32;
+
+pub(super) struct Part {
+    pub(super) bytes: Range<usize>,
+    pub(super) purpose: Purpose,
+}
+
+pub(super) fn parts(turn: &str, sentences: &[Sentence]) -> Vec<Part> {
+    let asks_for_help = sentences.iter().any(asks_for_help);
+    let mut parts: Vec<Part> = Vec::new();
+    let (mut index, mut is_in_todo_list, mut follows_statement) = (0, false, false);
+    while let Some(sentence) = sentences.get(index).filter(|_| parts.len() < MOST_NOTES) {
+        let procedure = procedures::opening(turn, &sentences[index..]);
+        index += procedure.as_ref().map_or(1, |procedure| procedure.length);
+        is_in_todo_list &= sentence.layout == Layout::Item;
+        let words = clauses::without_trailer(&sentence.tokens);
+        let is_listed = is_in_todo_list || sentence.layout == Layout::Unchecked;
+        is_in_todo_list |= is_todo_heading(sentence);
+        if procedure.is_some() || is_listed {
+            let (bytes, purpose) = match procedure {
+                Some(found) => (found.bytes, Purpose::Procedure { steps: found.steps }),
+                None => (words.bytes(), tasks::purpose(turn, words)),
+            };
+            let is_ticked = turn[bytes.clone()].starts_with('[');
+            if !sentence.is_in_prompt && !bytes.is_empty() && !is_ticked {
+                parts.push(Part { bytes, purpose });
+            }
+            follows_statement = false;
+            continue;
+        }
+        if sentence.layout == Layout::Heading {
+            continue;
+        }
+        for clause in clauses::split(sentence) {
+            let part = judge(turn, &clause, sentence, asks_for_help);
+            let adds_detail = || {
+                clause.stance == Stance::Meant
+                    && Parse::of(clause.tokens).is_some_and(|parse| statements::elaborates(&parse))
+            };
+            let is_statement = part.as_ref().is_some_and(|part| part.purpose.is_statement());
+            match (part, parts.last_mut()) {
+                (Some(part), last) => {
+                    // The two halves of a contraction share their bytes.
+                    if last.is_none_or(|last| last.bytes.end <= part.bytes.start) {
+                        parts.push(part);
+                    }
+                }
+                (None, Some(last)) if follows_statement && adds_detail() => {
+                    let gap = turn.get(last.bytes.end..clause.tokens.bytes().start);
+                    if gap.is_some_and(|gap| gap.len() <= 8) {
+                        last.bytes.end = clause.tokens.bytes().end;
+                    }
+                }
+                (None, _) => {}
+            }
+            follows_statement = is_statement;
+        }
+    }
+    parts.truncate(MOST_NOTES);
+    parts
+}
+
+fn asks_for_help(sentence: &Sentence) -> bool {
+    let tokens = clauses::without_lead_in(&sentence.tokens);
+    sentence.has_question_mark || tokens.has(List::Politeness) || tokens.opens(List::Service)
+}
+
+fn is_todo_heading(sentence: &Sentence) -> bool {
+    let tokens = &sentence.tokens[..];
+    let is_heading =
+        sentence.layout == Layout::Heading || tokens.last().is_some_and(|last| last.word == ":");
+    let words = clauses::without_trailer(tokens);
+    let ends_with = |list| words.find(list).is_some_and(|cue| cue.end + 2 >= words.len());
+    (is_heading || words.len() <= 2)
+        && words.len() <= 8
+        && (ends_with(List::TodoLabel) || ends_with(List::Obligation) || ends_with(List::Reminder))
+}
+
+fn judge(turn: &str, clause: &Clause, sentence: &Sentence, asks_for_help: bool) -> Option<Part> {
+    let part = |tokens: &[Token], purpose| Some(Part { bytes: tokens.bytes(), purpose });
+    let tokens = clause.tokens;
+    let is_meant = clause.stance == Stance::Meant;
+    if sentence.is_in_prompt {
+        // A host may put the person's message after its own prompt.
+        let parse = Parse::of(tokens)
+            .filter(|parse| is_meant && matches!(parse.tokens.at(parse.start), "i" | "my"))?;
+        return part(tokens, statements::judge(&parse)?);
+    }
+    // "Could you remind me to…?" is no question.
+    let polite = tokens.opening(List::Politeness);
+    let order = clauses::without_lead_in(tokens.past(polite.unwrap_or(0)));
+    let is_conditional = clause.stance == Stance::Supposed
+        && order.has(List::Condition)
+        && !order.has(List::Supposing);
+    let is_order = is_meant || polite.is_some();
+    if (is_order || is_conditional)
+        && instructions::is_standing(order)
+        && !order.opens(List::Reminder)
+    {
+        return part(order, Purpose::Instruction);
+    }
+    let is_plain = is_meant && polite.is_none();
+    let is_cued = (is_order || is_conditional)
+        && (order.opens(List::Reminder) || tasks::label(order).is_some());
+    if (is_plain || is_cued) && tasks::is_open(order, asks_for_help) {
+        return part(order, tasks::purpose(turn, order));
+    }
+    if is_plain {
+        let parse = Parse::of(tokens);
+        if let Some(purpose) = parse.as_ref().and_then(statements::judge) {
+            return part(tokens, purpose);
+        }
+        if parse.is_some_and(|parse| is_report(&parse)) {
+            return part(tokens, Purpose::Report);
+        }
+    }
+    // What the medication guard needs is kept even in a doctor's words.
+    if is_plain
+        || clause.stance == Stance::Reported
+            && tokens.has_word(&["me", "i", "my"])
+            && !tokens.has_word(&[""])
+    {
+        let text = &turn[tokens.bytes()];
+        if !care::stopped(text).is_empty() {
+            return part(tokens, Purpose::Fact);
+        }
+        if !care::urged(text).is_empty() {
+            return part(tokens, tasks::purpose(turn, tokens));
+        }
+    }
+    None
+}
+
+fn is_report(parse: &Parse) -> bool {
+    let tokens = parse.tokens;
+    let is_brief = tokens.len() <= 10 && !tokens.has(List::Listener);
+    let names_object = parse.subject != Subject::Unsaid || tokens.len() > 1;
+    let is_plain = substance::Substance::of(parse.complement()).airy == 0;
+    is_brief && names_object && is_plain && Deed::of(tokens).is_some_and(|deed| deed.is_chore())
+}

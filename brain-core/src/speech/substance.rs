@@ -1,0 +1,132 @@
+//! Weighs whether some words say anything in particular, and whether they can stand alone.
+
+use super::lexicon::{Form, List};
+use super::tokens::{Kind, Run, Token};
+
+/// What a run of words holds, beyond its grammar.
+#[derive(Default)]
+pub(super) struct Substance {
+    /// Words that name a thing, an activity or a quality.
+    pub(super) concrete: usize,
+    /// Words of praise and feeling, and abstractions such as "journey" and "support".
+    pub(super) airy: usize,
+    /// Names, numbers, titles and conditions of health. Each is concrete too.
+    pub(super) specifics: usize,
+}
+
+impl Substance {
+    /// The run must not begin its sentence, where a capital means nothing.
+    pub(super) fn of(tokens: &[Token]) -> Self {
+        let mut found = Self::default();
+        for (at, token) in tokens.iter().enumerate() {
+            let is_addressee = at + 1 == tokens.len() && at > 0 && tokens.at(at - 1) == ",";
+            if is_addressee && token.is_capital {
+                continue;
+            }
+            if is_specific(token) {
+                found.specifics += 1;
+                found.concrete += 1;
+            } else if is_airy(token) {
+                found.airy += 1;
+            } else if is_concrete(token) {
+                found.concrete += 1;
+            }
+        }
+        found
+    }
+}
+
+pub(super) fn is_name(token: &Token) -> bool {
+    token.is_capital && !token.is_grammar() && !token.is(List::Day) && !token.is(List::Praise)
+}
+
+fn is_specific(token: &Token) -> bool {
+    let is_identifier = token.kind == Kind::Word && token.word.contains(['.', '/', '_', '@']);
+    token.kind == Kind::Literal
+        || is_identifier
+        || is_name(token)
+        || token.is_number()
+        || token.is_form_of(List::Health)
+}
+
+fn is_airy(token: &Token) -> bool {
+    token.is(List::Praise) || token.is(List::Feeling) || token.is_form_of(List::Vague)
+}
+
+pub(super) fn is_concrete(token: &Token) -> bool {
+    let is_empty = token.is_grammar()
+        || token.is_form_of(List::Loose)
+        || token.is_form_of(List::Time)
+        || token.is_form_of(List::Mental)
+        || is_airy(token);
+    !is_empty
+}
+
+/// Whether the words lean on something said before them: "I love it", "I went there too".
+pub(super) fn dangles(tokens: &[Token]) -> bool {
+    let mut has_antecedent = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let next = tokens.get(at + 1);
+        let is_time = |token: &Token| token.is_form_of(List::Time) || token.is(List::Day);
+        let precedes_noun = next.is_some_and(|next| !next.is_grammar());
+        let hangs = match token.word {
+            "this" | "these" if tokens.past(at + 1).iter().take(2).any(is_time) => false,
+            // "I joined this climbing club" brings the club in.
+            "this" => !next.is_some_and(|next| is_concrete(next) || next.is(List::Praise)),
+            "these" | "those" | "such" => tokens.at(at + 1) != "as",
+            "that" if at > 0 && tokens[at - 1].is(List::Preposition) => true,
+            "that" => !has_antecedent,
+            "one" | "ones" => !has_antecedent && !precedes_noun && tokens.at(at + 1) != "of",
+            "here" => !has_antecedent,
+            "it" if tokens.at(at + 1) == "when" => false,
+            _ => token.is(List::Pointer) && !has_antecedent,
+        };
+        if hangs {
+            return true;
+        }
+        let before = at.checked_sub(1).map(|at| &tokens[at]);
+        let is_noun_place = before.is_some_and(|before| {
+            before.is(List::Determiner)
+                || before.is(List::Praise)
+                || before.is_verb() && token.form != Form::Ing
+        });
+        has_antecedent |= is_concrete(token) && (!token.is_verb() || is_noun_place);
+    }
+    false
+}
+
+/// Whether the words name a day or an hour: "on Friday", "tomorrow", "next week", "at 5pm".
+pub(super) fn names_time(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|at| is_time_at(tokens, at))
+}
+
+fn is_time_at(tokens: &[Token], at: usize) -> bool {
+    let token = &tokens[at];
+    let before = if at == 0 { "" } else { tokens.at(at - 1) };
+    let is_counted =
+        at > 1 && tokens[at - 1].is_number() && matches!(tokens.at(at - 2), "in" | "within");
+    let is_clock = token.word.starts_with(|c: char| c.is_ascii_digit())
+        && (["am", "pm", "st", "nd", "rd", "th"].iter().any(|end| token.word.ends_with(end))
+            || token.word.contains(':')
+            || token.word.matches(['-', '/']).count() == 2
+            || matches!(tokens.at(at + 1), "am" | "pm" | "o'clock"));
+    is_clock
+        || tokens[at..].opens(List::Day)
+        || (token.word == "may"
+            && (tokens.get(at + 1).is_some_and(Token::is_number)
+                || matches!(before, "in" | "by" | "before")))
+        || token.word == "ago"
+        || (token.is_form_of(List::Time)
+            && (is_counted || matches!(before, "this" | "next" | "last")))
+}
+
+/// Whether the words set a time limit: "by Friday", "before the end of the month".
+pub(super) fn has_deadline(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|at| {
+        let limit = tokens.past(at + 1);
+        tokens[at].is_any(&["by", "before", "due", "within"])
+            && (names_time(&limit[..limit.len().min(3)])
+                || tokens.at(at) == "within"
+                    && limit.iter().take(3).any(|token| token.is_form_of(List::Time)))
+    })
+}

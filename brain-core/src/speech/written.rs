@@ -1,0 +1,78 @@
+//! Judges a statement that someone wrote on purpose, and so needs no proof of its worth.
+
+use super::clauses::{self, Stance};
+use super::grammar::{self, Parse, Subject};
+use super::lexicon::List;
+use super::sentences::Sentence;
+use super::tokens::{Run, Token};
+use super::{Purpose, instructions, procedures, statements, substance, tasks};
+
+/// A longer text is a note about many things.
+const MOST_SENTENCES: usize = 3;
+
+pub(super) fn purpose(text: &str, sentences: &[Sentence]) -> Purpose {
+    if let Some(procedure) = procedures::opening(text, sentences) {
+        return Purpose::Procedure { steps: procedure.steps };
+    }
+    let Some(first) = sentences.first().filter(|_| sentences.len() <= MOST_SENTENCES) else {
+        return Purpose::Fact;
+    };
+    let clauses = clauses::split(first);
+    let Some(clause) = clauses.first().filter(|_| !first.has_question_mark) else {
+        return Purpose::Fact;
+    };
+    let tokens = clause.tokens;
+    if instructions::is_standing(tokens) && !tokens.opens(List::Reminder) {
+        return Purpose::Instruction;
+    }
+    let is_meant = clause.stance == Stance::Meant;
+    let is_cued = tokens.opens(List::Reminder) || tasks::label(tokens).is_some();
+    if is_cued || (is_meant && tasks::is_open(tokens, false)) {
+        return tasks::purpose(text, tokens);
+    }
+    let Some(parse) = Parse::of(tokens) else { return Purpose::Fact };
+    match instructions::order(&parse) {
+        Some(order) => imperative(text, order, tokens),
+        None if is_meant && parse.subject != Subject::Listener => statements::kind(&parse),
+        None => Purpose::Fact,
+    }
+}
+
+/// "Call the dentist" is done once, "Use tabs" holds, and "Book club on Fridays" is neither.
+fn imperative(text: &str, order: &[Token], clause: &[Token]) -> Purpose {
+    let action = order.past(grammar::adverbs(order));
+    let object = action.past(1);
+    let has_verb_of_its_own =
+        object.iter().take(4).any(|token| token.is(List::Auxiliary) || token.word == ":");
+    if order.at(0) == "do" && order.at(1) == "not" {
+        return Purpose::Instruction;
+    }
+    if object.is_empty() || has_verb_of_its_own || object.at(0) == "of" {
+        return Purpose::Fact;
+    }
+    let is_surely_verb = !action.is_at(0, List::Nounlike)
+        || object.first().is_some_and(|next| {
+            next.is(List::Determiner)
+                || next.is(List::Kin)
+                || next.is_any(&["me", "up", "in", "out"])
+                || substance::is_name(next)
+        });
+    let is_regular = clause.has(List::Habit)
+        || clause.has(List::Recurring)
+        || (object.has_word(&["before", "after", "when"])
+            && !substance::names_time(object)
+            && !object.has_word(&["the", "my"]));
+    let is_chore = action.opens(List::Errand)
+        || action.opens(List::Deciding)
+        || (action.opens(List::Work)
+            && (object.has_word(&["the", "my", "a", "an", "our"])
+                || substance::names_time(object)));
+    match () {
+        () if action.is_at(0, List::Manner) => Purpose::Instruction,
+        () if !is_surely_verb => Purpose::Fact,
+        () if is_regular => Purpose::Instruction,
+        () if is_chore => tasks::purpose(text, clause),
+        () if action.is_at(0, List::Service) || order.len() < clause.len() => Purpose::Instruction,
+        () => Purpose::Fact,
+    }
+}
