@@ -3,6 +3,7 @@
 use super::grammar::{self, Parse, Subject, Tense};
 use super::lexicon::{Form, List};
 use super::sentences::Sentence;
+use super::statements;
 use super::tokens::{Kind, Run, Token};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,8 +117,7 @@ fn first_clause_length(tokens: &[Token]) -> usize {
 fn breaks(left: &[Token], right: &[Token]) -> bool {
     let word = right.at(0);
     let is_pause = matches!(word, "," | "-" | ";" | ":");
-    let is_joint = matches!(word, "and" | "but" | "so" | "plus" | "&" | "btw");
-    if !is_pause && !is_joint {
+    if !is_pause && !matches!(word, "and" | "but" | "so" | "plus" | "&" | "btw") {
         return runs_on(left, right);
     }
     let next = without_lead_in(right);
@@ -126,35 +126,36 @@ fn breaks(left: &[Token], right: &[Token]) -> bool {
         if asks(left) {
             return is_pause && begins_clause(next, joint);
         }
-        // A greeting or a name can be let go, but not "last week," nor "my sister, Ana,".
-        let is_needed = grammar::is_fronted(left)
-            || matches!(left.at(0), "my" | "our")
-            || left.opens(List::TodoLabel)
-            || left.opens(List::Reminder)
-            || left.has(List::Hedge)
-            || left.has(List::Hearsay)
-            || left.has(List::Supposing)
-            || left.has(List::Condition)
-            || grammar::adverbs(left) == left.len();
-        let is_subject = next.at(0) == "i" && word == "and";
-        return !is_needed
-            && !is_subject
-            && (is_pause || word == "but")
-            && Parse::of(next).is_some()
-            || (!is_needed && is_pause && (asks(next) || next.opens(List::TodoLabel)));
+        let is_clause = || Parse::of(next).is_some() || asks(next) || next.opens(List::TodoLabel);
+        return (is_pause || word == "but") && !leads_up(left) && is_clause();
     };
+    let adds_self = joint.has_word(&["and"]) && next.at(0) == "i";
     // The date of "yesterday I swam and I ran" belongs to both.
-    let shares_date = before.start > 0 && joint.has_word(&["and"]) && next.at(0) == "i";
-    let ends_subject = word == "and" && next.at(0) == "i" && is_companion(left, &before);
+    let shares_date = adds_self && before.start > 0;
     let is_purpose = word == "so" && (next.at(1) == "can" || next.at(0) == "that");
-    if shares_date || ends_subject || is_purpose {
+    if shares_date || is_purpose || (adds_self && ends_in_companion(left, &before)) {
         return false;
     }
-    word == ";" || begins_clause(next, joint)
+    let is_afterthought = word == "-"
+        && !before.head().is_empty()
+        && next.first().is_some_and(|first| !first.is_number() && !first.is_capital);
+    word == ";" || is_afterthought || begins_clause(next, joint)
+}
+
+/// Whether words that are no clause belong to the one that follows, as "last week," and
+/// "my sister, Ana," do. A greeting or a name does not.
+fn leads_up(tokens: &[Token]) -> bool {
+    let frames = [List::Hedge, List::Hearsay, List::Supposing, List::Condition];
+    grammar::is_fronted(tokens)
+        || matches!(tokens.at(0), "my" | "our")
+        || tokens.opens(List::TodoLabel)
+        || tokens.opens(List::Reminder)
+        || frames.into_iter().any(|list| tokens.has(list))
+        || grammar::adverbs(tokens) == tokens.len()
 }
 
 /// "…, when my sister and I": the words before "and I" begin a subject.
-fn is_companion(left: &[Token], before: &Parse) -> bool {
+fn ends_in_companion(left: &[Token], before: &Parse) -> bool {
     let tail = left.past(left.len().saturating_sub(3).max(before.main + 1));
     let opens =
         |token: &Token| token.is(List::Subordinator) || token.is_any(&[",", "that", "where"]);
@@ -162,36 +163,37 @@ fn is_companion(left: &[Token], before: &Parse) -> bool {
         || before.verb().is_form_of(List::Mental) && before.complement().len() <= 2
 }
 
+/// Whether `next`, after the marks and conjunctions of `joint`, is a clause and not a list's item.
 fn begins_clause(next: &[Token], joint: &[Token]) -> bool {
-    let is_cue = [List::Reminder, List::TodoLabel, List::Politeness, List::Pretence];
-    if asks(next) || is_cue.into_iter().any(|list| next.opens(list)) {
+    let cues = [List::Reminder, List::TodoLabel, List::Politeness, List::Pretence];
+    if asks(next) || cues.into_iter().any(|list| next.opens(list)) {
         return true;
     }
     let is_turn = joint.has_word(&["but", "so", "-", ";", "please"]);
+    let is_joined = is_turn || joint.has_word(&["and"]);
     if next.opens(List::Condition) || next.opens(List::Supposing) {
-        return is_turn || joint.has_word(&["and"]);
+        return is_joined;
     }
-    Parse::of(next).is_some_and(|parse| match parse.subject {
+    let Some(parse) = Parse::of(next) else { return false };
+    let (subject, verb) = (parse.subject_words(), &next[parse.group]);
+    match parse.subject {
         // "I go on Mondays, after work, when I can" goes on, and "…, but now I swim" does not.
-        _ if parse.start > 0 && !is_turn && !joint.has_word(&["and"]) => next.opens(List::Standing),
-        Subject::Speaker => {
-            parse.subject_words().len() == 1 || is_turn || parse.subject_words().at(0) == "my"
-        }
+        _ if parse.start > 0 && !is_joined => next.opens(List::Standing),
+        Subject::Speaker => is_turn || subject.len() == 1 || subject.at(0) == "my",
         Subject::Theirs | Subject::Listener | Subject::Pointer => true,
         Subject::Definite | Subject::Bare => {
-            let verb = &next[parse.group];
-            let is_plain = verb.is(List::Auxiliary) || verb.is_form_of(List::Personal);
-            is_turn
-                || (is_plain && verb.form != Form::Base || verb.is(List::Auxiliary))
-                    && !parse.subject_words().has_word(&["and", "that", "which"])
+            let is_finite = verb.is(List::Auxiliary)
+                || (verb.is_form_of(List::Personal) && verb.form != Form::Base);
+            is_turn || (is_finite && !subject.has_word(&["and", "that", "which"]))
         }
         Subject::Order => {
+            let is_rule = matches!(next.at(0), "always" | "never") || next.opens(List::Standing);
             joint.has_word(&["so", "-", "please"])
-                || (next.is_at(0, List::Service) && joint.len() == 1 && joint.at(0) == ",")
-                || (joint.at(0) == "," && matches!(next.at(0), "always" | "never"))
+                || (joint.at(0) == ","
+                    && (is_rule || joint.len() == 1 && next.is_at(0, List::Service)))
         }
         Subject::Unsaid => joint.has_word(&["-"]),
-    })
+    }
 }
 
 /// Two clauses with nothing between: "I have cats do you", "that is great I ski too".
@@ -217,22 +219,19 @@ fn runs_on(left: &[Token], right: &[Token]) -> bool {
 /// Whether a clause has the shape of a question, whatever mark it ends with.
 fn asks(tokens: &[Token]) -> bool {
     let is_verb = |at: usize| tokens.is_at(at, List::Auxiliary) || tokens.is_at(at, List::Modal);
+    let is_inverted =
+        matches!(tokens.at(1), "i" | "you" | "we" | "they" | "it" | "he" | "she" | "there");
     match tokens.at(0) {
         "you" | "yours" | "yourself" => tokens.len() == 1,
-        "when" | "where" | "which" | "who" => {
-            let is_relative = matches!(tokens.at(0), "which" | "who");
-            if is_relative {
-                tokens.past(1).iter().take(4).any(|token| token.word == "you")
-                    || tokens[0].is_capital
-            } else {
-                is_verb(1)
-            }
+        "when" | "where" => is_verb(1),
+        // In mid-sentence these begin a relative clause.
+        "which" | "who" => {
+            tokens[0].is_capital || tokens.iter().take(5).any(|token| token.word == "you")
         }
         "do" if tokens.at(1) == "not" => tokens.at(2) == "you",
-        "have" | "had" | "been" | "be" | "being" | "will" | "may" | "am" | "was" => {
-            matches!(tokens.at(1), "i" | "you" | "we" | "they" | "it" | "he" | "she" | "there")
-                || (tokens.at(1) == "my" && tokens.at(0) != "had")
-        }
+        "had" | "been" | "be" | "being" => is_inverted,
+        // "Will" and "May" are names too.
+        "have" | "will" | "may" | "am" | "was" => is_inverted || tokens.at(1) == "my",
         _ => is_verb(0) || tokens.opens(List::Question),
     }
 }
@@ -240,7 +239,10 @@ fn asks(tokens: &[Token]) -> bool {
 fn stance(tokens: &[Token]) -> Stance {
     if asks(tokens) {
         Stance::Asked
-    } else if tokens.has(List::Supposing) || tokens.has(List::Condition) || tokens.has(List::Hedge)
+    } else if tokens.opens(List::Pretence)
+        || tokens.has(List::Supposing)
+        || tokens.has(List::Hedge)
+        || is_conditional(tokens)
     {
         Stance::Supposed
     } else if is_reported(tokens) {
@@ -248,6 +250,14 @@ fn stance(tokens: &[Token]) -> Stance {
     } else {
         Stance::Meant
     }
+}
+
+/// A taste with an exception still holds: "I avoid flying unless I must".
+fn is_conditional(tokens: &[Token]) -> bool {
+    let Some(condition) = tokens.find(List::Condition) else { return false };
+    let main = Parse::of(&tokens[..condition.start]);
+    let holds = |main: Parse| main.tense == Tense::Present && statements::is_liking(&main);
+    !main.is_some_and(holds)
 }
 
 fn is_reported(tokens: &[Token]) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::clauses::{self, Clause, Stance};
-use super::grammar::{Parse, Subject};
+use super::grammar::Parse;
 use super::lexicon::List;
 use super::prose::Layout;
 use super::reports::Deed;
@@ -115,14 +115,14 @@ fn judge(turn: &str, clause: &Clause, sentence: &Sentence, asks_for_help: bool) 
         return part(order, Purpose::Instruction);
     }
     let is_plain = is_meant && polite.is_none();
-    let is_cued = (is_order || is_conditional)
-        && (order.opens(List::Reminder) || tasks::label(order).is_some());
+    let is_cued = (is_order || is_conditional) && tasks::cue(order).is_some();
     if (is_plain || is_cued) && tasks::is_open(order, asks_for_help) {
         return part(order, tasks::purpose(turn, order));
     }
     if is_plain {
         let parse = Parse::of(tokens);
-        if let Some(purpose) = parse.as_ref().and_then(statements::judge) {
+        let lasts = |parse: &&Parse| !(asks_for_help && statements::is_attempt(parse));
+        if let Some(purpose) = parse.as_ref().filter(lasts).and_then(statements::judge) {
             return part(tokens, purpose);
         }
         if parse.is_some_and(|parse| is_report(&parse)) {
@@ -146,10 +146,14 @@ fn judge(turn: &str, clause: &Clause, sentence: &Sentence, asks_for_help: bool) 
     None
 }
 
+/// "I sent it", "that is done", "the invoice is paid".
 fn is_report(parse: &Parse) -> bool {
+    const LONGEST: usize = 9;
     let tokens = parse.tokens;
-    let is_brief = tokens.len() <= 10 && !tokens.has(List::Listener);
-    let names_object = parse.subject != Subject::Unsaid || tokens.len() > 1;
-    let is_plain = substance::Substance::of(parse.complement()).airy == 0;
-    is_brief && names_object && is_plain && Deed::of(tokens).is_some_and(|deed| deed.is_chore())
+    let is_pointed = parse.complement().iter().take(2).any(|word| word.is(List::Pointer));
+    (is_pointed || parse.is_copula())
+        && tokens.len() <= LONGEST
+        && !tokens.has(List::Listener)
+        && substance::Substance::of(parse.head().past(1)).airy == 0
+        && Deed::of(tokens).is_some_and(|deed| deed.is_chore())
 }

@@ -76,11 +76,20 @@ impl<'t> Parse<'t> {
         self.tokens.past(self.main + 1)
     }
 
-    /// The tokens from each place between the subject and the main verb's object.
-    pub(super) fn predicates(&self) -> impl Iterator<Item = &'t [Token<'t>]> {
-        let object = self.main + 1 + adverbs(self.complement());
-        let tokens = self.tokens;
-        (self.group..=if self.is_copula() { object } else { self.main }).map(|at| tokens.past(at))
+    /// The complement without its opening adverbs.
+    pub(super) fn head(&self) -> &'t [Token<'t>] {
+        self.complement().past(adverbs(self.complement()))
+    }
+
+    /// What follows a phrase of `list` that begins among the verbs, as "need to" does.
+    pub(super) fn after(&self, list: List) -> Option<&'t [Token<'t>]> {
+        let last = if self.is_copula() { self.tokens.len() - self.head().len() } else { self.main };
+        (self.group..=last)
+            .find_map(|at| Some(self.tokens.past(at + self.tokens.past(at).opening(list)?)))
+    }
+
+    pub(super) fn says(&self, list: List) -> bool {
+        self.after(list).is_some()
     }
 }
 
@@ -173,9 +182,11 @@ fn subject(tokens: &[Token]) -> Option<(Subject, usize)> {
             "i" | "we" | "you" | "it" | "they" | "-" | ":" | ";" => return None,
             "," if sort != Subject::Theirs => return None,
             _ if starts_predicate(tokens, at) => {
-                let is_theirs = sort == Subject::Bare && tokens[..at].has_word(&["my", "our"]);
-                let is_activity = first.form == Form::Ing;
-                return Some((if is_theirs && !is_activity { Subject::Theirs } else { sort }, at));
+                // "Two of my cousins", "me and my sister".
+                let is_theirs =
+                    matches!(tokens.at(1), "of" | "and") && matches!(tokens.at(2), "my" | "our");
+                let is_counted = first.is_number() || first.is_any(&["me", "one", "both", "all"]);
+                return Some((if is_theirs && is_counted { Subject::Theirs } else { sort }, at));
             }
             _ => {}
         }
@@ -204,6 +215,8 @@ fn without_subject(tokens: &[Token]) -> Option<Subject> {
         _ if !verb.is_verb() || (is_noun && at == 0) => None,
         Form::Base => Some(Subject::Order),
         Form::Past => Some(Subject::Unsaid),
+        // "Prefers aisle seats", as in a profile.
+        Form::S if verb.is_form_of(List::Taste) => Some(Subject::Unsaid),
         Form::S | Form::Ing => None,
     }
 }
@@ -217,88 +230,101 @@ fn starts_predicate(tokens: &[Token], at: usize) -> bool {
     if token.word == "'s" {
         return next.is_some_and(|next| next.is_grammar() || next.is(List::Praise));
     }
-    let is_alone = at == 1 && before.is(List::Pointer);
-    let wants_noun = before.is(List::Determiner) || before.is(List::Preposition);
-    if (wants_noun && !is_alone)
-        || before.is_any(&["'s", "and", "who", "which", "that"]) && !is_alone
-    {
+    let wants_noun = before.is(List::Determiner)
+        || before.is(List::Preposition)
+        || before.is_any(&["'s", "and", "who", "which"]);
+    if wants_noun && !(at == 1 && before.is(List::Pointer)) {
         return false;
     }
     if token.is(List::Auxiliary) || (token.is(List::Modal) && !token.is_capital) {
         return true;
     }
     let is_stated = token.is_form_of(List::Taste) || token.is_form_of(List::Personal);
+    // "The unit tests run", "the Atlas plan costs".
     let precedes_verb = next.is_some_and(|next| {
-        next.is(List::Auxiliary)
-            || (!is_stated && token.form == Form::S && next.is_form_of(List::Setup))
+        let agrees = next.form == Form::Past || (token.form == Form::S) != (next.form == Form::S);
+        next.is(List::Auxiliary) || (!is_stated && agrees && next.is_form_of(List::Setup))
     });
     let is_plural = before.form == Form::S
         || before.is_any(&["children", "people", "family", "team"])
         || tokens[..at].has_word(&["and"]);
-    let agrees = match token.form {
+    let is_finite = match token.form {
         Form::S => token.is_verb(),
         Form::Past => !token.is_any(&["named", "called"]) || next.is_some_and(Token::is_grammar),
         Form::Base => token.is_verb() && (is_plural || token.is(List::Unchanged)),
         Form::Ing => false,
     };
-    agrees && !precedes_verb && (!token.is_capital || before.is_capital && is_stated)
+    is_finite && !precedes_verb && (!token.is_capital || (before.is_capital && is_stated))
 }
 
 /// The main verb of the auxiliaries and verbs that begin at `start`, and their tense.
 fn verb_group(tokens: &[Token], start: usize) -> Option<(usize, Tense)> {
     let mut at = start + adverbs(tokens.past(start));
-    let first = tokens.get(at)?;
-    let mut tense = match first.word {
-        "will" | "shall" => Tense::Future,
-        "can" => Tense::Present,
-        "was" | "were" | "did" | "had" => Tense::Past,
-        "been" => Tense::Perfect,
-        _ if first.is(List::Modal) => Tense::Unreal,
-        _ if first.form == Form::Past => Tense::Past,
-        _ => Tense::Present,
-    };
+    let mut tense = finite_tense(tokens, at)?;
     loop {
         let token = &tokens[at];
         let after = at + 1 + adverbs(tokens.past(at + 1));
-        let Some(next) = tokens.get(after) else { break };
-        let is_participle = next.form == Form::Past && next.is_verb() || next.word == "been";
-        if token.word == "going" && next.word == "to" && tokens.is_at(after + 1, List::Verb) {
+        if token.word == "going" && tokens.at(after) == "to" && tokens.is_at(after + 1, List::Verb)
+        {
             tense = if tense == Tense::Present { Tense::Future } else { Tense::Unreal };
             at = after + 1;
-            continue;
-        }
-        let continues = match token.word {
-            "have" | "has" | "had" => {
-                is_participle
-                    || (next.form == Form::Past
-                        && tokens.at(after + 1) != ""
-                        && tokens[after + 1].is_grammar())
-            }
-            "do" | "does" | "did" => {
-                next.form == Form::Base && (next.is_verb() || tokens.at(at + 1) == "not")
-            }
-            _ if is_be(token) => next.form == Form::Ing && next.is_verb() && !next.is(List::Praise),
-            _ => token.is(List::Modal) && next.kind == Kind::Word,
-        };
-        if !continues {
+        } else if is_helper(token, tokens.past(after), tokens.at(at + 1) == "not") {
+            let is_perfect = token.is_any(&["have", "has"]) && tokens.at(after) != "got";
+            tense = if is_perfect && tense == Tense::Present { Tense::Perfect } else { tense };
+            at = after;
+        } else {
             break;
         }
-        if tense == Tense::Present && token.is_any(&["have", "has"]) && next.word != "got" {
-            tense = Tense::Perfect;
-        }
-        at = after;
     }
     let verb = &tokens[at];
     // An unknown word is a verb only among English ones: "I" is also an Italian article.
-    let is_in_english = || {
-        tokens
-            .get(at + 1)
-            .is_some_and(|next| next.is_any(&["the", "my", "on", "at", "with", "for", "every"]))
+    let is_in_english = at > start
+        || verb.form == Form::Past
+        || tokens.past(at).has_word(&["the", "my", "at", "with", "for", "every", "to", "and"]);
+    let is_known =
+        verb.is_verb() || is_be(verb) || verb.is(List::Auxiliary) || verb.is(List::Modal);
+    (is_known || (!verb.is_grammar() && is_in_english)).then_some((at, tense))
+}
+
+fn finite_tense(tokens: &[Token], at: usize) -> Option<Tense> {
+    let verb = tokens.get(at)?;
+    // "I quit my job" is past, and "I read novels" is not.
+    let is_general = |object: &Token| {
+        verb.word == "read"
+            && object.kind == Kind::Word
+            && !object.is_capital
+            && !object.is(List::Determiner)
     };
-    let is_verb = verb.is_verb()
-        || verb.is(List::Auxiliary)
-        || verb.word == "'s"
-        || verb.is(List::Modal)
-        || (verb.is_unlisted() && (verb.form == Form::Past || at > start || is_in_english()));
-    is_verb.then_some((at, tense))
+    Some(match verb.word {
+        "will" | "shall" => Tense::Future,
+        "can" => Tense::Present,
+        "was" | "were" => Tense::Past,
+        "been" => Tense::Perfect,
+        _ if verb.is(List::Modal) => Tense::Unreal,
+        _ if verb.form == Form::Past => Tense::Past,
+        _ if !verb.is(List::Unchanged) || tokens.has(List::Habit) => Tense::Present,
+        _ if tokens.get(at + 1).is_some_and(is_general) => Tense::Present,
+        _ => Tense::Past,
+    })
+}
+
+/// Whether `verb` only helps the verb that `rest` begins with.
+fn is_helper(verb: &Token, rest: &[Token], is_negated: bool) -> bool {
+    let Some(next) = rest.first() else { return false };
+    match verb.word {
+        "have" | "has" | "had" if next.form == Form::Past => {
+            next.is_verb() || rest.get(1).is_some_and(Token::is_grammar)
+        }
+        "have" | "has" | "had" => {
+            next.word == "been"
+                || next.is(List::Unchanged)
+                || next.is_any(&["run", "come", "become"])
+        }
+        "do" | "does" | "did" => next.form == Form::Base && (next.is_verb() || is_negated),
+        _ if is_be(verb) => {
+            let is_noun = next.is_grammar() || next.is_capital || next.is(List::Praise);
+            next.form == Form::Ing && !is_noun
+        }
+        _ => verb.is(List::Modal) && next.kind == Kind::Word,
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::grammar::{self, Parse, Subject};
 use super::lexicon::{Form, List};
+use super::reference;
 use super::substance::{self, Substance};
 use super::tokens::{Run, Token};
 
@@ -9,51 +10,38 @@ use super::tokens::{Run, Token};
 pub(super) fn is_standing(tokens: &[Token]) -> bool {
     if let Some(length) = tokens.opening(List::Naming) {
         let name = tokens.past(length);
-        return name.len() <= 4
-            && name.first().is_some_and(|name| {
-                name.is_unlisted() && !name.is_number() || substance::is_name(name)
-            });
+        let is_name =
+            |word: &Token| substance::is_name(word) || (word.is_unlisted() && !word.is_number());
+        return name.len() <= 4 && name.first().is_some_and(is_name);
     }
     let Some(parse) = Parse::of(tokens) else { return false };
     let Some(order) = order(&parse) else { return false };
-    let verb = grammar::adverbs(order)
-        + if order.at(0) == "do" { 1 + grammar::adverbs(order.past(1)) } else { 0 };
-    let action = order.past(verb);
-    let lead = &tokens[..tokens.len() - action.len()];
-    let is_banned = lead.has_word(&["not"]) || action.at(0) == "stop";
-    let is_conditional = matches!(tokens.at(0), "when" | "if")
-        && tokens.at(1) == "i"
-        && matches!(
-            tokens.at(2),
-            "ask" | "say" | "request" | "mention" | "paste" | "send" | "share"
-        );
-    let is_lasting = lead.has_word(&["always", "never", "ever"])
-        || tokens.has(List::Standing)
-        || tokens.has(List::Recurring)
-            && (parse.start > 0 || is_banned || action.is_at(0, List::Service))
-        || is_conditional
-        || (is_banned && action.has_word(&["again", "anymore", "ever", "unless"]))
-        || (action.at(0) == "stop"
-            && matches!(
-                action.at(1),
-                "using"
-                    | "adding"
-                    | "calling"
-                    | "saying"
-                    | "suggesting"
-                    | "apologizing"
-                    | "apologising"
-            ))
-        || (action.at(0) == "make"
-            && action.past(1).iter().take(4).any(|token| token.is_any(&["always", "never"])));
+    let order = order.past(usize::from(order.at(0) == "do" && order.at(1) == "not"));
+    let action = order.past(grammar::adverbs(order));
     let found = Substance::of(action);
-    let is_pep_talk =
-        action.opens(List::Pep) || (found.airy > found.concrete && !action.is_at(0, List::Service));
-    let says_what = found.concrete > 0 && !(action.len() <= 4 && substance::dangles(action));
-    is_lasting
-        && says_what
+    let is_pep_talk = action.opens(List::Pep)
+        || (found.airy > 0 && found.airy >= found.concrete && !action.is_at(0, List::Service));
+    let is_vague = found.concrete == 0 || (action.len() <= 4 && reference::dangles(action));
+    action.first().is_some_and(|verb| verb.form == Form::Base)
+        && lasts(&parse, action)
         && !is_pep_talk
-        && action.first().is_some_and(|verb| verb.form == Form::Base)
+        && !is_vague
+}
+
+/// Whether the clause says that `action`, which ends it, is for more than this once.
+fn lasts(parse: &Parse, action: &[Token]) -> bool {
+    let tokens = parse.tokens;
+    let lead = &tokens[..tokens.len() - action.len()];
+    let is_ban = lead.has_word(&["not"]) || action.at(0) == "stop";
+    let is_rule_like = is_ban || action.is_at(0, List::Service) || action.is_at(0, List::Manner);
+    let ensures = action.at(0) == "make" && action.at(1) == "sure";
+    lead.has_word(&["always", "never", "ever"])
+        || tokens.has(List::Standing)
+        || (parse.start > 0 && (lead.has(List::Recurring) || lead.opens(List::Trigger)))
+        || (is_rule_like && action.has(List::Recurring))
+        || (is_ban && action.has_word(&["again", "anymore", "ever", "unless"]))
+        || (ensures && action.has_word(&["always", "never"]))
+        || action.opens(List::Manners)
 }
 
 /// The words of an order from its "always" or its verb on, however it is addressed.

@@ -26,13 +26,13 @@ lists! {
     Abbreviation Day Time
 
     Verb Unchanged Errand Work Contact Event Taste State Personal Setup Complete Mental Saying
-    Closing Deciding Manner Nounlike Service Editing
+    Closing Deciding Manner Nounlike Milestone Pursuit Tinkering Service Editing
 
     LeadIn Aside Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
-    Reality Role RoleGiving Material Handover Standing Recurring Addressing Naming Pep Reminder
-    Obligation Promise TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background
+    Reality Role RoleGiving Material Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
+    Obligation Promise Company TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background
 
-    Vague Praise Feeling Trouble Kin Workplace Health Loose
+    Vague Praise Feeling Trouble Kin Workplace Health Status Occasion Loose
 }
 
 impl List {

@@ -25,7 +25,8 @@ impl<'t> Deed<'t> {
         if parse.is_copula() && !matches!(parse.tense, Tense::Future | Tense::Unreal) {
             // "The invoice is paid", "I am done with the slides".
             verb = complement.iter().find(|token| !token.is_adverb() && token.word != "all")?;
-            if verb.form != Form::Past || (is_doer && !verb.is_form_of(List::Closing)) {
+            let is_named = verb.word == "called";
+            if verb.form != Form::Past || is_named || (is_doer && !verb.is_form_of(List::Closing)) {
                 return None;
             }
         } else if !is_doer

@@ -1,6 +1,6 @@
-//! Weighs whether some words say anything in particular, and whether they can stand alone.
+//! Weighs whether some words say anything in particular.
 
-use super::lexicon::{Form, List};
+use super::lexicon::List;
 use super::tokens::{Kind, Run, Token};
 
 /// What a run of words holds, beyond its grammar.
@@ -34,6 +34,17 @@ impl Substance {
         }
         found
     }
+
+    /// Whether `tokens`, which this was made of, name something before they trail off.
+    pub(super) fn is_solid(&self, tokens: &[Token]) -> bool {
+        let is_end = |token: &Token| {
+            token.is(List::Subordinator) || token.is_any(&["which", "who", "that", "i"])
+        };
+        let end = tokens.iter().skip(1).position(is_end).map_or(tokens.len(), |at| at + 1);
+        let core = Self::of(&tokens[..end]);
+        let outweighs = core.concrete >= core.airy && self.concrete > self.airy;
+        core.concrete > 0 && (self.specifics > 0 || outweighs)
+    }
 }
 
 pub(super) fn is_name(token: &Token) -> bool {
@@ -60,39 +71,6 @@ pub(super) fn is_concrete(token: &Token) -> bool {
         || token.is_form_of(List::Mental)
         || is_airy(token);
     !is_empty
-}
-
-/// Whether the words lean on something said before them: "I love it", "I went there too".
-pub(super) fn dangles(tokens: &[Token]) -> bool {
-    let mut has_antecedent = false;
-    for (at, token) in tokens.iter().enumerate() {
-        let next = tokens.get(at + 1);
-        let is_time = |token: &Token| token.is_form_of(List::Time) || token.is(List::Day);
-        let precedes_noun = next.is_some_and(|next| !next.is_grammar());
-        let hangs = match token.word {
-            "this" | "these" if tokens.past(at + 1).iter().take(2).any(is_time) => false,
-            // "I joined this climbing club" brings the club in.
-            "this" => !next.is_some_and(|next| is_concrete(next) || next.is(List::Praise)),
-            "these" | "those" | "such" => tokens.at(at + 1) != "as",
-            "that" if at > 0 && tokens[at - 1].is(List::Preposition) => true,
-            "that" => !has_antecedent,
-            "one" | "ones" => !has_antecedent && !precedes_noun && tokens.at(at + 1) != "of",
-            "here" => !has_antecedent,
-            "it" if tokens.at(at + 1) == "when" => false,
-            _ => token.is(List::Pointer) && !has_antecedent,
-        };
-        if hangs {
-            return true;
-        }
-        let before = at.checked_sub(1).map(|at| &tokens[at]);
-        let is_noun_place = before.is_some_and(|before| {
-            before.is(List::Determiner)
-                || before.is(List::Praise)
-                || before.is_verb() && token.form != Form::Ing
-        });
-        has_antecedent |= is_concrete(token) && (!token.is_verb() || is_noun_place);
-    }
-    false
 }
 
 /// Whether the words name a day or an hour: "on Friday", "tomorrow", "next week", "at 5pm".

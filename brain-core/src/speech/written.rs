@@ -26,7 +26,7 @@ pub(super) fn purpose(text: &str, sentences: &[Sentence]) -> Purpose {
         return Purpose::Instruction;
     }
     let is_meant = clause.stance == Stance::Meant;
-    let is_cued = tokens.opens(List::Reminder) || tasks::label(tokens).is_some();
+    let is_cued = tasks::cue(tokens).is_some();
     if is_cued || (is_meant && tasks::is_open(tokens, false)) {
         return tasks::purpose(text, tokens);
     }
