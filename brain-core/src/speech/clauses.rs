@@ -3,8 +3,8 @@
 use super::grammar::{self, Parse, Subject, Tense};
 use super::lexicon::{Form, List};
 use super::sentences::Sentence;
-use super::statements;
 use super::tokens::{Kind, Run, Token};
+use super::{statements, substance};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stance {
@@ -131,9 +131,10 @@ fn breaks(left: &[Token], right: &[Token]) -> bool {
     };
     let adds_self = joint.has_word(&["and"]) && next.at(0) == "i";
     // The date of "yesterday I swam and I ran" belongs to both.
-    let shares_date = adds_self && before.start > 0;
+    let shares_date = adds_self && before.start > 0 && before.tense != Tense::Present;
     let is_purpose = word == "so" && (next.at(1) == "can" || next.at(0) == "that");
-    if shares_date || is_purpose || (adds_self && ends_in_companion(left, &before)) {
+    if shares_date || is_purpose || (adds_self && word == "and" && ends_in_companion(left, &before))
+    {
         return false;
     }
     let is_afterthought = word == "-"
@@ -203,17 +204,41 @@ fn runs_on(left: &[Token], right: &[Token]) -> bool {
         return asks(left) || left.opens(List::Service);
     }
     if right.at(0) == "i" {
-        let is_remark = last.is(List::Praise) || last.is(List::Aside);
-        let is_about_self = left.has_word(&["i", "my", "we"]) || grammar::is_fronted(left);
-        return is_remark && !is_about_self && !asks(left);
+        return !asks(left) && !grammar::is_fronted(left) && restarts(left, right);
     }
-    let is_inverted = right.is_at(0, List::Auxiliary) && matches!(right.at(1), "you" | "your");
-    let is_wh = right.opening(List::Question).is_some_and(|length| length > 1)
-        || (right.is_at(0, List::Question) && asks(right) && right.at(2) == "you");
-    (is_wh || is_inverted || right.at(0) == "can" && right.at(1) == "you")
-        && !last.is_grammar()
-        && !asks(left)
-        && Parse::of(left).is_some()
+    let is_verb = right.is_at(0, List::Auxiliary) || right.at(0) == "can";
+    let is_inverted = is_verb && matches!(right.at(1), "you" | "your");
+    let is_wh =
+        right.opening(List::Question).is_some_and(|length| length > 1 || right.at(2) == "you");
+    (is_wh || is_inverted) && !last.is_grammar() && !asks(left) && Parse::of(left).is_some()
+}
+
+/// Whether the "I" of `right` begins afresh, and not a clause like that of "the book I read".
+fn restarts(left: &[Token], right: &[Token]) -> bool {
+    let Some(last) = left.last() else { return false };
+    let is_remark =
+        (last.is(List::Praise) || last.is(List::Aside)) && !left.has_word(&["i", "my", "we"]);
+    let is_reply =
+        left.len() <= 3 && left.at(0) == "i" && left.is_at(1, List::Auxiliary) && last.is_grammar();
+    let is_news = left.find(List::Announcing).is_some_and(|cue| cue.end == left.len());
+    // A clause that hangs from a noun has that noun for its object, and so none of its own.
+    let is_complete = || {
+        let has_object = |parse: Parse| {
+            let is_plain = parse.is_copula() || parse.verb().is(List::Taste);
+            is_plain
+                && parse.head().first().is_some_and(|word| {
+                    substance::is_concrete(word) && word.form != Form::Past
+                        || word.is_any(&["a", "an"])
+                })
+        };
+        substance::is_concrete(last)
+            && !last.is_verb()
+            && Parse::of(left).is_some_and(|parse| {
+                parse.subject == Subject::Speaker && !parse.verb().is_form_of(List::Saying)
+            })
+            && Parse::of(right).is_some_and(has_object)
+    };
+    is_remark || is_reply || is_news || is_complete()
 }
 
 /// Whether a clause has the shape of a question, whatever mark it ends with.
@@ -252,11 +277,14 @@ fn stance(tokens: &[Token]) -> Stance {
     }
 }
 
-/// A taste with an exception still holds: "I avoid flying unless I must".
+/// A taste or an allergy holds whatever its condition: "I get hives if I eat prawns".
 fn is_conditional(tokens: &[Token]) -> bool {
     let Some(condition) = tokens.find(List::Condition) else { return false };
     let main = Parse::of(&tokens[..condition.start]);
-    let holds = |main: Parse| main.tense == Tense::Present && statements::is_liking(&main);
+    let holds = |main: Parse| {
+        main.tense == Tense::Present
+            && (statements::is_liking(&main) || statements::is_of_health(main.tokens))
+    };
     !main.is_some_and(holds)
 }
 

@@ -8,8 +8,8 @@ use super::lexicon::List;
 use super::prose::Layout;
 use super::reports::Deed;
 use super::sentences::Sentence;
-use super::tokens::{Run, Token};
-use super::{Purpose, instructions, procedures, statements, substance, tasks};
+use super::tokens::{Kind, Run};
+use super::{Purpose, instructions, procedures, reference, statements, substance, tasks};
 use crate::care;
 
 /// A turn with more to keep than this is a document, and recall still finds the rest in it.
@@ -92,58 +92,71 @@ fn is_todo_heading(sentence: &Sentence) -> bool {
 }
 
 fn judge(turn: &str, clause: &Clause, sentence: &Sentence, asks_for_help: bool) -> Option<Part> {
-    let part = |tokens: &[Token], purpose| Some(Part { bytes: tokens.bytes(), purpose });
     let tokens = clause.tokens;
     let is_meant = clause.stance == Stance::Meant;
     if sentence.is_in_prompt {
         // A host may put the person's message after its own prompt.
-        let parse = Parse::of(tokens)
-            .filter(|parse| is_meant && matches!(parse.tokens.at(parse.start), "i" | "my"))?;
-        return part(tokens, statements::judge(&parse)?);
+        let is_personal = |parse: &Parse| matches!(tokens.at(parse.start), "i" | "my");
+        let parse = Parse::of(tokens).filter(|parse| is_meant && is_personal(parse))?;
+        return Some(Part { bytes: tokens.bytes(), purpose: statements::judge(&parse)? });
     }
-    // "Could you remind me to…?" is no question.
-    let polite = tokens.opening(List::Politeness);
-    let order = clauses::without_lead_in(tokens.past(polite.unwrap_or(0)));
+    directive(turn, clause, asks_for_help).or_else(|| {
+        let stated = || statement(&Parse::of(tokens).filter(|_| is_meant)?, asks_for_help);
+        let purpose = stated().or_else(|| matter_of_care(turn, clause))?;
+        Some(Part { bytes: tokens.bytes(), purpose })
+    })
+}
+
+/// An instruction or a task. "Could you remind me to…?" is no question, and "if I paste a log,
+/// always…" no supposition.
+fn directive(turn: &str, clause: &Clause, asks_for_help: bool) -> Option<Part> {
+    let polite = clause.tokens.opening(List::Politeness);
+    let order = clauses::without_lead_in(clause.tokens.past(polite.unwrap_or(0)));
     let is_conditional = clause.stance == Stance::Supposed
         && order.has(List::Condition)
-        && !order.has(List::Supposing);
-    let is_order = is_meant || polite.is_some();
-    if (is_order || is_conditional)
-        && instructions::is_standing(order)
-        && !order.opens(List::Reminder)
-    {
-        return part(order, Purpose::Instruction);
+        && !order.has(List::Supposing)
+        && !order.opens(List::Pretence);
+    let is_plain = clause.stance == Stance::Meant && polite.is_none();
+    if !is_plain && polite.is_none() && !is_conditional {
+        return None;
     }
-    let is_plain = is_meant && polite.is_none();
-    let is_cued = (is_order || is_conditional) && tasks::cue(order).is_some();
-    if (is_plain || is_cued) && tasks::is_open(order, asks_for_help) {
-        return part(order, tasks::purpose(turn, order));
+    let is_cued = tasks::cue(order).is_some();
+    let purpose = if instructions::is_standing(order) && !order.opens(List::Reminder) {
+        Purpose::Instruction
+    } else if (is_plain || is_cued) && tasks::is_open(order, asks_for_help) {
+        tasks::purpose(turn, order)
+    } else {
+        return None;
+    };
+    Some(Part { bytes: order.bytes(), purpose })
+}
+
+fn statement(parse: &Parse, asks_for_help: bool) -> Option<Purpose> {
+    let is_passing = asks_for_help && statements::is_attempt(parse);
+    let purpose = statements::judge(parse).filter(|_| !is_passing);
+    purpose.or_else(|| is_report(parse).then_some(Purpose::Report))
+}
+
+/// What the medication guard needs is kept however it is worded, and in a doctor's words too.
+fn matter_of_care(turn: &str, clause: &Clause) -> Option<Purpose> {
+    let tokens = clause.tokens;
+    let is_advice = clause.stance == Stance::Reported
+        && tokens.iter().take(3).any(|word| word.is(List::Clinician))
+        && tokens.iter().all(|token| token.kind != Kind::Speech);
+    let is_reminder = tokens.find(List::Reminder).is_some_and(|cue| cue.start <= 3);
+    if clause.stance != Stance::Meant && !is_advice && !is_reminder {
+        return None;
     }
-    if is_plain {
-        let parse = Parse::of(tokens);
-        let lasts = |parse: &&Parse| !(asks_for_help && statements::is_attempt(parse));
-        if let Some(purpose) = parse.as_ref().filter(lasts).and_then(statements::judge) {
-            return part(tokens, purpose);
-        }
-        if parse.is_some_and(|parse| is_report(&parse)) {
-            return part(tokens, Purpose::Report);
-        }
+    let text = &turn[tokens.bytes()];
+    if !care::stopped(text).is_empty() {
+        Some(Purpose::Fact)
+    } else if !care::urged(text).is_empty() {
+        Some(tasks::purpose(turn, tokens))
+    } else {
+        let is_finding = is_advice && tokens.has_word(&["i", "me", "my"]);
+        (is_finding && care::domain(text) == Some("health") && !reference::dangles(tokens))
+            .then_some(Purpose::Fact)
     }
-    // What the medication guard needs is kept even in a doctor's words.
-    if is_plain
-        || clause.stance == Stance::Reported
-            && tokens.has_word(&["me", "i", "my"])
-            && !tokens.has_word(&[""])
-    {
-        let text = &turn[tokens.bytes()];
-        if !care::stopped(text).is_empty() {
-            return part(tokens, Purpose::Fact);
-        }
-        if !care::urged(text).is_empty() {
-            return part(tokens, tasks::purpose(turn, tokens));
-        }
-    }
-    None
 }
 
 /// "I sent it", "that is done", "the invoice is paid".

@@ -228,7 +228,8 @@ fn starts_predicate(tokens: &[Token], at: usize) -> bool {
     let Some(token) = tokens.get(at + skipped) else { return false };
     let next = tokens.get(at + skipped + 1);
     if token.word == "'s" {
-        return next.is_some_and(|next| next.is_grammar() || next.is(List::Praise));
+        return before.word == "name"
+            || next.is_some_and(|next| next.is_grammar() || next.is(List::Praise));
     }
     let wants_noun = before.is(List::Determiner)
         || before.is(List::Preposition)
@@ -283,7 +284,8 @@ fn verb_group(tokens: &[Token], start: usize) -> Option<(usize, Tense)> {
         || tokens.past(at).has_word(&["the", "my", "at", "with", "for", "every", "to", "and"]);
     let is_known =
         verb.is_verb() || is_be(verb) || verb.is(List::Auxiliary) || verb.is(List::Modal);
-    (is_known || (!verb.is_grammar() && is_in_english)).then_some((at, tense))
+    (is_known || (!verb.is_grammar() && verb.word.len() > 2 && is_in_english))
+        .then_some((at, tense))
 }
 
 fn finite_tense(tokens: &[Token], at: usize) -> Option<Tense> {

@@ -15,17 +15,30 @@ pub(super) fn is_standing(tokens: &[Token]) -> bool {
         return name.len() <= 4 && name.first().is_some_and(is_name);
     }
     let Some(parse) = Parse::of(tokens) else { return false };
-    let Some(order) = order(&parse) else { return false };
+    let Some(order) = order(&parse) else { return is_rule(&parse) };
     let order = order.past(usize::from(order.at(0) == "do" && order.at(1) == "not"));
     let action = order.past(grammar::adverbs(order));
     let found = Substance::of(action);
-    let is_pep_talk = action.opens(List::Pep)
-        || (found.airy > 0 && found.airy >= found.concrete && !action.is_at(0, List::Service));
-    let is_vague = found.concrete == 0 || (action.len() <= 4 && reference::dangles(action));
+    let is_pep_talk =
+        action.opens(List::Pep) || (found.airy > found.concrete && !action.is_at(0, List::Service));
+    let is_named = found.concrete > 0 || (action.len() > 1 && action.is_at(0, List::Service));
+    let is_vague = !is_named || (action.len() <= 4 && reference::dangles(action));
     action.first().is_some_and(|verb| verb.form == Form::Base)
         && lasts(&parse, action)
         && !is_pep_talk
         && !is_vague
+}
+
+/// "All commits must be signed", "tests should never touch the network".
+fn is_rule(parse: &Parse) -> bool {
+    let (subject, helpers) = (parse.subject_words(), &parse.tokens[parse.group..parse.main]);
+    let is_general =
+        helpers.has_word(&["always", "never"]) || matches!(subject.at(0), "all" | "every");
+    let is_work = |word: &Token| word.is_form_of(List::Workplace) || word.is_form_of(List::Scratch);
+    helpers.has_word(&["must", "should"])
+        && is_general
+        && subject.iter().any(is_work)
+        && !reference::dangles(parse.tokens)
 }
 
 /// Whether the clause says that `action`, which ends it, is for more than this once.

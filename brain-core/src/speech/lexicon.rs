@@ -28,11 +28,11 @@ lists! {
     Verb Unchanged Errand Work Contact Event Taste State Personal Setup Complete Mental Saying
     Closing Deciding Manner Nounlike Milestone Pursuit Tinkering Service Editing
 
-    LeadIn Aside Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
-    Reality Role RoleGiving Material Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
+    LeadIn Aside Announcing Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
+    Reality Role RoleGiving Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
     Obligation Promise Company TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background
 
-    Vague Praise Feeling Trouble Kin Workplace Health Status Occasion Loose
+    Vague Praise Feeling Figure Trouble Scratch Kin Clinician Workplace Health Status Occasion Loose
 }
 
 impl List {

@@ -22,9 +22,9 @@ pub(super) fn tells_of_their_own(parse: &Parse) -> bool {
     let is_whole = verb.is_form_of(List::Complete) || verb.is_form_of(List::Milestone);
     let is_lasting = parse.tense != Tense::Past && verb.form != Form::Ing;
     let is_plain = found.airy == 0 && found.concrete > usize::from(!is_lasting);
-    let is_judged = parse.is_copula() && found.airy > 0 && found.specifics == 0;
-    let is_taste =
-        statements::is_liking(parse) && (found.concrete > 0 || head.is_at(0, List::Time));
+    let is_figure = head.last().is_some_and(|last| last.is_form_of(List::Figure));
+    let is_judged = parse.is_copula() && (found.airy > 0 || is_figure) && found.specifics == 0;
+    let is_taste = statements::is_liking(parse) && (found.concrete > 0 || head.has(List::Time));
     is_taste || (!is_judged && (is_plain || is_exact || (is_whole && found.airy == 0)))
 }
 
@@ -35,9 +35,20 @@ pub(super) fn tells_of_another(parse: &Parse) -> bool {
     if !subject.iter().any(|word| substance::is_concrete(word) || word.is(List::Time)) {
         return false;
     }
-    if parse.is_copula() && parse.tense == Tense::Present && head.has_word(&["my", "our"]) {
-        let is_role = matches!(head.at(0), "my" | "our") && found.concrete > 0 && found.airy == 0;
-        if head.has(List::Liking) || (is_role && (is_proper(subject) || is_shared(subject))) {
+    // "Peanuts give me a rash".
+    if head.at(0) == "me" && statements::is_of_health(head) {
+        return true;
+    }
+    if parse.is_copula() && parse.tense != Tense::Past && head.has_word(&["my", "our", "mine"]) {
+        let is_figure = head.last().is_some_and(|last| last.is_form_of(List::Figure));
+        let is_role = matches!(head.at(0), "my" | "our")
+            && found.concrete > 0
+            && found.airy == 0
+            && !is_figure;
+        if head.has(List::Liking)
+            || (is_role
+                && (is_proper(subject) || is_shared(subject) || subject.is_at(0, List::Day)))
+        {
             return true;
         }
     }
@@ -91,7 +102,9 @@ fn tells_of_name(parse: &Parse, found: &Substance) -> bool {
     if parse.is_copula() || verb.word == "has" {
         let is_exact = found.specifics > 0 || substance::names_time(head);
         let is_described = matches!(head.at(0), "a" | "an" | "the") && head.len() <= 4;
-        let is_told = subject.has_word(&["'s"]) || is_described || head.is_at(0, List::Preposition);
+        let is_told = subject.has_word(&["'s"])
+            || is_described
+            || matches!(head.at(0), "in" | "at" | "on" | "from");
         let holds = parse.tense == Tense::Present && (is_exact || (is_told && found.concrete > 0));
         return holds || head.opens(List::Status) || (is_exact && parse.says(List::Background));
     }
@@ -110,6 +123,7 @@ fn is_proper(subject: &[Token]) -> bool {
     const NOUN_ENDINGS: [&str; 7] = ["ing", "ness", "tion", "ity", "ment", "ship", "ism"];
     let Some(first) = subject.first() else { return false };
     let is_common = !substance::is_concrete(first)
+        || first.word.starts_with(|c: char| c.is_ascii_digit())
         || (first.word.len() > 5 && NOUN_ENDINGS.iter().any(|end| first.word.ends_with(end)));
     let is_part = |token: &Token| {
         token.is_capital

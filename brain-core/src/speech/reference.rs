@@ -12,11 +12,9 @@ pub(super) fn dangles(tokens: &[Token]) -> bool {
         if hangs(tokens, at, has_noun, has_antecedent) {
             return true;
         }
-        let is_joint = token
-            .is_any(&["and", "but", "so", ",", "to", "that", "which", "who", "for"])
+        let is_joint = token.is_any(&["and", "but", "so", ",", "to", "that", "which", "who"])
             || token.is(List::Subordinator);
-        has_antecedent |=
-            has_noun && is_joint && !(token.word == "for" && tokens.at(at + 1) == "it");
+        has_antecedent |= has_noun && is_joint;
         let is_noun_place = at > 0
             && (tokens[at - 1].is(List::Determiner)
                 || !tokens[at - 1].is_grammar() && token.form != Form::Ing);
@@ -62,9 +60,17 @@ fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> b
         "there" | "here" => !has_antecedent && !(has_noun && matches!(after.at(0), "in" | "at")),
         "he" | "she" | "him" | "her" | "his" => !has_antecedent && !has_person(),
         "its" | "their" => !has_noun && !has_person(),
-        "they" | "them" => !has_antecedent && !has_person(),
+        "they" => !has_antecedent && !has_person(),
+        // In "I wrote a song for them", the song is not who is meant.
+        "it" | "them" if before.last().is_some_and(|word| word.is_any(&["for", "about"])) => {
+            !before.has_word(&["because", "but", "so", ","])
+        }
+        "them" => !has_antecedent && !has_person(),
         "above" | "below" => after.first().is_none_or(Token::is_mark),
-        "same" | "similar" | "following" => {
+        "following" => {
+            before.last().is_some_and(|word| word.word == "the") && !after.is_at(0, List::Time)
+        }
+        "same" | "similar" => {
             before.last().is_some_and(|word| word.is_any(&["the", "something", "a"]))
                 && !after.has_word(&["as", "to"])
         }

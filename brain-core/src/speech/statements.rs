@@ -3,7 +3,7 @@
 use super::grammar::{Parse, Subject, Tense};
 use super::lexicon::{Form, List};
 use super::substance::{self, Substance};
-use super::tokens::{Run, Token};
+use super::tokens::{Kind, Run, Token};
 use super::{Purpose, others, reference};
 
 /// A longer clause is an explanation or a rant.
@@ -12,6 +12,9 @@ const CODE_MARKS: &[&str] = &["{", "}", "<", ">", "|", "\\", "^"];
 
 /// A fact, a preference or an episode, if the clause is one.
 pub(super) fn judge(parse: &Parse) -> Option<Purpose> {
+    if is_about_manners(parse) {
+        return Some(Purpose::Preference);
+    }
     let is_worth_keeping = stands_alone(parse)
         && match parse.subject {
             Subject::Speaker => tells_of_speaker(parse),
@@ -23,8 +26,23 @@ pub(super) fn judge(parse: &Parse) -> Option<Purpose> {
     is_worth_keeping.then(|| kind(parse))
 }
 
+/// "I like it when you give examples", "I prefer that you ask first".
+fn is_about_manners(parse: &Parse) -> bool {
+    let head = parse.head();
+    let Some(you) = head.iter().take(3).position(|token| token.word == "you") else { return false };
+    let is_general = match parse.verb().word {
+        "prefer" => true,
+        "like" | "hate" | "dislike" => head.has_word(&["when"]),
+        _ => false,
+    };
+    let manner = head.past(you + 1);
+    let found = Substance::of(manner);
+    let is_told = found.concrete > found.airy || manner.iter().any(|word| word.is(List::Service));
+    parse.subject == Subject::Speaker && is_general && is_told && !reference::dangles(manner)
+}
+
 /// Whether the clause tells of something real, in words that need nothing around them.
-pub(super) fn stands_alone(parse: &Parse) -> bool {
+fn stands_alone(parse: &Parse) -> bool {
     let tokens = parse.tokens;
     tokens.len() <= LONGEST
         && !tokens.has_word(CODE_MARKS)
@@ -59,6 +77,10 @@ pub(super) fn kind(parse: &Parse) -> Purpose {
     }
 }
 
+pub(super) fn is_of_health(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.is_form_of(List::Health))
+}
+
 pub(super) fn is_liking(parse: &Parse) -> bool {
     parse.verb().is_form_of(List::Taste) || parse.tokens.has(List::Liking)
 }
@@ -72,14 +94,35 @@ fn is_dated(parse: &Parse) -> bool {
 /// Whether it is so, or firmly planned, and not a wish, a passing fault or the frame of a request.
 fn is_real(parse: &Parse) -> bool {
     let has = |list| parse.tokens.iter().any(|token| token.is_form_of(list));
+    // "I can use the debugger" is an option, where "I can swim" is a skill.
+    let is_option = parse.tokens[parse.group..parse.main].has_word(&["can"])
+        && !parse.is_negated
+        && !parse.verb().is(List::Complete)
+        && !parse.verb().is_any(&["play", "speak", "read", "ride"]);
     let is_certain = match parse.tense {
+        _ if is_option => false,
         Tense::Unreal => parse.tokens.has_word(&["rather", "prefer"]),
         Tense::Future => substance::names_time(parse.tokens),
         _ => true,
     };
     let is_mended = parse.verb().form == Form::Past && parse.verb().is_form_of(List::Work);
-    let is_fault = has(List::Trouble) && !has(List::Health) && !is_liking(parse) && !is_mended;
-    parse.says(List::Ambition) || (is_certain && !is_fault && !parse.says(List::Asking))
+    let is_fault = (has(List::Trouble)
+        || parse.verb().base() == "get"
+            && parse.head().first().is_some_and(|word| word.kind == Kind::Literal))
+        && !is_of_health(parse.tokens)
+        && !is_liking(parse)
+        && !is_mended;
+    let is_scratch = |word: &Token| word.is_form_of(List::Scratch);
+    let is_owned = matches!(parse.verb().word, "have" | "got")
+        && parse.tense == Tense::Present
+        && matches!(parse.head().at(0), "a" | "an");
+    let is_at_hand = if is_owned {
+        parse.head().iter().take(3).any(is_scratch) && !substance::names_time(parse.tokens)
+    } else {
+        parse.subject_words().last().is_some_and(is_scratch) && !has(List::Workplace)
+    };
+    parse.says(List::Ambition)
+        || (is_certain && !is_fault && !is_at_hand && !parse.says(List::Asking))
 }
 
 /// "I have tried reinstalling" and "I added a log line" matter only to the request they come with.
@@ -114,6 +157,11 @@ fn tells_of_speaker(parse: &Parse) -> bool {
     if parse.says(List::Ambition) {
         return found.concrete > 0;
     }
+    if verb.word == "know" {
+        // "I know Python and Go".
+        return !head.is_empty()
+            && head.iter().all(|word| substance::is_name(word) || word.word == "and");
+    }
     if verb.is_form_of(List::Mental) || verb.is_form_of(List::Saying) || is_mood(parse) {
         return head.at(1) == "at" && parse.is_copula() && found.concrete > 0;
     }
@@ -121,10 +169,14 @@ fn tells_of_speaker(parse: &Parse) -> bool {
         return is_taste(parse, &found);
     }
     let is_pastime = verb.is_form_of(List::Complete) && found.airy == 0;
-    if !is_pastime && !found.is_solid(head) {
+    // "I have two" leaves out what there are two of.
+    let is_count = !parse.is_copula()
+        && head.iter().all(|word| word.is_number() || !substance::is_concrete(word));
+    if !is_pastime && (is_count || !found.is_solid(head)) {
         return false;
     }
-    if found.specifics > 0 && (found.concrete > 1 || verb.form != Form::Ing) {
+    let is_status = parse.is_copula() && head.opens(List::Status);
+    if is_status || (found.specifics > 0 && (found.concrete > 1 || verb.form != Form::Ing)) {
         return true;
     }
     // With no name or number to hold on to, the words must do more.

@@ -20,7 +20,12 @@ impl Substance {
         let mut found = Self::default();
         for (at, token) in tokens.iter().enumerate() {
             let is_addressee = at + 1 == tokens.len() && at > 0 && tokens.at(at - 1) == ",";
-            if is_addressee && token.is_capital {
+            // "For four months" says how long, and not what.
+            let is_span = token.is_number()
+                && tokens.get(at + 1).is_some_and(|unit| unit.is_form_of(List::Time))
+                && tokens.at(at + 2) != "old"
+                && tokens[..at].iter().rev().take(3).any(|word| word.word == "for");
+            if is_span || (is_addressee && token.is_capital) {
                 continue;
             }
             if is_specific(token) {
@@ -61,7 +66,8 @@ fn is_specific(token: &Token) -> bool {
 }
 
 fn is_airy(token: &Token) -> bool {
-    token.is(List::Praise) || token.is(List::Feeling) || token.is_form_of(List::Vague)
+    let is_feeling = token.is(List::Feeling) && !token.is(List::Function);
+    token.is(List::Praise) || is_feeling || token.is_form_of(List::Vague)
 }
 
 pub(super) fn is_concrete(token: &Token) -> bool {

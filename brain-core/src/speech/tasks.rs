@@ -15,7 +15,7 @@ pub(super) fn is_open(tokens: &[Token], asks_for_help: bool) -> bool {
     }
     let Some(parse) = Parse::of(tokens) else { return false };
     if !matches!(parse.subject, Subject::Speaker | Subject::Order | Subject::Unsaid) {
-        return false;
+        return debtor(&parse).is_some();
     }
     if let Some(cue) = tokens.find(List::Undecided) {
         // A choice that the listener is asked to make is a question.
@@ -30,7 +30,8 @@ pub(super) fn is_open(tokens: &[Token], asks_for_help: bool) -> bool {
         return false;
     }
     if let Some(promise) = promise(&parse) {
-        return says_what(promise) && !promise.has(List::Listener);
+        let is_debt = parse.verb().word == "owe" && promise.iter().any(Token::is_number);
+        return says_what(promise) && !promise.has(List::Listener) && !is_debt;
     }
     match parse.after(List::Obligation) {
         Some(action) => is_obliged(&parse, action.past(grammar::adverbs(action)), asks_for_help),
@@ -94,12 +95,25 @@ fn is_due(parse: &Parse) -> bool {
             has_deadline || is_owed || (is_dated && (is_errand || is_work))
         }
         Subject::Order => {
-            let is_for_speaker = matches!(action.at(1), "me" | "us");
-            (has_deadline && (is_errand || is_work)) || (is_dated && is_errand && !is_for_speaker)
+            let is_request = matches!(action.at(1), "me" | "us" | "by")
+                || action.iter().any(|word| word.is_form_of(List::Scratch));
+            (has_deadline && (is_errand || is_work)) || (is_dated && is_errand && !is_request)
         }
         _ => false,
     };
     is_due && says_what(action)
+}
+
+/// The name in "Bo will send the contract by Friday".
+fn debtor<'t>(parse: &Parse<'t>) -> Option<&'t [Token<'t>]> {
+    let action = parse.tokens.past(parse.main);
+    let is_promised = parse.subject == Subject::Bare
+        && parse.tense == Tense::Future
+        && !parse.is_negated
+        && action.opens(List::Errand)
+        && substance::names_time(action)
+        && says_what(action);
+    name(parse.subject_words()).filter(|_| is_promised)
 }
 
 /// "Send it to Bo by Friday" says enough, and "do it tomorrow" does not.
@@ -130,7 +144,7 @@ pub(super) fn is_decision(tokens: &[Token]) -> bool {
 
 /// Who a task is owed to or waits on.
 pub(super) fn person(text: &str, tokens: &[Token]) -> Option<String> {
-    let name = recipient(tokens)?;
+    let name = Parse::of(tokens).and_then(|parse| debtor(&parse)).or_else(|| recipient(tokens))?;
     let words = &text[name.bytes()];
     let is_possessive =
         tokens.iter().any(|token| token.word == "'s" && token.bytes.end == name.bytes().end);
