@@ -132,7 +132,7 @@ fn directive(turn: &str, clause: &Clause, asks_for_help: bool) -> Option<Part> {
 }
 
 fn statement(parse: &Parse, asks_for_help: bool) -> Option<Purpose> {
-    let is_passing = asks_for_help && statements::is_attempt(parse);
+    let is_passing = statements::is_attempt(parse, asks_for_help);
     let purpose = statements::judge(parse).filter(|_| !is_passing);
     purpose.or_else(|| is_report(parse).then_some(Purpose::Report))
 }
@@ -168,5 +168,5 @@ fn is_report(parse: &Parse) -> bool {
         && tokens.len() <= LONGEST
         && !tokens.has(List::Listener)
         && substance::Substance::of(parse.head().past(1)).airy == 0
-        && Deed::of(tokens).is_some_and(|deed| deed.is_chore())
+        && Deed::of(parse).is_some_and(|deed| deed.is_chore())
 }

@@ -50,7 +50,8 @@ fn lasts(parse: &Parse, action: &[Token]) -> bool {
     let ensures = action.at(0) == "make" && action.at(1) == "sure";
     lead.has_word(&["always", "never", "ever"])
         || tokens.has(List::Standing)
-        || (parse.start > 0 && (lead.has(List::Recurring) || lead.opens(List::Trigger)))
+        || (parse.start > 0
+            && (lead.has(List::Recurring) || lead.opens(List::Trigger) || lead.at(0) == "every"))
         || (is_rule_like && action.has(List::Recurring))
         || (is_ban && action.has_word(&["again", "anymore", "ever", "unless"]))
         || (ensures && action.has_word(&["always", "never"]))

@@ -27,6 +27,7 @@ mod written;
 use std::ops::Range;
 
 use self::clauses::Stance;
+use self::grammar::Parse;
 use self::reports::Deed;
 use self::tokens::Run;
 use crate::claims::{self, Attributes};
@@ -120,7 +121,7 @@ pub(crate) fn completes(report: &str, task: &str) -> Option<u32> {
     let task = tokens::tokens(task, &lowered_task, task_bytes(task));
     let sentences = sentences::split(report, &lowered_report);
     let meant = sentences.iter().flat_map(clauses::split).filter(|c| c.stance == Stance::Meant);
-    meant.filter_map(|clause| Deed::of(clause.tokens)?.completes(&task)).max()
+    meant.filter_map(|clause| Deed::of(&Parse::of(clause.tokens)?)?.completes(&task)).max()
 }
 
 /// A task says what it is in its first lines, and the bound keeps matching linear.

@@ -32,7 +32,10 @@ pub(super) fn tells_of_their_own(parse: &Parse) -> bool {
 pub(super) fn tells_of_another(parse: &Parse) -> bool {
     let (subject, head) = (parse.subject_words(), parse.head());
     let found = Substance::of(head);
-    if !subject.iter().any(|word| substance::is_concrete(word) || word.is(List::Time)) {
+    if !subject
+        .iter()
+        .any(|word| substance::is_concrete(word) || word.is(List::Time) || word.is(List::Workplace))
+    {
         return false;
     }
     // "Peanuts give me a rash".
@@ -94,6 +97,7 @@ fn tells_of_name(parse: &Parse, found: &Substance) -> bool {
     let is_plural = finite.is_any(&["are", "were", "have", "do", "can"])
         || (parse.main == parse.group
             && verb.form == Form::Base
+            && !parse.is_copula()
             && !verb.is(List::Auxiliary)
             && !verb.is(List::Unchanged));
     if is_plural && !subject.has_word(&["and", "'s"]) {
@@ -110,6 +114,10 @@ fn tells_of_name(parse: &Parse, found: &Substance) -> bool {
     }
     let is_lifelike =
         [List::Setup, List::Personal, List::Taste].into_iter().any(|list| verb.is_form_of(list));
+    let is_birthday = verb.base() == "turn" && head.first().is_some_and(Token::is_number);
+    if is_birthday || (verb.base() == "get" && parse.says(List::Milestone) && found.concrete > 0) {
+        return true;
+    }
     let is_news = verb.form == Form::Past && verb.is_form_of(List::Milestone);
     // "Practice takes patience" is a saying; these verbs tell of a name only beside another.
     let is_empty =

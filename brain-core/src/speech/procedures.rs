@@ -1,5 +1,7 @@
 //! Recognises a way of doing something, given as a goal and its steps.
 
+use std::ops::Range;
+
 use super::clauses::{without_lead_in, without_trailer};
 use super::grammar::{Parse, Subject, Tense};
 use super::lexicon::List;
@@ -10,7 +12,7 @@ use super::tokens::{Run, Token};
 const MOST_SENTENCES: usize = 40;
 
 pub(super) struct Procedure {
-    pub(super) bytes: std::ops::Range<usize>,
+    pub(super) bytes: Range<usize>,
     pub(super) steps: Vec<String>,
     /// How many sentences it takes up.
     pub(super) length: usize,
@@ -44,6 +46,9 @@ pub(super) fn opening(text: &str, sentences: &[Sentence]) -> Option<Procedure> {
                 || (body.is_empty() && is_step(words) && sentence.line > line) =>
             {
                 let more = inline_steps(words);
+                if !more.first().is_some_and(|step| is_step(step)) {
+                    break;
+                }
                 ranges.extend(more.iter().map(|step| step.bytes()));
                 steps.extend(more);
             }
@@ -64,11 +69,8 @@ pub(super) fn opening(text: &str, sentences: &[Sentence]) -> Option<Procedure> {
 fn is_goal(tokens: &[Token]) -> bool {
     let is_infinitive =
         tokens.at(0) == "to" && tokens.get(1).is_some_and(|verb| !verb.is_grammar());
-    let is_request = Parse::of(tokens).is_some_and(|parse| {
-        parse.subject == Subject::Order
-            && parse.verb().is(List::Service)
-            && tokens.at(0) != "release"
-    });
+    let is_request = Parse::of(tokens)
+        .is_some_and(|parse| parse.subject == Subject::Order && parse.verb().is(List::Service));
     let is_other =
         tokens.has_word(&["reproduce", "repro", "tried", "you", "summarize", "clarify", "recap"])
             || tokens.opens(List::TodoLabel);
@@ -76,8 +78,10 @@ fn is_goal(tokens: &[Token]) -> bool {
 }
 
 fn is_step(tokens: &[Token]) -> bool {
-    let is_command =
-        tokens.first().is_some_and(|first| first.word.is_empty() || first.is(List::Verb));
+    let has_object = matches!(tokens.at(1), "it" | "the" | "them");
+    let is_command = tokens.first().is_some_and(|first| {
+        first.word.is_empty() || first.is(List::Verb) || (first.is_unlisted() && has_object)
+    });
     is_command
         || Parse::of(tokens).is_some_and(|parse| {
             let is_general = matches!(parse.subject, Subject::Speaker | Subject::Listener);
@@ -90,27 +94,26 @@ fn inline_steps<'r, 't>(tokens: &'r [Token<'t>]) -> Vec<&'r [Token<'t>]> {
     let mut steps = Vec::new();
     let (mut start, mut at) = (0, 0);
     while at < tokens.len() {
-        let is_joint = matches!(tokens.at(at), "," | "and");
-        let cuts = matches!(tokens.at(at), ";" | "#" | "→")
-            || (is_joint
-                && (at == start
-                    || tokens.is_at(at + 1, List::Verb) && tokens.at(at) == ","
-                    || tokens.past(at + 1).opens(List::Sequence)
-                    || tokens.at(at + 1) == "and"))
-            || (tokens.at(at) == "and" && !steps.is_empty() && tokens.is_at(at + 1, List::Verb));
-        let sequence =
-            tokens[at..].opening(List::Sequence).filter(|_| at == start || tokens.at(at) == "then");
+        let (rest, next) = (&tokens[at..], tokens.past(at + 1));
+        let goes_on = at == start || next.opens(List::Sequence);
+        let cuts = match rest.at(0) {
+            ";" | "#" | "→" => true,
+            "," => goes_on || next.is_at(0, List::Verb) || next.at(0) == "and",
+            // "Build and test, then tag" begins with one step.
+            "and" => goes_on || (start > 0 && next.is_at(0, List::Verb)),
+            _ => false,
+        };
+        let sequence = rest.opening(List::Sequence).filter(|_| at == start || rest.at(0) == "then");
         match sequence.or(cuts.then_some(1)) {
             Some(length) => {
-                steps.extend(
-                    Some(without_trailer(&tokens[start..at])).filter(|step| !step.is_empty()),
-                );
+                steps.push(without_trailer(&tokens[start..at]));
                 at += length;
                 start = at;
             }
             None => at += 1,
         }
     }
-    steps.extend(Some(without_trailer(&tokens[start..])).filter(|step| !step.is_empty()));
+    steps.push(without_trailer(&tokens[start..]));
+    steps.retain(|step| !step.is_empty());
     steps
 }

@@ -26,9 +26,9 @@ pub(super) fn dangles(tokens: &[Token]) -> bool {
 
 fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> bool {
     let (before, token, after) = (&tokens[..at], &tokens[at], tokens.past(at + 1));
-    let is_time = |token: &Token| token.is_form_of(List::Time) || token.is(List::Day);
-    let has_person =
-        || before.iter().any(|word| word.is_form_of(List::Kin) || substance::is_name(word));
+    let previous = before.last().map_or("", |word| word.word);
+    let is_time = |word: &Token| word.is_form_of(List::Time) || word.is(List::Day);
+    let is_person = |word: &Token| word.is_form_of(List::Kin) || substance::is_name(word);
     match token.word {
         "this" | "these" if after.iter().take(2).any(is_time) => false,
         "this" if after.is_at(0, List::Workplace) => false,
@@ -38,42 +38,37 @@ fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> b
             !is_told || after.iter().take_while(|word| !word.is_grammar()).count() < 2
         }
         "these" | "those" | "such" => after.at(0) != "as",
-        "that" => {
-            let follows_noun = before
-                .last()
-                .is_some_and(|word| !word.is_grammar() && (has_noun || word.form == Form::S));
-            let opens_clause = after.first().is_some_and(|next| {
-                next.is_verb()
-                    || next.is_grammar() && !next.is_mark() && !next.is(List::Preposition)
-                    || next.form == Form::S
-            });
-            !(follows_noun && opens_clause)
-        }
+        "that" => !is_relative(before, after, has_noun),
         "one" | "ones" => {
-            let is_count =
-                after.first().is_some_and(|next| !next.is_grammar() || next.word == "of");
-            !has_noun && (!is_count || before.last().is_some_and(|word| word.is(List::Determiner)))
+            let counts = after.first().is_some_and(|next| !next.is_grammar() || next.word == "of");
+            !has_noun && (!counts || before.last().is_some_and(|word| word.is(List::Determiner)))
         }
-        "it" if after.at(0) == "when" || before.last().is_some_and(|verb| verb.word == "find") => {
-            false
-        }
-        "there" | "here" => !has_antecedent && !(has_noun && matches!(after.at(0), "in" | "at")),
-        "he" | "she" | "him" | "her" | "his" => !has_antecedent && !has_person(),
-        "its" | "their" => !has_noun && !has_person(),
-        "they" => !has_antecedent && !has_person(),
+        "it" if after.at(0) == "when" || previous == "find" => false,
         // In "I wrote a song for them", the song is not who is meant.
-        "it" | "them" if before.last().is_some_and(|word| word.is_any(&["for", "about"])) => {
-            !before.has_word(&["because", "but", "so", ","])
+        "it" | "them" if matches!(previous, "for" | "about") => {
+            !(has_antecedent && before.has_word(&["because", "but", "so", ","]))
         }
-        "them" => !has_antecedent && !has_person(),
+        "here" if has_noun && before.has_word(&["use"]) => false,
+        "there" | "here" if has_noun && matches!(after.at(0), "in" | "at") => false,
+        "he" | "she" | "him" | "her" | "his" | "they" | "them" => {
+            !has_antecedent && !before.iter().any(is_person)
+        }
+        "its" | "their" => !has_noun && !before.iter().any(is_person),
         "above" | "below" => after.first().is_none_or(Token::is_mark),
-        "following" => {
-            before.last().is_some_and(|word| word.word == "the") && !after.is_at(0, List::Time)
-        }
+        "following" => previous == "the" && !after.is_at(0, List::Time),
         "same" | "similar" => {
-            before.last().is_some_and(|word| word.is_any(&["the", "something", "a"]))
-                && !after.has_word(&["as", "to"])
+            matches!(previous, "the" | "something" | "a") && !after.has_word(&["as", "to"])
         }
         _ => token.is(List::Pointer) && !has_antecedent,
     }
+}
+
+/// Whether a "that" joins a clause to a noun: "cafes that open early".
+fn is_relative(before: &[Token], after: &[Token], has_noun: bool) -> bool {
+    let is_noun = |word: &Token| !word.is_grammar() && (has_noun || word.form == Form::S);
+    let opens_clause = |next: &Token| {
+        let is_small_word = next.is_grammar() && !next.is_mark() && !next.is(List::Preposition);
+        next.is_verb() || next.form == Form::S || is_small_word
+    };
+    before.last().is_some_and(is_noun) && after.first().is_some_and(opens_clause)
 }

@@ -91,48 +91,62 @@ fn is_dated(parse: &Parse) -> bool {
         || parse.tokens.has_word(&["recently"])
 }
 
-/// Whether it is so, or firmly planned, and not a wish, a passing fault or the frame of a request.
+/// Whether it is so, or firmly planned, and not a wish or the frame of a request.
 fn is_real(parse: &Parse) -> bool {
-    let has = |list| parse.tokens.iter().any(|token| token.is_form_of(list));
+    let verb = parse.verb();
     // "I can use the debugger" is an option, where "I can swim" is a skill.
     let is_option = parse.tokens[parse.group..parse.main].has_word(&["can"])
         && !parse.is_negated
-        && !parse.verb().is(List::Complete)
-        && !parse.verb().is_any(&["play", "speak", "read", "ride"]);
+        && !verb.is(List::Complete)
+        && !verb.is_any(&["play", "speak", "read", "ride"]);
     let is_certain = match parse.tense {
-        _ if is_option => false,
         Tense::Unreal => parse.tokens.has_word(&["rather", "prefer"]),
         Tense::Future => substance::names_time(parse.tokens),
-        _ => true,
+        _ => !is_option,
     };
-    let is_mended = parse.verb().form == Form::Past && parse.verb().is_form_of(List::Work);
-    let is_fault = (has(List::Trouble)
-        || parse.verb().base() == "get"
-            && parse.head().first().is_some_and(|word| word.kind == Kind::Literal))
-        && !is_of_health(parse.tokens)
-        && !is_liking(parse)
-        && !is_mended;
-    let is_scratch = |word: &Token| word.is_form_of(List::Scratch);
-    let is_owned = matches!(parse.verb().word, "have" | "got")
-        && parse.tense == Tense::Present
-        && matches!(parse.head().at(0), "a" | "an");
-    let is_at_hand = if is_owned {
-        parse.head().iter().take(3).any(is_scratch) && !substance::names_time(parse.tokens)
-    } else {
-        parse.subject_words().last().is_some_and(is_scratch) && !has(List::Workplace)
-    };
-    parse.says(List::Ambition)
-        || (is_certain && !is_fault && !is_at_hand && !parse.says(List::Asking))
+    let is_need = verb.word == "need"
+        && parse.head().at(0) != "to"
+        && is_of_health(parse.head().get(..2).unwrap_or_default());
+    let is_passing =
+        || (parse.says(List::Asking) && !is_need) || is_fault(parse) || is_at_hand(parse);
+    parse.says(List::Ambition) || (is_certain && !is_passing())
 }
 
-/// "I have tried reinstalling" and "I added a log line" matter only to the request they come with.
-pub(super) fn is_attempt(parse: &Parse) -> bool {
+/// "The build fails", "I get `ENOENT`".
+fn is_fault(parse: &Parse) -> bool {
+    let verb = parse.verb();
+    let is_message = |word: &Token| word.kind == Kind::Literal && verb.is_any(&["get", "getting"]);
+    let is_mended = verb.form == Form::Past && verb.is_form_of(List::Work);
+    let has_trouble = parse.tokens.iter().any(|token| token.is_form_of(List::Trouble))
+        || parse.head().first().is_some_and(is_message);
+    has_trouble && !is_mended && !is_of_health(parse.tokens) && !is_liking(parse)
+}
+
+/// "I have a list of dicts", "my loop runs twice".
+fn is_at_hand(parse: &Parse) -> bool {
+    let is_scratch = |word: &Token| word.is_form_of(List::Scratch);
+    let head = parse.head();
+    if parse.verb().is_any(&["have", "got"]) && matches!(head.at(0), "a" | "an") {
+        return head.iter().take(3).any(is_scratch) && !substance::names_time(parse.tokens);
+    }
+    parse.subject_words().last().is_some_and(is_scratch)
+        && !parse.tokens.iter().any(|word| word.is_form_of(List::Workplace))
+}
+
+/// "I have tried reinstalling" matters only to the request that it comes with, and "I restarted
+/// the server" only to the work in hand.
+pub(super) fn is_attempt(parse: &Parse, asks_for_help: bool) -> bool {
+    let (verb, tokens) = (parse.verb(), parse.tokens);
+    let is_tool =
+        |word: &Token| word.is_form_of(List::Scratch) || word.is_any(&["server", "tests"]);
+    let is_chore = verb.is_form_of(List::Work) || verb.is_form_of(List::Errand);
+    let is_on_tool = !is_chore && parse.head().len() <= 3 && parse.head().iter().any(is_tool);
     matches!(parse.subject, Subject::Speaker | Subject::Unsaid)
         && matches!(parse.tense, Tense::Past | Tense::Perfect)
-        && parse.verb().is_form_of(List::Tinkering)
+        && (is_on_tool || (asks_for_help && verb.is_form_of(List::Tinkering)))
         && !parse.is_negated
-        && !substance::names_time(parse.tokens)
-        && !parse.tokens.has_word(&["recently"])
+        && !substance::names_time(tokens)
+        && !tokens.has_word(&["recently"])
 }
 
 /// With no subject, only a deed is safely the speaker's: "Adopted a cat last week".
@@ -165,55 +179,55 @@ fn tells_of_speaker(parse: &Parse) -> bool {
     if verb.is_form_of(List::Mental) || verb.is_form_of(List::Saying) || is_mood(parse) {
         return head.at(1) == "at" && parse.is_copula() && found.concrete > 0;
     }
+    // "I work nights", "I prefer mornings".
+    if head.len() == 1 && head[0].form == Form::S && head[0].is_form_of(List::Time) {
+        return parse.tense == Tense::Present;
+    }
     if verb.is_form_of(List::Taste) {
         return is_taste(parse, &found);
     }
     let is_pastime = verb.is_form_of(List::Complete) && found.airy == 0;
     // "I have two" leaves out what there are two of.
     let is_count = !parse.is_copula()
+        && verb.base() != "turn"
+        && !head.has_word(&["at"])
         && head.iter().all(|word| word.is_number() || !substance::is_concrete(word));
     if !is_pastime && (is_count || !found.is_solid(head)) {
         return false;
     }
     let is_status = parse.is_copula() && head.opens(List::Status);
-    if is_status || (found.specifics > 0 && (found.concrete > 1 || verb.form != Form::Ing)) {
-        return true;
-    }
-    // With no name or number to hold on to, the words must do more.
-    let weight = found.concrete + usize::from(is_pastime);
-    let is_plain = found.airy == 0;
-    let is_dated = is_dated(parse);
-    let is_ours = parse.subject_words().at(0) == "we";
+    let is_specific = found.specifics > 0 && (found.concrete > 1 || verb.form != Form::Ing);
+    is_status
+        || is_specific
+        || says_enough(parse, found.concrete + usize::from(is_pastime), found.airy)
+}
+
+/// With no name or number to hold on to, a clause needs a telling verb or more concrete words.
+fn says_enough(parse: &Parse, concrete: usize, airy: usize) -> bool {
+    let verb = parse.verb();
+    let is_any = |lists: [List; 3]| lists.into_iter().any(|list| verb.is_form_of(list));
+    let is_plain = airy == 0;
+    let is_news = parse.says(List::Milestone) || parse.head().has_word(&["baby", "surgery"]);
     match (parse.tense, verb.form) {
         // "I am just watching TV" will not be so for long.
         (Tense::Present, Form::Ing) if parse.tokens[..parse.main].has_word(&["just"]) => false,
+        (Tense::Present | Tense::Perfect, Form::Ing) if substance::names_time(parse.head()) => true,
         (Tense::Present | Tense::Perfect, Form::Ing) => {
-            let is_pursuit = verb.is_form_of(List::Pursuit);
-            (is_pursuit && is_plain && weight > 0)
-                || (substance::names_time(head) && weight > 0)
-                || (is_plain && weight > 2)
+            is_plain && (verb.is_form_of(List::Pursuit) || concrete > 2)
         }
-        (Tense::Past | Tense::Perfect, _) if parse.says(List::Background) => true,
-        (Tense::Past, _) if is_dated => true,
+        (Tense::Present | Tense::Future | Tense::Unreal, _) => concrete > 2 * airy,
+        _ if parse.says(List::Background) => true,
+        (Tense::Past, _) if is_dated(parse) => true,
         // "We played games" carries on a story, and does not say who or when.
-        (Tense::Past, _) if is_ours => verb.is_form_of(List::Milestone) && is_plain,
-        (Tense::Past | Tense::Perfect, _) => {
-            let is_told = verb.is_form_of(List::Milestone)
-                || verb.is_form_of(List::Errand)
-                || verb.is_form_of(List::Work);
-            let is_role = parse.is_copula() && matches!(head.at(0), "a" | "an");
-            let is_known = verb.is_form_of(List::Event)
-                || verb.is_form_of(List::State)
-                || verb.is_form_of(List::Pursuit);
-            is_told
-                || (is_plain
-                    && (is_role
-                        || is_dated
-                        || parse.is_negated
-                        || (is_known && weight > 1)
-                        || weight > 2))
+        (Tense::Past, _) if parse.subject_words().at(0) == "we" => {
+            is_plain && (verb.is_form_of(List::Milestone) || is_news)
         }
-        _ => is_plain || weight > 2 * found.airy,
+        _ if (is_news && is_plain) || is_any([List::Milestone, List::Errand, List::Work]) => true,
+        _ => {
+            let is_role = parse.is_copula() && matches!(parse.head().at(0), "a" | "an");
+            let needed = if is_any([List::Event, List::State, List::Pursuit]) { 2 } else { 3 };
+            is_plain && (is_role || is_dated(parse) || parse.is_negated || concrete >= needed)
+        }
     }
 }
 
@@ -229,18 +243,13 @@ fn is_mood(parse: &Parse) -> bool {
 
 /// "I love the ocean" is a taste, and "I love the colors you chose" a compliment.
 fn is_taste(parse: &Parse, found: &Substance) -> bool {
-    let head = parse.head();
-    let head = head.past(usize::from(head.at(0) == "all"));
+    let head = parse.head().past(usize::from(parse.head().at(0) == "all"));
     let is_fond = matches!(parse.verb().base(), "love" | "like" | "adore") && !parse.is_negated;
+    let is_described = found.airy > 0 || (head.len() > 2 && head.at(2) != "of");
     let is_remark = matches!(head.at(0), "how" | "that" | "what")
-        || (head.at(0) == "the"
-            && found.specifics == 0
-            && (head.len() > 2 && head.at(2) != "of" || found.airy > 0));
-    let is_passing = parse.tense == Tense::Past && found.specifics == 0 && found.concrete < 2;
-    !(is_fond && is_remark)
-        && !is_passing
-        && found.concrete > 0
-        && (!is_fond || found.is_solid(head))
+        || (head.at(0) == "the" && found.specifics == 0 && is_described);
+    let needed = if parse.tense == Tense::Past && found.specifics == 0 { 2 } else { 1 };
+    found.concrete >= needed && (!is_fond || (!is_remark && found.is_solid(head)))
 }
 
 /// Whether a clause adds a detail to the one before it: "her name is Miso".

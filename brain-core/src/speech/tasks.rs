@@ -2,7 +2,7 @@
 
 use super::Purpose;
 use super::grammar::{self, Parse, Subject, Tense};
-use super::lexicon::{Form, List};
+use super::lexicon::List;
 use super::reference;
 use super::substance::{self, Substance};
 use super::tokens::{Run, Token};
@@ -175,7 +175,9 @@ fn recipient<'r, 't>(tokens: &'r [Token<'t>]) -> Option<&'r [Token<'t>]> {
 fn is_bare_name(before: &Token, rest: &[Token]) -> bool {
     let word = &rest[0];
     let is_indirect = rest.is_at(1, List::Determiner) && !before.is_grammar();
-    let ends_phrase = rest.get(1).is_none_or(|next| next.is_grammar() || next.is(List::Day));
+    let ends_phrase = rest
+        .get(1)
+        .is_none_or(|next| (next.is_grammar() && !next.is(List::Determiner)) || next.is(List::Day));
     let takes_person =
         before.is_any(&["to", "with", "call", "email", "text", "ping", "ask", "tell", "promised"]);
     word.is_unlisted()

@@ -6,6 +6,7 @@ use super::lexicon::List;
 use super::sentences::Sentence;
 use super::tokens::{Run, Token};
 use super::{Purpose, instructions, procedures, statements, substance, tasks};
+use crate::care;
 
 /// A longer text is a note about many things.
 const MOST_SENTENCES: usize = 3;
@@ -40,39 +41,41 @@ pub(super) fn purpose(text: &str, sentences: &[Sentence]) -> Purpose {
 
 /// "Call the dentist" is done once, "Use tabs" holds, and "Book club on Fridays" is neither.
 fn imperative(text: &str, order: &[Token], clause: &[Token]) -> Purpose {
-    let action = order.past(grammar::adverbs(order));
-    let object = action.past(1);
-    let has_verb_of_its_own =
-        object.iter().take(4).any(|token| token.is(List::Auxiliary) || token.word == ":");
     if order.at(0) == "do" && order.at(1) == "not" {
         return Purpose::Instruction;
     }
-    if object.is_empty() || has_verb_of_its_own || object.at(0) == "of" {
+    let action = order.past(grammar::adverbs(order));
+    if is_noun_phrase(action) {
         return Purpose::Fact;
     }
-    let is_surely_verb = !action.is_at(0, List::Nounlike)
-        || object.first().is_some_and(|next| {
-            next.is(List::Determiner)
-                || next.is(List::Kin)
-                || next.is_any(&["me", "up", "in", "out"])
-                || substance::is_name(next)
-        });
+    let object = action.past(1);
+    let is_particular = object.has_word(&["the", "my", "our"]) || substance::names_time(object);
     let is_regular = clause.has(List::Habit)
         || clause.has(List::Recurring)
-        || (object.has_word(&["before", "after", "when"])
-            && !substance::names_time(object)
-            && !object.has_word(&["the", "my"]));
+        || (object.has_word(&["before", "after", "when"]) && !is_particular);
     let is_chore = action.opens(List::Errand)
         || action.opens(List::Deciding)
-        || (action.opens(List::Work)
-            && (object.has_word(&["the", "my", "a", "an", "our"])
-                || substance::names_time(object)));
-    match () {
-        () if action.is_at(0, List::Manner) => Purpose::Instruction,
-        () if !is_surely_verb => Purpose::Fact,
-        () if is_regular => Purpose::Instruction,
-        () if is_chore => tasks::purpose(text, clause),
-        () if action.is_at(0, List::Service) || order.len() < clause.len() => Purpose::Instruction,
-        () => Purpose::Fact,
+        || (action.opens(List::Work) && (is_particular || matches!(object.at(0), "a" | "an")));
+    if is_regular || action.is_at(0, List::Manner) {
+        Purpose::Instruction
+    } else if is_chore || !care::urged(&text[clause.bytes()]).is_empty() {
+        tasks::purpose(text, clause)
+    } else if action.is_at(0, List::Service) || order.len() < clause.len() {
+        Purpose::Instruction
+    } else {
+        Purpose::Fact
     }
+}
+
+/// Whether what looked like a verb is more likely a noun: "Use of the car", "Phone number".
+fn is_noun_phrase(action: &[Token]) -> bool {
+    let Some(next) = action.get(1) else { return true };
+    let is_verb = |token: &Token| token.is(List::Auxiliary) || token.word == ":";
+    let is_object = next.is(List::Determiner)
+        || next.is(List::Kin)
+        || next.is_any(&["me", "up", "in", "out"])
+        || substance::is_name(next);
+    next.word == "of"
+        || action.iter().skip(1).take(4).any(is_verb)
+        || (action.is_at(0, List::Nounlike) && !is_object)
 }

@@ -12,6 +12,7 @@ fn purposes() {
             &[
                 "Call the dentist",
                 "Buy milk",
+                "Take 50 mg of sertraline at eight",
                 "Renew passport",
                 "Fix the gate",
                 "Book a table for Friday",
@@ -101,6 +102,8 @@ fn a_report_completes_its_task() {
         ("We decided on SQLite", "we need to decide between Postgres and SQLite"),
         ("I reviewed the draft", "I promised Ana to review the draft"),
         ("I booked it", "todo: book the venue"),
+        ("Bo sent the contract", "Bo will send the contract by Friday"),
+        ("Priya emailed the contract", "I am waiting on Priya for the contract"),
     ] {
         assert!(completes(report, task).is_some(), "{report}");
     }
@@ -128,7 +131,8 @@ fn other_words_complete_nothing() {
     ] {
         assert_eq!(completes(report, SEND), None, "{report}");
     }
-    assert_eq!(completes("I paid invoice 215", "Pay invoice 214"), None);
+    assert_eq!(completes("I paid Bo for invoice 215", "Pay Bo for invoice 214"), None);
+    assert_eq!(completes("Ana sent the contract", "Bo will send the contract by Friday"), None);
     assert_eq!(completes("I picked up the kids", "Decide between Lisbon and Porto"), None);
 }
 

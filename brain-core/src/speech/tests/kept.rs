@@ -59,6 +59,15 @@ fn facts() {
             "We deploy on Fridays",
             "Ravi lives in Turku now",
             "I work from home",
+            "I work nights",
+            "Mum turns 70 in June",
+            "Tom's a doctor",
+            "we don't use docker here",
+            "The project is called Atlas",
+            "I get hives if I eat prawns",
+            "My doctor says I have high blood pressure",
+            "I need wheelchair access",
+            "I owe the bank 5000 dollars",
             "I'm married",
             "Mark lives in Leeds",
             "My budget is $2,000",
@@ -88,6 +97,7 @@ fn preferences() {
             "I prefer short answers",
             "I avoid flying unless the trip is long",
             "I never eat breakfast",
+            "I like it when you give examples",
         ],
     );
 }
@@ -112,6 +122,9 @@ fn episodes() {
             "I fixed the login bug",
             "Nadia joined Quillo",
             "Called the dentist",
+            "I gave up coffee",
+            "We had a baby",
+            "Sam got a new job at Intel",
             "We decided to use SQLite",
             "I stopped taking sertraline",
             "I got promoted last month",
@@ -140,6 +153,8 @@ fn instructions() {
             "Before you commit, always run the formatter",
             "Never book flights before noon",
             "Always be brief",
+            "All commits must be signed",
+            "Every morning, send me a summary of my calendar",
         ],
     );
     assert_notes(&[
@@ -191,6 +206,7 @@ fn tasks() {
             "Call Priya tomorrow",
             "I'm waiting on Priya for the contract",
             "I owe Priya a reply",
+            "Priya will send the contract by Friday",
             "I told Priya I'd send the deck",
         ],
     );
