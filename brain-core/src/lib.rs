@@ -26,6 +26,7 @@ mod error;
 mod index;
 pub mod limits;
 mod models;
+mod proposals;
 mod read;
 mod record;
 mod redact;
@@ -39,7 +40,9 @@ mod write;
 
 pub use api::*;
 pub use error::{Error, ErrorKind, Result};
-pub use models::{Embedder, EmbedderError};
+pub use models::{
+    ChatEndpoint, ChatError, ChatMessage, ChatModel, ChatRequest, ChatRole, Embedder, EmbedderError,
+};
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use read::tuning;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use brain_models::{Download, LoadOptions, ModelSource};
 
-use super::{Available, Encoder, Encoding, Reranker};
+use super::{Available, ChatEndpoint, ChatModel, Encoder, Encoding, Reranker};
 use crate::{Error, ErrorKind, Options, Result};
 
 const MOST_DEFAULT_THREADS: usize = 4;
@@ -39,6 +39,14 @@ pub(super) fn reranker(options: &Options) -> Available<dyn Reranker> {
     let source = folder.map_or_else(ModelSource::default_reranker, ModelSource::folder);
     let model = brain_models::Reranker::load(&source, &load_options(options));
     Ok(Arc::new(Builtin { model: model.map_err(|e| e.to_string())?, threads: options.threads }))
+}
+
+pub(super) fn generator(_: &Path, _: &Options) -> Available<dyn ChatModel> {
+    Err("this build cannot run a chat model".to_owned())
+}
+
+pub(super) fn endpoint(_: &ChatEndpoint) -> Available<dyn ChatModel> {
+    Err("this build cannot call a chat endpoint".to_owned())
 }
 
 fn load_options(options: &Options) -> LoadOptions {

@@ -1,13 +1,19 @@
-//! The encoder and the reranker, loaded when first needed.
+//! The encoder, the reranker and the chat model, loaded when first needed.
 
 #[cfg(feature = "models")]
 mod builtin;
+mod chat;
+mod chat_choice;
 mod host;
 mod lazy;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use chat::Chat;
+pub use chat::{ChatError, ChatMessage, ChatModel, ChatRequest, ChatRole};
+pub(crate) use chat_choice::ChatChoice;
+pub use chat_choice::ChatEndpoint;
 pub use host::{Embedder, EmbedderError};
 use lazy::Lazy;
 
@@ -47,6 +53,7 @@ pub(crate) struct Models {
     options: Options,
     encoder: Lazy<dyn Encoder>,
     reranker: Lazy<dyn Reranker>,
+    chat: Lazy<Chat>,
 }
 
 impl Models {
@@ -60,7 +67,13 @@ impl Models {
             let message = format!("there is no model folder at {}", missing.display());
             return Err(Error::new(ErrorKind::Model, message));
         }
-        Ok(Self { options: options.clone(), encoder: Lazy::new(), reranker: Lazy::new() })
+        options.chat.as_ref().map(ChatChoice::check).transpose()?;
+        Ok(Self {
+            options: options.clone(),
+            encoder: Lazy::new(),
+            reranker: Lazy::new(),
+            chat: Lazy::new(),
+        })
     }
 
     pub(crate) fn encoder(&self) -> Available<dyn Encoder> {
@@ -76,6 +89,24 @@ impl Models {
 
     pub(crate) fn reranker(&self) -> Available<dyn Reranker> {
         self.reranker.get(|| builtin::reranker(&self.options))
+    }
+
+    pub(crate) fn has_chat(&self) -> bool {
+        self.options.chat.is_some()
+    }
+
+    pub(crate) fn chat(&self) -> Available<Chat> {
+        self.chat.get(|| {
+            let allowed = self.options.chat_sees_sensitive;
+            // Nothing says where a host's model sends its text, so it counts as remote.
+            let (model, sees_sensitive) = match &self.options.chat {
+                None => return Err("the store was opened with no chat model".to_owned()),
+                Some(ChatChoice::Host(model)) => (Arc::clone(model), allowed),
+                Some(ChatChoice::Endpoint(endpoint)) => (builtin::endpoint(endpoint)?, allowed),
+                Some(ChatChoice::Local(path)) => (builtin::generator(path, &self.options)?, true),
+            };
+            Chat::new(model, sees_sensitive).map(Arc::new).map_err(|error| error.to_string())
+        })
     }
 
     /// The encoder, if it may give this brain its vectors.
@@ -106,11 +137,19 @@ const TURNED_OFF: &str = "the store was opened with no model";
 
 #[cfg(not(feature = "models"))]
 mod builtin {
-    use super::{Available, Encoder, Options, Reranker};
+    use super::{Available, ChatEndpoint, ChatModel, Encoder, Options, Reranker};
 
     const LEFT_OUT: &str = "this build has no built-in models";
 
     pub(super) fn encoder(_: Option<&std::path::Path>, _: &Options) -> Available<dyn Encoder> {
+        Err(LEFT_OUT.to_owned())
+    }
+
+    pub(super) fn generator(_: &std::path::Path, _: &Options) -> Available<dyn ChatModel> {
+        Err(LEFT_OUT.to_owned())
+    }
+
+    pub(super) fn endpoint(_: &ChatEndpoint) -> Available<dyn ChatModel> {
         Err(LEFT_OUT.to_owned())
     }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Embedder, Progress, Timestamp};
+use crate::models::ChatChoice;
+use crate::{ChatEndpoint, ChatModel, Embedder, Progress, Timestamp};
 
 pub(crate) type ProgressHandler = Arc<dyn Fn(&Progress) + Send + Sync>;
 
@@ -24,6 +25,9 @@ pub(crate) enum ModelChoice {
 pub struct Options {
     pub(crate) model: ModelChoice,
     pub(crate) reranker_folder: Option<PathBuf>,
+    pub(crate) chat: Option<ChatChoice>,
+    pub(crate) chat_sees_sensitive: bool,
+    pub(crate) maintain_every: Option<Duration>,
     pub(crate) model_cache: Option<PathBuf>,
     pub(crate) offline: bool,
     #[cfg_attr(not(feature = "models"), expect(dead_code))]
@@ -48,6 +52,9 @@ impl Options {
         Self {
             model: ModelChoice::Default,
             reranker_folder: None,
+            chat: None,
+            chat_sees_sensitive: false,
+            maintain_every: None,
             model_cache: None,
             offline: false,
             reference_model: false,
@@ -81,6 +88,38 @@ impl Options {
     /// Loads the reranker for `deep` recall from a folder.
     pub fn reranker_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.reranker_folder = Some(folder.into());
+        self
+    }
+
+    /// Lets maintenance ask the host's chat model for facts, summaries and profiles.
+    pub fn chat_model(mut self, model: impl ChatModel + 'static) -> Self {
+        self.chat = Some(ChatChoice::Host(Arc::new(model)));
+        self
+    }
+
+    /// Runs a chat model in this process: a folder, a `.gguf` file, or a Hugging Face repository
+    /// such as `HuggingFaceTB/SmolLM2-360M-Instruct`. It loads when maintenance first needs it.
+    pub fn local_chat_model(mut self, source: impl Into<PathBuf>) -> Self {
+        self.chat = Some(ChatChoice::Local(source.into()));
+        self
+    }
+
+    /// Uses a chat model behind an OpenAI-compatible server.
+    pub fn chat_endpoint(mut self, endpoint: ChatEndpoint) -> Self {
+        self.chat = Some(ChatChoice::Endpoint(endpoint));
+        self
+    }
+
+    /// Shows sensitive text to an endpoint or a host's chat model. A local model always sees it,
+    /// and no model sees a secret.
+    pub fn chat_sees_sensitive(mut self, allowed: bool) -> Self {
+        self.chat_sees_sensitive = allowed;
+        self
+    }
+
+    /// Runs `maintain` on a background thread this often, for as long as the store is open.
+    pub fn maintain_every(mut self, interval: Duration) -> Self {
+        self.maintain_every = Some(interval);
         self
     }
 

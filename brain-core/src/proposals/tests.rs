@@ -1,0 +1,183 @@
+use std::sync::{Arc, Mutex};
+
+use super::tokens::sentences;
+use super::*;
+use crate::models::{Chat, Models};
+use crate::{ChatEndpoint, ChatError, ChatModel, ChatRequest, ErrorKind, Options, Privacy};
+
+struct Model<F>(F);
+
+impl<F: Fn(&ChatRequest) -> Result<String, ChatError> + Send + Sync> ChatModel for Model<F> {
+    fn name(&self) -> String {
+        "scripted".to_owned()
+    }
+
+    fn complete(&self, request: &ChatRequest) -> Result<String, ChatError> {
+        self.0(request)
+    }
+}
+
+fn chat(model: impl Fn(&ChatRequest) -> Result<String, ChatError> + Send + Sync + 'static) -> Chat {
+    Chat::new(Arc::new(Model(model)), false).unwrap()
+}
+
+fn answering(answer: &str) -> Chat {
+    let answer = answer.to_owned();
+    chat(move |_| Ok(answer.clone()))
+}
+
+fn proposed(turn: &str, answer: &str) -> Vec<Proposal> {
+    facts(&answering(answer), turn, &sentences(turn)).unwrap()
+}
+
+/// The rows, each `turn => fact`, whose fact is not treated as `expected`.
+fn exceptions(rows: &str, expected: bool) -> Vec<&str> {
+    let differs = |row: &&str| {
+        let (turn, fact) = row.split_once(" => ").unwrap();
+        proposed(turn, &format!("{fact}.")).is_empty() == expected
+    };
+    rows.lines().filter(differs).collect()
+}
+
+#[test]
+fn keeps_what_the_turn_says() {
+    assert_eq!(exceptions(include_str!("tests/supported.txt"), true), [""; 0]);
+}
+
+#[test]
+fn drops_what_the_turn_does_not_say() {
+    assert_eq!(exceptions(include_str!("tests/unsupported.txt"), false), [""; 0]);
+}
+
+#[test]
+fn a_fact_quotes_its_sentences_and_has_a_kind() {
+    let turn = "Hello! I love jazz. We moved to Oslo in May. I have a dog. His name is Tim.";
+    let answer = "1. I love jazz.\n- We moved to Oslo.\nI have a dog called Tim.\nI have a dog.";
+    let found = proposed(turn, answer);
+    let found: Vec<_> = found.iter().map(|p| (&*p.text, &turn[p.quote.clone()], p.kind)).collect();
+    let expected = [
+        ("I love jazz", "I love jazz.", Kind::Preference),
+        ("We moved to Oslo", "We moved to Oslo in May.", Kind::Episodic),
+        ("I have a dog called Tim", "I have a dog. His name is Tim.", Kind::Semantic),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn only_asserted_sentences_ground_a_fact() {
+    let turn = "I keep bees. I own a castle.";
+    let chat = answering("I keep bees.\nI own a castle.");
+    let found = facts(&chat, turn, &[0..12, 20..900]).unwrap();
+    assert_eq!(found.iter().map(|p| &p.text).collect::<Vec<_>>(), ["I keep bees"]);
+}
+
+#[test]
+fn an_answer_that_was_cut_short_loses_its_last_sentence() {
+    assert_eq!(proposed("I keep bees in Kent.", "I keep bees"), []);
+}
+
+#[test]
+fn the_model_is_asked_little_and_only_when_it_could_help() {
+    let sizes = Arc::new(Mutex::new(Vec::new()));
+    let seen = Arc::clone(&sizes);
+    let chat = chat(move |request| {
+        seen.lock().unwrap().push(request.messages.last().unwrap().content.len());
+        Ok("I keep bees. ".repeat(100_000))
+    });
+    let ask = |turn: &str| facts(&chat, turn, &sentences(turn)).unwrap();
+    assert_eq!(ask("Thanks! I am fine. The build is red."), []);
+    assert!(sizes.lock().unwrap().is_empty());
+    assert_eq!(ask(&"I keep bees. ".repeat(80_000)).len(), 1);
+    let sizes = sizes.lock().unwrap();
+    assert!(sizes.len() == 4 && sizes.iter().all(|size| *size < 700), "{sizes:?}");
+}
+
+#[test]
+fn a_summary_keeps_each_speakers_words_with_that_speaker() {
+    let turns = [
+        ("Ana", "I signed the lease on Friday. My sister lives in Porto."),
+        ("user", "I don't like moving. Did you buy a sofa?"),
+    ];
+    let answer = "Ana and the user talked about the lease. The user signed the lease. Ana signed \
+        the lease on Friday. Her sister lives in Porto. Ana lives in Porto. The user likes moving. \
+        The user does not like moving. Ana bought a sofa. Ana and the user discussed taxes.";
+    let expected = "Ana and the user talked about the lease. Ana signed the lease on Friday. \
+        Ana's sister lives in Porto. The user does not like moving.";
+    assert_eq!(summary(&answering(answer), &turns).unwrap().as_deref(), Some(expected));
+    assert_eq!(summary(&answering("Ana is rich."), &turns).unwrap(), None);
+}
+
+#[test]
+fn a_profile_keeps_only_the_traits_it_was_given() {
+    let traits = ["I live in Oslo", "likes green tea", "Ana Lima has two cats", "My son is a vet"];
+    let answer = "Ana Lima lives in Oslo and likes green tea. She has two cats. She is a vet. \
+        Ana Lima has three cats. Ana Lima lives in Oslo and Paris.";
+    let expected = "Ana Lima lives in Oslo and likes green tea. Ana Lima has two cats.";
+    assert_eq!(profile(&answering(answer), "Ana Lima", &traits).unwrap().unwrap(), expected);
+}
+
+#[test]
+fn a_hosts_error_or_panic_is_a_model_error() {
+    for chat in [chat(|_| Err("no quota".into())), chat(|_| panic!("no quota"))] {
+        let error = profile(&chat, "Ana", &["I keep bees"]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Model);
+        assert_eq!(error.message(), "the chat model failed: no quota");
+    }
+}
+
+#[test]
+fn a_hosts_model_sees_sensitive_text_only_if_allowed_and_never_a_secret() {
+    for allowed in [false, true] {
+        let model = Model(|_: &ChatRequest| Ok(String::new()));
+        let options = Options::new().chat_model(model).chat_sees_sensitive(allowed);
+        let chat = Models::new(&options).unwrap().chat().unwrap();
+        let levels = [Privacy::Private, Privacy::Sensitive, Privacy::Secret];
+        assert_eq!(levels.map(|privacy| chat.may_see(privacy)), [true, allowed, false]);
+    }
+}
+
+#[test]
+fn a_chat_model_that_cannot_work_fails_the_open() {
+    let kind = |options: Options| Models::new(&options).err().map(|error| error.kind());
+    let local = |source| kind(Options::new().local_chat_model(source));
+    assert_eq!(local("owner/name"), None);
+    for missing in ["./owner/name", "models/a.gguf", "name", "../name", ""] {
+        assert_eq!(local(missing), Some(ErrorKind::Model), "{missing}");
+    }
+    let url = "https://chat.example/v1";
+    for endpoint in [
+        ChatEndpoint::new("chat.example", "m"),
+        ChatEndpoint::new("http:///v1", "m"),
+        ChatEndpoint::new(url, " "),
+        ChatEndpoint::new(url, "m").api_key("a\nb"),
+    ] {
+        assert_eq!(kind(Options::new().chat_endpoint(endpoint)), Some(ErrorKind::InvalidInput));
+    }
+}
+
+#[test]
+fn no_text_causes_a_panic_and_every_quote_is_in_the_turn() {
+    let pieces = [
+        "I", "my", "have", "a", "dog", "called", "Tim", "he", "and", "not", "'s", "n't", ".", ",",
+        "\r\n", "é", "猫犬", "’", "-", "3.5", "$", "C++", "\u{a0}", "moved", "his", "the",
+        "talked",
+    ];
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut text = || -> String {
+        let piece =
+            |_| [*random.choice(&pieces).unwrap(), if random.u8(..4) > 0 { " " } else { "" }];
+        (0..14).flat_map(piece).collect()
+    };
+    for _ in 0..1500 {
+        let turn = text();
+        let chat = answering(&format!("{turn}.\nTim {turn}.\n{}.", text()));
+        for proposal in facts(&chat, &turn, &sentences(&turn)).unwrap() {
+            assert!(turn.get(proposal.quote).is_some());
+        }
+        summary(&chat, &[("Tim", &turn), ("", &text())]).unwrap();
+        profile(&chat, "Tim", &[&turn, ""]).unwrap();
+    }
+    let long = "a".repeat(1 << 20);
+    assert_eq!(proposed(&long, &long), []);
+    assert_eq!(summary(&answering(&long), &[("Tim", &long)]).unwrap(), None);
+}
