@@ -51,6 +51,14 @@ pub enum Error {
     /// The model is sound, but cannot do what was asked.
     #[error("unsupported model: {0}")]
     Unsupported(String),
+    /// A chat endpoint could not be reached, or gave no answer.
+    #[error("the request to {url} failed: {reason}")]
+    Endpoint {
+        /// The endpoint's address, without credentials.
+        url: String,
+        /// What went wrong.
+        reason: String,
+    },
     /// Running the model failed.
     #[error("the model failed to run: {0}")]
     Inference(String),

@@ -1,4 +1,4 @@
-//! Text in, vectors or scores out: BERT-family encoders and rerankers on the CPU.
+//! Text in, and vectors, scores or text out: encoders, rerankers and chat models on the CPU.
 //!
 //! ```no_run
 //! use brain_models::{Encoder, LoadOptions, ModelSource};
@@ -9,6 +9,7 @@
 //! # Ok::<(), brain_models::Error>(())
 //! ```
 
+mod chat;
 mod checkpoint;
 mod compute;
 mod config;
@@ -16,6 +17,7 @@ mod encoder;
 mod error;
 mod files;
 mod head;
+mod http;
 mod model;
 mod options;
 mod packed;
@@ -28,6 +30,7 @@ mod source;
 mod tests;
 mod text;
 
+pub use chat::{ChatSource, Endpoint, Generator, Message, Role};
 pub use encoder::{Encoder, Encoding};
 pub use error::Error;
 pub use model::write_bundle;

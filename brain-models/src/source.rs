@@ -93,3 +93,47 @@ static RERANKER: HubModel = HubModel {
         },
     ],
 };
+
+const SMOLLM2_TOKENIZER: PinnedFile = PinnedFile {
+    name: TOKENIZER_FILE,
+    size: 2_104_556,
+    sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+};
+
+/// The chat models that the tests run. Any other is taken at the hub's latest revision.
+pub(crate) static CHAT_MODELS: [HubModel; 2] = [
+    HubModel {
+        name: "HuggingFaceTB/SmolLM2-360M-Instruct",
+        revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
+        files: [
+            PinnedFile {
+                name: CONFIG_FILE,
+                size: 846,
+                sha256: "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
+            },
+            SMOLLM2_TOKENIZER,
+            PinnedFile {
+                name: WEIGHTS_FILE,
+                size: 723_674_912,
+                sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+            },
+        ],
+    },
+    HubModel {
+        name: "HuggingFaceTB/SmolLM2-135M-Instruct",
+        revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+        files: [
+            PinnedFile {
+                name: CONFIG_FILE,
+                size: 861,
+                sha256: "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
+            },
+            SMOLLM2_TOKENIZER,
+            PinnedFile {
+                name: WEIGHTS_FILE,
+                size: 269_060_552,
+                sha256: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+            },
+        ],
+    },
+];

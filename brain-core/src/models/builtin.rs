@@ -3,9 +3,15 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use brain_models::{Download, LoadOptions, ModelSource};
+use brain_models::{
+    ChatSource, Download, Endpoint, Generator, LoadOptions, Message, ModelSource, Role,
+};
 
-use super::{Available, ChatEndpoint, ChatModel, Encoder, Encoding, Reranker};
+use super::chat_choice::repository;
+use super::{
+    Available, ChatEndpoint, ChatError, ChatModel, ChatRequest, ChatRole, Encoder, Encoding,
+    Reranker,
+};
 use crate::{Error, ErrorKind, Options, Result};
 
 const MOST_DEFAULT_THREADS: usize = 4;
@@ -41,12 +47,14 @@ pub(super) fn reranker(options: &Options) -> Available<dyn Reranker> {
     Ok(Arc::new(Builtin { model: model.map_err(|e| e.to_string())?, threads: options.threads }))
 }
 
-pub(super) fn generator(_: &Path, _: &Options) -> Available<dyn ChatModel> {
-    Err("this build cannot run a chat model".to_owned())
+pub(super) fn generator(path: &Path, options: &Options) -> Available<dyn ChatModel> {
+    let source = repository(path).map_or_else(|| ChatSource::path(path), ChatSource::hub);
+    Ok(Arc::new(Generator::load(&source, &load_options(options)).map_err(|e| e.to_string())?))
 }
 
-pub(super) fn endpoint(_: &ChatEndpoint) -> Available<dyn ChatModel> {
-    Err("this build cannot call a chat endpoint".to_owned())
+pub(super) fn endpoint(endpoint: &ChatEndpoint) -> Available<dyn ChatModel> {
+    let ChatEndpoint { base_url, model, api_key, timeout } = endpoint;
+    Ok(Arc::new(Endpoint::new(base_url, model, api_key.as_deref(), *timeout)))
 }
 
 fn load_options(options: &Options) -> LoadOptions {
@@ -91,4 +99,33 @@ impl Reranker for Builtin<brain_models::Reranker> {
     fn score(&self, query: &str, passages: &[&str]) -> Result<Vec<f32>> {
         self.model.score(query, passages, self.threads_for(passages)).map_err(failed)
     }
+}
+
+impl ChatModel for Generator {
+    fn name(&self) -> String {
+        self.name().to_owned()
+    }
+
+    fn complete(&self, request: &ChatRequest) -> Result<String, ChatError> {
+        Ok(self.complete(&messages(request), request.max_tokens as usize)?)
+    }
+}
+
+impl ChatModel for Endpoint {
+    fn name(&self) -> String {
+        self.model().to_owned()
+    }
+
+    fn complete(&self, request: &ChatRequest) -> Result<String, ChatError> {
+        Ok(self.complete(&messages(request), request.max_tokens as usize)?)
+    }
+}
+
+fn messages(request: &ChatRequest) -> Vec<Message<'_>> {
+    let role = |role| match role {
+        ChatRole::System => Role::System,
+        ChatRole::User => Role::User,
+        ChatRole::Assistant => Role::Assistant,
+    };
+    request.messages.iter().map(|m| Message { role: role(m.role), content: &m.content }).collect()
 }

@@ -2,28 +2,35 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use ureq::Agent;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::atomic::Pending;
 use super::fingerprint::sha256_of_file;
 use super::{Cache, Variables, environment};
+use crate::http::{agent_config, without_credentials};
 use crate::source::{HubModel, PinnedFile};
 use crate::{Download, Error, LoadOptions};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const STALL_TIMEOUT: Duration = Duration::from_secs(20);
 /// Bytes between reports of progress.
 const CHUNK: u64 = 256 * 1024;
+/// The limit on a file whose size nobody has stated.
+const MOST_UNANNOUNCED_BYTES: u64 = 64 << 20;
+
+/// What is known of a file before it is downloaded.
+pub(super) struct Expected<'a> {
+    pub name: &'a str,
+    pub size: Option<u64>,
+    pub sha256: Option<&'a str>,
+}
 
 pub(crate) struct Hub<'a> {
     options: &'a LoadOptions,
     endpoint: String,
-    offline: bool,
+    pub(super) offline: bool,
     /// How long a connected server may stay silent.
     stall_timeout: Duration,
 }
@@ -70,32 +77,35 @@ impl<'a> Hub<'a> {
             return Err(Error::Offline { model: model.name.to_owned() });
         }
         let path = own.ok_or(Error::NoCache)?;
-        let endpoint = self.endpoint.trim_end_matches('/');
-        let url = format!("{endpoint}/{}/resolve/{}/{}", model.name, model.revision, file.name);
-        self.download(&url, file, &path)?;
+        let url = self.url(&format!("{}/resolve/{}/{}", model.name, model.revision, file.name));
+        let expected =
+            Expected { name: file.name, size: Some(file.size), sha256: Some(file.sha256) };
+        self.download(&url, &expected, &path)?;
         Ok(path)
     }
 
-    fn download(&self, url: &str, file: &PinnedFile, path: &Path) -> Result<(), Error> {
-        let failed = |reason: String| Error::Download { url: without_credentials(url), reason };
+    pub(super) fn download(&self, url: &str, file: &Expected, path: &Path) -> Result<(), Error> {
+        let failed = |reason: String| download_failed(url, reason);
         let mut pending = Pending::create(path)?;
         let response = self.agent().get(url).call().map_err(|error| failed(error.to_string()))?;
+        let size = file.size.or(response.body().content_length());
+        let most = size.unwrap_or(MOST_UNANNOUNCED_BYTES);
         // One byte more than expected shows that it is the wrong file.
-        let mut body = response.into_body().into_reader().take(file.size + 1);
+        let mut body = response.into_body().into_reader().take(most.saturating_add(1));
 
-        let mut progress = Download { file: file.name.to_owned(), done: 0, total: file.size };
+        let total = size.unwrap_or(0);
+        let mut progress = Download { file: file.name.to_owned(), done: 0, total };
         let mut hasher = Sha256::new();
         let mut chunk = Vec::new();
-        while progress.done <= file.size {
-            if let Some(report) = &self.options.progress {
+        while progress.done <= most {
+            if let (Some(report), Some(_)) = (&self.options.progress, size) {
                 report(&progress);
             }
             chunk.clear();
             let read = body.by_ref().take(CHUNK).read_to_end(&mut chunk);
             let received = progress.done + chunk.len() as u64;
-            let broke = |error| {
-                failed(format!("it broke off after {received} of {} bytes ({error})", file.size))
-            };
+            let broke =
+                |error| failed(format!("it broke off after {received} of {total} bytes ({error})"));
             if read.map_err(broke)? == 0 {
                 break;
             }
@@ -103,29 +113,24 @@ impl<'a> Hub<'a> {
             pending.write(&chunk)?;
             progress.done += chunk.len() as u64;
         }
-        if progress.done < file.size {
-            return Err(failed(format!("it ended after {} of {} bytes", progress.done, file.size)));
+        if progress.done < total {
+            return Err(failed(format!("it ended after {} of {total} bytes", progress.done)));
         }
-        if format!("{:x}", hasher.finalize()) != file.sha256 {
+        if file.sha256.is_some_and(|sha256| format!("{:x}", hasher.finalize()) != sha256) {
             return Err(failed("its SHA-256 checksum is not the expected one".into()));
+        }
+        if progress.done > most {
+            return Err(failed(format!("it is longer than {most} bytes")));
         }
         pending.commit()
     }
 
-    fn agent(&self) -> Agent {
-        // ring lacks post-quantum key exchange, which public files with pinned checksums do not need.
-        #[allow(deprecated)]
-        let provider = rustls::crypto::ring::default_provider();
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(provider))
-            // The system's roots, so that a company's own authority is trusted.
-            .root_certs(RootCerts::PlatformVerifier)
-            .build();
-        Agent::config_builder()
-            .tls_config(tls)
-            .user_agent(concat!("brain/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(Some(CONNECT_TIMEOUT))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
+    pub(super) fn url(&self, path: &str) -> String {
+        format!("{}/{path}", self.endpoint.trim_end_matches('/'))
+    }
+
+    pub(super) fn agent(&self) -> Agent {
+        agent_config()
             .timeout_per_read(Some(self.stall_timeout))
             .timeout_per_write(Some(self.stall_timeout))
             .build()
@@ -133,10 +138,6 @@ impl<'a> Hub<'a> {
     }
 }
 
-/// A mirror's address may carry a password, which must stay out of messages.
-fn without_credentials(url: &str) -> String {
-    match (url.split_once("://"), url.rsplit_once('@')) {
-        (Some((scheme, _)), Some((_, rest))) => format!("{scheme}://{rest}"),
-        _ => url.to_owned(),
-    }
+pub(super) fn download_failed(url: &str, reason: impl ToString) -> Error {
+    Error::Download { url: without_credentials(url), reason: reason.to_string() }
 }

@@ -4,6 +4,7 @@ mod atomic;
 mod cache;
 mod fingerprint;
 mod hub;
+mod repository;
 #[cfg(test)]
 mod tests;
 
