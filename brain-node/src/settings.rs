@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use brain_core::{Error, ErrorKind, Options, Result};
+use brain_core::{ChatEndpoint, Error, ErrorKind, Options, Result};
 use napi_derive::napi;
 
-use crate::callbacks::{self, JsEmbedder, ProgressHandler};
+use crate::callbacks::{self, JsChatModel, JsEmbedder, ProgressHandler};
 
 #[napi(object, object_to_js = false)]
 pub struct Settings {
@@ -13,6 +13,11 @@ pub struct Settings {
     pub embedder: Option<JsEmbedder>,
     pub no_model: Option<bool>,
     pub reranker_folder: Option<String>,
+    pub chat_model: Option<JsChatModel>,
+    pub local_chat_model: Option<String>,
+    pub chat_endpoint: Option<Endpoint>,
+    pub chat_sees_sensitive: Option<bool>,
+    pub maintain_every_ms: Option<f64>,
     pub model_cache: Option<String>,
     pub offline: Option<bool>,
     pub threads: Option<f64>,
@@ -20,6 +25,25 @@ pub struct Settings {
     pub busy_timeout_ms: Option<f64>,
     pub time_zone: Option<String>,
     pub on_progress: Option<ProgressHandler>,
+}
+
+#[napi(object, object_to_js = false)]
+pub struct Endpoint {
+    pub base_url: String,
+    pub model: String,
+    pub api_key: Option<String>,
+    pub timeout_ms: Option<f64>,
+}
+
+impl Endpoint {
+    fn checked(self) -> Result<ChatEndpoint> {
+        let endpoint =
+            ChatEndpoint::new(self.base_url, self.model).api_key(self.api_key.unwrap_or_default());
+        match self.timeout_ms {
+            Some(millis) => Ok(endpoint.timeout(duration("timeoutMs", millis)?)),
+            None => Ok(endpoint),
+        }
+    }
 }
 
 impl Settings {
@@ -37,6 +61,20 @@ impl Settings {
         if let Some(folder) = self.reranker_folder {
             options = options.reranker_folder(folder);
         }
+        options = match (self.chat_model, self.local_chat_model, self.chat_endpoint) {
+            (None, None, None) => options,
+            (Some(model), None, None) => options.chat_model(model),
+            (None, Some(source), None) => options.local_chat_model(source),
+            (None, None, Some(endpoint)) => options.chat_endpoint(endpoint.checked()?),
+            _ => {
+                let message = "give only one of chatModel, localChatModel and chatEndpoint";
+                return Err(Error::new(ErrorKind::InvalidInput, message));
+            }
+        };
+        options = options.chat_sees_sensitive(self.chat_sees_sensitive == Some(true));
+        if let Some(millis) = self.maintain_every_ms {
+            options = options.maintain_every(duration("maintainEveryMs", millis)?);
+        }
         if let Some(folder) = self.model_cache {
             options = options.model_cache(folder);
         }
@@ -47,8 +85,7 @@ impl Settings {
             options = options.cache_bytes(count("cacheBytes", bytes)?);
         }
         if let Some(millis) = self.busy_timeout_ms {
-            let millis = count("busyTimeoutMs", millis)?;
-            options = options.busy_timeout(Duration::from_millis(millis as u64));
+            options = options.busy_timeout(duration("busyTimeoutMs", millis)?);
         }
         if let Some(name) = self.time_zone {
             options = options.time_zone(name);
@@ -58,6 +95,10 @@ impl Settings {
         }
         Ok(options.offline(self.offline == Some(true)))
     }
+}
+
+fn duration(name: &str, millis: f64) -> Result<Duration> {
+    Ok(Duration::from_millis(count(name, millis)? as u64))
 }
 
 /// Node's own conversion to an integer would turn NaN into 0 and wrap a negative number.

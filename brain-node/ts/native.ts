@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { ChatMessage } from "./chat.js";
 import { BrainError } from "./error.js";
 import type { ErrorKind } from "./generated/types.js";
 
@@ -19,8 +20,8 @@ export interface NativeStore {
   close(): Outcome<undefined>;
 }
 
-export interface Reply {
-  resolve(vectors: Float32Array[]): void;
+export interface Reply<Answer = Float32Array[]> {
+  resolve(answer: Answer): void;
   reject(message: string): void;
 }
 
@@ -28,6 +29,11 @@ export interface NativeEmbedder {
   identity: string;
   embed(texts: string[], reply: Reply): void;
   embedQuery(query: string, reply: Reply): void;
+}
+
+export interface NativeChatModel {
+  name: string;
+  complete(messages: ChatMessage[], maxTokens: number, reply: Reply<string>): void;
 }
 
 interface Addon {

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { adaptChatModel, adaptEndpoint, type ChatEndpoint, type ChatModel } from "./chat.js";
 import { adapt, type Embedder } from "./embedder.js";
 import { describe, invalid } from "./error.js";
 import type { Progress } from "./generated/types.js";
@@ -14,6 +15,16 @@ export interface OpenOptions {
   noModel?: boolean | undefined;
   /** Load the reranker for `deep` recall from here. */
   rerankerFolder?: string | URL | undefined;
+  /** Let `maintain` ask this for facts, summaries and profiles. */
+  chatModel?: ChatModel | undefined;
+  /** Run a chat model in this process: a folder, a `.gguf` file or a Hugging Face repository. */
+  localChatModel?: string | URL | undefined;
+  /** Use a chat model behind an OpenAI-compatible server. */
+  chatEndpoint?: ChatEndpoint | undefined;
+  /** Show sensitive text to `chatModel` or `chatEndpoint`. */
+  chatSeesSensitive?: boolean | undefined;
+  /** Run `maintain` in the background, this often. */
+  maintainEveryMs?: number | undefined;
   /** Keep downloaded models here. */
   modelCache?: string | URL | undefined;
   /** Never download a model. */
@@ -42,6 +53,11 @@ const CONVERTERS: Converters = {
   embedder: adapt,
   noModel: plain,
   rerankerFolder: toPath,
+  chatModel: adaptChatModel,
+  localChatModel: toPath,
+  chatEndpoint: adaptEndpoint,
+  chatSeesSensitive: plain,
+  maintainEveryMs: plain,
   modelCache: toPath,
   offline: plain,
   threads: plain,

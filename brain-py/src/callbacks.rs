@@ -1,8 +1,8 @@
-//! Calls back into Python: the host's embedder and progress handler.
+//! Calls back into Python: the host's embedder, chat model and progress handler.
 
 use std::cell::Cell;
 
-use brain_core::{Embedder, EmbedderError, Progress};
+use brain_core::{ChatError, ChatModel, ChatRequest, Embedder, EmbedderError, Progress};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
@@ -39,7 +39,26 @@ impl Embedder for PythonEmbedder {
     }
 }
 
-/// Background embedding can outlive the interpreter, so attaching may fail.
+/// The attributes of `brain_memory._chat.ChatAdapter`.
+#[derive(FromPyObject)]
+pub(crate) struct PythonChatModel {
+    name: String,
+    complete: Py<PyAny>,
+}
+
+impl ChatModel for PythonChatModel {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn complete(&self, request: &ChatRequest) -> Result<String, ChatError> {
+        let messages: Vec<_> =
+            request.messages.iter().map(|m| (m.role.as_str(), m.content.as_str())).collect();
+        attached(|py| self.complete.bind(py).call1((messages, request.max_tokens))?.extract())
+    }
+}
+
+/// Background work can outlive the interpreter, so attaching may fail.
 fn attached<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, EmbedderError> {
     let outcome = shutdown::attach(|py| {
         call(py).map_err(|raised| {

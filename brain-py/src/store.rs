@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use brain_core::{Error, ErrorKind, Options, Store};
+use brain_core::{ChatEndpoint, Error, ErrorKind, Options, Store};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
-use crate::callbacks::{self, PythonEmbedder};
+use crate::callbacks::{self, PythonChatModel, PythonEmbedder};
 
 /// The keyword arguments of `Store`, which come as a dict.
 #[derive(FromPyObject)]
@@ -17,6 +17,11 @@ struct Settings {
     embedder: Option<PythonEmbedder>,
     no_model: bool,
     reranker_folder: Option<PathBuf>,
+    chat_model: Option<PythonChatModel>,
+    local_chat_model: Option<PathBuf>,
+    chat_endpoint: Option<Endpoint>,
+    chat_sees_sensitive: bool,
+    maintain_every: Option<f64>,
     model_cache: Option<PathBuf>,
     offline: bool,
     threads: Option<usize>,
@@ -24,6 +29,22 @@ struct Settings {
     busy_timeout: Option<f64>,
     time_zone: Option<String>,
     on_progress: Option<Py<PyAny>>,
+}
+
+/// The attributes of `brain_memory.ChatEndpoint`.
+#[derive(FromPyObject)]
+struct Endpoint {
+    base_url: String,
+    model: String,
+    api_key: Option<String>,
+    timeout: f64,
+}
+
+fn seconds(name: &str, seconds: f64) -> brain_core::Result<Duration> {
+    Duration::try_from_secs_f64(seconds).map_err(|_| {
+        let message = format!("{name} must be a finite number of seconds, from 0");
+        Error::new(ErrorKind::InvalidInput, message)
+    })
 }
 
 impl Settings {
@@ -39,6 +60,24 @@ impl Settings {
         if let Some(folder) = self.reranker_folder {
             options = options.reranker_folder(folder);
         }
+        options = match (self.chat_model, self.local_chat_model, self.chat_endpoint) {
+            (None, None, None) => options,
+            (Some(model), None, None) => options.chat_model(model),
+            (None, Some(source), None) => options.local_chat_model(source),
+            (None, None, Some(endpoint)) => options.chat_endpoint(
+                ChatEndpoint::new(endpoint.base_url, endpoint.model)
+                    .api_key(endpoint.api_key.unwrap_or_default())
+                    .timeout(seconds("timeout", endpoint.timeout)?),
+            ),
+            _ => {
+                return Err(invalid(
+                    "give only one of chat_model, local_chat_model and chat_endpoint",
+                ));
+            }
+        };
+        if let Some(interval) = self.maintain_every {
+            options = options.maintain_every(seconds("maintain_every", interval)?);
+        }
         if let Some(folder) = self.model_cache {
             options = options.model_cache(folder);
         }
@@ -48,10 +87,8 @@ impl Settings {
         if let Some(bytes) = self.cache_bytes {
             options = options.cache_bytes(bytes);
         }
-        if let Some(seconds) = self.busy_timeout {
-            let timeout = Duration::try_from_secs_f64(seconds)
-                .map_err(|_| invalid("busy_timeout must be a finite number of seconds, from 0"))?;
-            options = options.busy_timeout(timeout);
+        if let Some(timeout) = self.busy_timeout {
+            options = options.busy_timeout(seconds("busy_timeout", timeout)?);
         }
         if let Some(name) = self.time_zone {
             options = options.time_zone(name);
@@ -59,7 +96,7 @@ impl Settings {
         if let Some(handler) = self.on_progress {
             options = options.on_progress(move |progress| callbacks::report(&handler, progress));
         }
-        Ok(options.offline(self.offline))
+        Ok(options.offline(self.offline).chat_sees_sensitive(self.chat_sees_sensitive))
     }
 }
 

@@ -1,8 +1,8 @@
-//! Calls back into Swift: the host's embedder and progress handler.
+//! Calls back into Swift: the host's embedder, chat model and progress handler.
 
 use std::sync::Arc;
 
-use brain_core::{Embedder, EmbedderError};
+use brain_core::{ChatError, ChatModel, ChatRequest, Embedder, EmbedderError};
 
 use crate::error::NativeError;
 
@@ -11,6 +11,22 @@ pub trait NativeEmbedder: Send + Sync {
     fn identity(&self) -> String;
     fn embed(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>, NativeError>;
     fn embed_query(&self, query: String) -> Result<Vec<f32>, NativeError>;
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeMessage {
+    pub role: String,
+    pub content: String,
+}
+
+#[uniffi::export(foreign)]
+pub trait NativeChatModel: Send + Sync {
+    fn name(&self) -> String;
+    fn complete(
+        &self,
+        messages: Vec<NativeMessage>,
+        max_tokens: u32,
+    ) -> Result<String, NativeError>;
 }
 
 #[uniffi::export(foreign)]
@@ -31,5 +47,21 @@ impl Embedder for SwiftEmbedder {
 
     fn embed_query(&self, query: &str) -> Result<Vec<f32>, EmbedderError> {
         Ok(self.0.embed_query(query.to_owned())?)
+    }
+}
+
+pub(crate) struct SwiftChatModel(pub(crate) Arc<dyn NativeChatModel>);
+
+impl ChatModel for SwiftChatModel {
+    fn name(&self) -> String {
+        self.0.name()
+    }
+
+    fn complete(&self, request: &ChatRequest) -> Result<String, ChatError> {
+        let messages = request.messages.iter().map(|message| NativeMessage {
+            role: message.role.as_str().to_owned(),
+            content: message.content.clone(),
+        });
+        Ok(self.0.complete(messages.collect(), request.max_tokens)?)
     }
 }

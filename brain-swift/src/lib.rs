@@ -10,9 +10,9 @@ mod settings;
 mod store;
 
 // uniffi's generator reads only what is public.
-pub use callbacks::{NativeEmbedder, NativeProgressHandler};
+pub use callbacks::{NativeChatModel, NativeEmbedder, NativeMessage, NativeProgressHandler};
 pub use error::NativeError;
-pub use settings::{NativeModel, NativeSettings};
+pub use settings::{NativeChat, NativeModel, NativeSettings};
 pub use store::NativeStore;
 
 uniffi::setup_scaffolding!();

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use brain_core::{Error, ErrorKind, Options, Result};
+use brain_core::{ChatEndpoint, Error, ErrorKind, Options, Result};
 
-use crate::callbacks::{NativeEmbedder, NativeProgressHandler, SwiftEmbedder};
+use crate::callbacks::{
+    NativeChatModel, NativeEmbedder, NativeProgressHandler, SwiftChatModel, SwiftEmbedder,
+};
 
 #[derive(uniffi::Enum)]
 pub enum NativeModel {
@@ -15,10 +17,21 @@ pub enum NativeModel {
     Off,
 }
 
+#[derive(uniffi::Enum)]
+pub enum NativeChat {
+    Local { source: String },
+    Endpoint { base_url: String, model: String, api_key: Option<String>, timeout: f64 },
+    Host { model: Arc<dyn NativeChatModel> },
+    Off,
+}
+
 #[derive(uniffi::Record)]
 pub struct NativeSettings {
     pub model: NativeModel,
     pub reranker_folder: Option<String>,
+    pub chat: NativeChat,
+    pub chat_sees_sensitive: bool,
+    pub maintain_every: Option<f64>,
     pub model_cache: Option<String>,
     pub offline: bool,
     pub threads: Option<i64>,
@@ -39,6 +52,19 @@ impl NativeSettings {
         if let Some(folder) = self.reranker_folder {
             options = options.reranker_folder(folder);
         }
+        options = match self.chat {
+            NativeChat::Local { source } => options.local_chat_model(source),
+            NativeChat::Endpoint { base_url, model, api_key, timeout } => options.chat_endpoint(
+                ChatEndpoint::new(base_url, model)
+                    .api_key(api_key.unwrap_or_default())
+                    .timeout(duration("timeout", timeout)?),
+            ),
+            NativeChat::Host { model } => options.chat_model(SwiftChatModel(model)),
+            NativeChat::Off => options,
+        };
+        if let Some(seconds) = self.maintain_every {
+            options = options.maintain_every(duration("maintainEvery", seconds)?);
+        }
         if let Some(folder) = self.model_cache {
             options = options.model_cache(folder);
         }
@@ -50,9 +76,7 @@ impl NativeSettings {
                 options.cache_bytes(usize::try_from(bytes).map_err(out_of_range("cacheBytes"))?);
         }
         if let Some(seconds) = self.busy_timeout {
-            let timeout =
-                Duration::try_from_secs_f64(seconds).map_err(out_of_range("busyTimeout"))?;
-            options = options.busy_timeout(timeout);
+            options = options.busy_timeout(duration("busyTimeout", seconds)?);
         }
         if let Some(name) = self.time_zone {
             options = options.time_zone(name);
@@ -62,8 +86,12 @@ impl NativeSettings {
                 handler.report(progress.task.clone(), progress.done, progress.total);
             });
         }
-        Ok(options.offline(self.offline))
+        Ok(options.offline(self.offline).chat_sees_sensitive(self.chat_sees_sensitive))
     }
+}
+
+fn duration(name: &str, seconds: f64) -> Result<Duration> {
+    Duration::try_from_secs_f64(seconds).map_err(out_of_range(name))
 }
 
 fn out_of_range<E>(name: &str) -> impl FnOnce(E) -> Error {

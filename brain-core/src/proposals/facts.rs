@@ -21,9 +21,10 @@ pub(crate) fn facts(chat: &Chat, turn: &str, asserted: &[Range<usize>]) -> Resul
     let mut proposals: Vec<Proposal> = Vec::new();
     for passage in passages(turn, asserted) {
         let text: Vec<&str> = passage.iter().map(|at| &turn[at.clone()]).collect();
-        let answer = chat.complete(&prompts::facts(&text))?;
+        let request = prompts::facts(&text);
+        let answer = chat.complete(&request)?;
         let quotes = quotes(turn, &passage);
-        for sentence in answer_sentences(&answer).take(MOST_FACTS_PER_PASSAGE) {
+        for sentence in answer_sentences(&answer, request.max_tokens).take(MOST_FACTS_PER_PASSAGE) {
             let claim = tokens(sentence);
             if sentence.len() > FACT_BYTES || !stands_alone(&claim) {
                 continue;
@@ -52,7 +53,7 @@ fn passages(turn: &str, asserted: &[Range<usize>]) -> Vec<Vec<Range<usize>>> {
         let goes_on =
             follows_speaker && source.iter().take(2).any(|t| t.is(OTHERS) || t.is(OTHERS_OWN));
         follows_speaker = is_about_speaker;
-        if !(is_about_speaker && has_substance(&source) || goes_on) {
+        if !(is_about_speaker && source.iter().any(Token::has_substance) || goes_on) {
             continue;
         }
         if at.len() > room {
@@ -80,7 +81,11 @@ fn quotes(turn: &str, passage: &[Range<usize>]) -> Vec<(Range<usize>, Vec<Token>
 
 /// Short, complete, about the speaker, and understood with nothing around it.
 fn stands_alone(claim: &[Token]) -> bool {
-    FACT_TOKENS.contains(&claim.len()) && is_complete(claim)
+    // "I will keep at it" is a mood too, unless it says where or when.
+    let is_definite = claim.iter().any(|token| token.is_name || token.is(TIMES));
+    let is_musing =
+        claim.get(1).is_some_and(|verb| verb.is(MUSING) || (verb.word == "will" && !is_definite));
+    FACT_TOKENS.contains(&claim.len()) && is_complete(claim) && !is_musing
 }
 
 pub(super) fn is_complete(claim: &[Token]) -> bool {
@@ -108,16 +113,31 @@ pub(super) fn is_complete(claim: &[Token]) -> bool {
             .any(|t| t.is(AUXILIARIES) || t.is(TASTES) || t.is_past() || t.word.ends_with('s'))
         || claim.get(1).is_some_and(|subject| subject.word.ends_with('s'));
     let last = claim.iter().rfind(|token| !token.is_aside());
-    !points_outside && has_verb && !last.is_none_or(dangles) && has_substance(claim)
+    !points_outside
+        && has_verb
+        && !last.is_none_or(dangles)
+        && claim.iter().any(Token::has_substance)
+        && !is_mood(claim)
 }
 
-fn has_substance(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| token.is_content() && !token.is(SMALL_TALK))
+/// "My family is awesome" and "I am totally hooked" tell nothing that lasts.
+fn is_mood(claim: &[Token]) -> bool {
+    let Some(verb) =
+        claim.iter().take(4).position(|token| token.is(&["is", "was", "been", "feel", "felt"]))
+    else {
+        return false;
+    };
+    let said = claim[verb + 1..].iter().find(|token| !token.is_aside());
+    said.is_some_and(|token| token.is(MOODS))
 }
 
 fn kind(claim: &[Token]) -> Kind {
-    let verb = claim.iter().skip(1).find(|token| !token.is_aside() && !token.is(NEGATIONS));
-    if claim.iter().take(5).any(|token| token.is(TASTES))
+    let verb = claim
+        .iter()
+        .skip(1)
+        .find(|token| token.is(TASTES) || !token.is_aside() && !token.is(NEGATIONS));
+    if (verb.is_some_and(|verb| verb.is(TASTES))
+        || claim.iter().any(|t| t.is(&["favorite", "fan", "rather"])))
         && !claim.iter().take(4).any(Token::is_past)
     {
         Kind::Preference

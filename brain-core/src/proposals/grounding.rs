@@ -10,7 +10,7 @@ use super::vocabulary::*;
 /// The most tokens passed over at once, as the earlier items of a list are.
 const LONGEST_GAP: usize = 10;
 
-/// Whether `source` supports `claim`, which starts with "I", "we", "my" or "our".
+/// Whether `source` supports `claim`, whose subject is the speaker or something of theirs.
 pub(super) fn supports(source: &[Token], claim: &[Token]) -> bool {
     let is_optional = |token: &Token| token.is(FILLERS) || token.is(ARTICLES) || token.is_pause();
     let claim: Vec<&Token> = claim.iter().filter(|token| !is_optional(token)).collect();
@@ -23,9 +23,10 @@ pub(super) fn supports(source: &[Token], claim: &[Token]) -> bool {
     (0..source.len()).any(|at| {
         let is_said = if subject.is(SPEAKER) {
             speaker_does(source, at, rest) || speaker_has(source, at, rest)
+        } else if subject.is(SPEAKERS_OWN) {
+            own_does(source, at, rest) || refers_back(source, at, rest)
         } else {
-            subject.is(SPEAKERS_OWN)
-                && (own_does(source, at, rest) || refers_back(source, at, rest))
+            names_own(source, at, &claim)
         };
         is_said && !is_conditional(at)
     })
@@ -97,6 +98,16 @@ fn own_does(source: &[Token], at: usize, rest: &[&Token]) -> bool {
         && follow(source, at + 1, rest).any(|end| ends_well(source, end, rest))
 }
 
+/// "Summer is my favorite season", as a whole clause.
+fn names_own(source: &[Token], at: usize, claim: &[&Token]) -> bool {
+    let thing = claim.iter().take_while(|token| token.is_content() || token.word == "and").count();
+    let previous = source[..at].iter().rfind(|token| !token.is_aside() && !token.is(ARTICLES));
+    matches!(claim[thing..], [is, my, ..] if thing > 0 && is.word == "is" && my.is(SPEAKERS_OWN))
+        && previous.is_none_or(|token| token.is_pause() || token.is(&["but", "because"]))
+        && is_asserted(source, at)
+        && follow(source, at, claim).any(|end| ends_well(source, end, claim))
+}
+
 /// "I have a dog. He loves carrots" supports "My dog loves carrots".
 fn refers_back(source: &[Token], at: usize, rest: &[&Token]) -> bool {
     let is_owner = source[at].is(OTHERS_OWN);
@@ -135,13 +146,18 @@ fn omits_subject(source: &[Token], at: usize) -> bool {
     // In "Inspired by her, I paint" and "Baked beans are cheap", it is no verb.
     let is_adjective = after.get(1).is_some_and(|next| next.word == "by")
         || after.iter().skip(1).take(3).any(|token| token.is(AUXILIARIES));
-    source[at].is_past() && before.iter().all(|t| t.is_aside() || t.is_pause()) && !is_adjective
+    source[at].is_past()
+        && before.iter().all(|t| t.is_aside() || t.is_pause())
+        && !is_adjective
+        && after.len() > 2
 }
 
 /// Nothing before the subject at `at` denies, doubts or reports its clause.
 fn is_asserted(source: &[Token], at: usize) -> bool {
     let (before, _) = sentence_around(source, at);
-    let mut since_but = before.iter().rev().take_while(|token| token.word != "but");
+    // "I had to tell you I moved" reports nobody else.
+    let is_news = matches!(before, [.., to, tell, you] if to.word == "to" && tell.word == "tell" && you.word == "you");
+    let mut since_but = before.iter().rev().take_while(|token| token.word != "but" && !is_news);
     let mut clause = before.iter().rev().take_while(|t| !t.is_pause() && !t.is(CONJUNCTIONS));
     // "No I live alone" answers a question.
     let is_answer = matches!(before, [only] if only.word == "no");
@@ -161,10 +177,8 @@ fn ends_well(source: &[Token], end: usize, claim: &[&Token]) -> bool {
     let retracts = clause.any(|token| {
         token.is(HEDGES) || token.is(&["or", "except", "ago"]) && !claim.iter().any(|t| t.is_past())
     });
-    let is_afterthought = after
-        .iter()
-        .rfind(|t| !t.is_aside())
-        .is_some_and(|last| last.is(HEDGES) || last.word == "not");
+    let is_afterthought = matches!(after, [.., lead, last]
+if (last.is(HEDGES) || last.word == "not") && (lead.is_pause() || lead.is_aside() || lead.is(SPEAKER)));
     let is_break = next.is_pause() || next.is_aside() || next.is(CONJUNCTIONS) || next.is(DETAILS);
     // "I do not drink on Mondays" does not say "I do not drink".
     let is_negative = claim.iter().any(|token| token.is(NEGATIONS));
@@ -197,7 +211,11 @@ fn follow(source: &[Token], start: usize, claim: &[&Token]) -> impl Iterator<Ite
                     Some(_) => is_naming(gap, &source[at]),
                     None => may_skip(gap, previous, &source[at]),
                 };
-                if wanted.matches(&source[at]) && may_pass() {
+                let is_verb =
+                    previous.is_none_or(|word| word.is(&["and", "never"]) || word.is_aside());
+                let is_same = wanted.word == source[at].word
+                    || (is_verb && wanted.is_third_person_of(&source[at]));
+                if is_same && may_pass() {
                     reached.push(at + 1);
                 }
             }
@@ -225,6 +243,8 @@ fn may_skip(gap: &[Token], previous: Option<&Token>, next: &Token) -> bool {
     match (previous, &kept[..]) {
         (_, []) => true,
         (Some(_), [pause]) if pause.word == "," => true,
+        // "I adopted this pup" introduces it, as "a" does.
+        (Some(verb), [this]) if this.word == "this" => verb.is_past() || verb.word == "up",
         // "I have visited" and "I have got".
         (None, [have]) if have.word == "have" => next.is_past(),
         (Some(have), [got]) if have.word == "have" && got.word == "got" => true,

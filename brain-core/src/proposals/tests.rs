@@ -73,7 +73,9 @@ fn only_asserted_sentences_ground_a_fact() {
 
 #[test]
 fn an_answer_that_was_cut_short_loses_its_last_sentence() {
-    assert_eq!(proposed("I keep bees in Kent.", "I keep bees"), []);
+    let turn = "I keep bees in Kent.";
+    assert_eq!(proposed(turn, "I keep bees").len(), 1);
+    assert_eq!(proposed(turn, &format!("{}I keep bees", "None.\n".repeat(12))), []);
 }
 
 #[test]
@@ -98,11 +100,11 @@ fn a_summary_keeps_each_speakers_words_with_that_speaker() {
         ("Ana", "I signed the lease on Friday. My sister lives in Porto."),
         ("user", "I don't like moving. Did you buy a sofa?"),
     ];
-    let answer = "Ana and the user talked about the lease. The user signed the lease. Ana signed \
-        the lease on Friday. Her sister lives in Porto. Ana lives in Porto. The user likes moving. \
-        The user does not like moving. Ana bought a sofa. Ana and the user discussed taxes.";
-    let expected = "Ana and the user talked about the lease. Ana signed the lease on Friday. \
-        Ana's sister lives in Porto. The user does not like moving.";
+    let answer = "The user signed the lease. Ana signed the lease on Friday. Her sister lives in \
+        Porto. Ana lives in Porto. The user likes moving. The user does not like moving. Ana \
+        bought a sofa.";
+    let expected = "Ana signed the lease on Friday. Ana's sister lives in Porto. The user does not \
+        like moving.";
     assert_eq!(summary(&answering(answer), &turns).unwrap().as_deref(), Some(expected));
     assert_eq!(summary(&answering("Ana is rich."), &turns).unwrap(), None);
 }

@@ -31,6 +31,10 @@ impl Token {
         self.stem.is_some() && !self.is_aside() && !self.casts_doubt()
     }
 
+    pub(super) fn has_substance(&self) -> bool {
+        self.is_content() && !self.is(english::SMALL_TALK)
+    }
+
     pub(super) fn is_aside(&self) -> bool {
         self.is(english::FILLERS) || self.is(english::ASIDES)
     }
@@ -44,15 +48,10 @@ impl Token {
         self.is(english::DIARY_VERBS) || (is_regular && self.word.len() > 4)
     }
 
-    /// The same word, in either number. A stem alone would let "lived" pass for "live".
-    pub(super) fn matches(&self, other: &Self) -> bool {
-        let is_plural_of = |plural: &Self, single: &Self| {
-            plural.word.ends_with('s') && !single.is_past() && !single.word.ends_with("ing")
-        };
-        self.word == other.word
-            || (self.stem.is_some()
-                && self.stem == other.stem
-                && (is_plural_of(self, other) || is_plural_of(other, self)))
+    /// "Lives" for "live". The stem alone would let it pass for "lived" too.
+    pub(super) fn is_third_person_of(&self, verb: &Self) -> bool {
+        let is_plain = !verb.is_past() && !verb.word.ends_with("ing");
+        self.stem.is_some() && self.stem == verb.stem && self.word.ends_with('s') && is_plain
     }
 }
 
@@ -121,13 +120,16 @@ fn pause(gap: &str) -> Option<Token> {
     }
 }
 
-/// The sentences of a model's answer, without bullets or numbering. One that the limit on tokens
-/// cut short has no final stop, and is left out.
-pub(super) fn answer_sentences(answer: &str) -> impl Iterator<Item = &str> {
+/// The sentences of a model's answer, without bullets or numbering. The last is left out if it has
+/// no final stop and the answer is long enough for `max_tokens` to have cut it.
+pub(super) fn answer_sentences(answer: &str, max_tokens: u32) -> impl Iterator<Item = &str> {
+    let is_whole = answer.len() < 2 * max_tokens as usize;
     let answer = answer.rsplit("</think>").next().unwrap_or(answer);
     sentences(answer)
         .into_iter()
-        .filter(move |at| answer[at.clone()].ends_with(['.', '!']) || at.end < answer.len())
+        .filter(move |at| {
+            is_whole || answer[at.clone()].ends_with(['.', '!']) || at.end < answer.len()
+        })
         .map(move |at| answer[at].trim_start_matches(['-', '*', '•', ' ']))
         .filter(|sentence| !sentence.ends_with('?'))
 }

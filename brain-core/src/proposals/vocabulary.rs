@@ -66,6 +66,9 @@ pub(super) const HEDGES: &[&str] = &[
     "joking", "jk",
 ];
 
+/// Verbs that muse, and state nothing.
+pub(super) const MUSING: &[&str] = &["wish", "hope", "bet", "wonder", "guess", "should", "could"];
+
 pub(super) const CONDITIONS: &[&str] = &["if", "unless", "whether", "provided", "assuming"];
 
 /// Words before a subject that make its clause a time or a comparison, not a statement.
@@ -88,8 +91,10 @@ pub(super) const PREPOSITIONS: &[&str] = &[
 ];
 
 /// Words that begin a detail which a fact may leave off.
-pub(super) const DETAILS: &[&str] =
-    &["called", "who", "which", "that", "where", "when", "this", "next", "once", "a", "i", "it"];
+pub(super) const DETAILS: &[&str] = &[
+    "called", "who", "which", "that", "where", "when", "this", "next", "later", "once", "a", "i",
+    "it",
+];
 
 /// Modifiers that cannot be left out: a former nurse is no nurse.
 #[rustfmt::skip]
@@ -119,13 +124,14 @@ pub(super) const GETTING: &[&str] = &["have", "got", "adopted", "bought", "own",
 #[rustfmt::skip]
 pub(super) const DIARY_VERBS: &[&str] = &[
     "went", "got", "took", "had", "bought", "met", "saw", "ran", "made", "won", "lost", "found",
-    "began", "built", "sold", "spent", "wrote", "quit", "flew", "drove",
+    "began", "built", "sold", "spent", "wrote", "quit", "flew", "drove", "broke", "gave",
+    "came", "left", "grew", "became", "sent", "paid", "ate", "taught", "caught", "chose",
 ];
 
 #[rustfmt::skip]
 pub(super) const TASTES: &[&str] = &[
     "like", "love", "enjoy", "prefer", "hate", "dislike", "adore", "favorite", "fan", "usually",
-    "always", "never", "often",
+    "always", "often",
 ];
 
 /// A sentence with no other content than these is small talk.
@@ -143,8 +149,16 @@ pub(super) const SMALL_TALK: &[&str] = &[
     "name", "mind", "heart", "goodness", "god", "friend", "new", "wonderful", "morning", "evening",
 ];
 
-/// How a summary says what a conversation was about.
-pub(super) const DISCUSSING: &[&str] = &["talked", "discussed", "spoke", "chatted"];
+/// What a person or thing is for a moment, or only in the speaker's eyes.
+#[rustfmt::skip]
+pub(super) const MOODS: &[&str] = &[
+    "glad", "happy", "sorry", "sure", "thankful", "grateful", "excited", "proud", "lucky",
+    "blessed", "tired", "bored", "curious", "awesome", "amazing", "great", "good", "nice", "cool",
+    "fine", "wonderful", "hooked", "stoked", "thrilled", "pumped", "psyched", "impressed", "amazed",
+    "inspired", "motivated", "determined", "jealous", "intrigued", "honored", "touched", "ready",
+    "eager", "keen", "up", "down", "paying", "everything", "important", "incredible", "staying",
+    "over", "feeling",
+];
 
 /// After these, "this" needs nothing else to be understood.
 #[rustfmt::skip]

@@ -2,6 +2,8 @@
 
 mod endpoint;
 mod local;
+#[cfg(test)]
+mod tests;
 
 pub use endpoint::Endpoint;
 pub use local::{ChatSource, Generator};

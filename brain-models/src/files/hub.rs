@@ -40,6 +40,11 @@ impl<'a> Hub<'a> {
         Self::with_variables(options, &environment)
     }
 
+    #[cfg(test)]
+    pub(crate) fn at(endpoint: &str, options: &'a LoadOptions) -> Self {
+        Self::with_variables(options, &|name| (name == "HF_ENDPOINT").then(|| endpoint.into()))
+    }
+
     pub(super) fn with_variables(options: &'a LoadOptions, variables: Variables) -> Self {
         let text = |name| variables(name).and_then(|value| value.into_string().ok());
         let is_on = |value: String| matches!(&*value.to_lowercase(), "1" | "true" | "yes" | "on");

@@ -4,8 +4,10 @@
 
 mod accuracy;
 mod folders;
+mod server;
 mod tiny;
 
+pub(crate) use server::{Server, reply};
 pub(crate) use tiny::Tiny;
 
 use std::path::{Path, PathBuf};

@@ -7,6 +7,8 @@
 Use `Store`, or `AsyncStore` under asyncio. Everything in `types` and `errors` is also here.
 """
 
+from ._chat import ChatEndpoint as ChatEndpoint
+from ._chat import ChatModel as ChatModel
 from ._embedder import Embedder as Embedder
 from ._native import VERSION as _VERSION
 from ._store import AsyncStore as AsyncStore

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from ._async_operations import AsyncOperations
+from ._chat import ChatAdapter, ChatEndpoint, ChatModel
 from ._embedder import Adapter, Embedder
 from ._native import NativeStore
 from ._operations import Operations
@@ -32,6 +33,11 @@ class _Handle:
         embedder: Embedder | None = None,
         no_model: bool = False,
         reranker_folder: str | os.PathLike[str] | None = None,
+        chat_model: ChatModel | None = None,
+        local_chat_model: str | os.PathLike[str] | None = None,
+        chat_endpoint: ChatEndpoint | None = None,
+        chat_sees_sensitive: bool = False,
+        maintain_every: float | None = None,
         model_cache: str | os.PathLike[str] | None = None,
         offline: bool = False,
         threads: int | None = None,
@@ -49,6 +55,12 @@ class _Handle:
             embedder: Use this in place of the built-in encoder.
             no_model: Use no model, and find memories by their words.
             reranker_folder: Load the reranker for `deep` recall from here.
+            chat_model: Let `maintain` ask this for facts, summaries and profiles.
+            local_chat_model: Run a chat model in this process: a folder, a `.gguf` file or a
+                Hugging Face repository.
+            chat_endpoint: Use a chat model behind an OpenAI-compatible server.
+            chat_sees_sensitive: Show sensitive text to `chat_model` or `chat_endpoint`.
+            maintain_every: Run `maintain` in the background, this many seconds apart.
             model_cache: Keep downloaded models here.
             offline: Never download a model.
             threads: The most threads that one batch of texts may use.
@@ -59,12 +71,19 @@ class _Handle:
         """
         if on_progress is not None and not callable(on_progress):
             raise InvalidInputError("on_progress must be callable")
+        if chat_endpoint is not None and not isinstance(chat_endpoint, ChatEndpoint):
+            raise InvalidInputError("chat_endpoint must be a ChatEndpoint")
         try:
             settings: dict[str, object] = {
                 "model_folder": _folder(model_folder),
                 "embedder": None if embedder is None else Adapter(embedder),
                 "no_model": no_model,
                 "reranker_folder": _folder(reranker_folder),
+                "chat_model": None if chat_model is None else ChatAdapter(chat_model),
+                "local_chat_model": _folder(local_chat_model),
+                "chat_endpoint": chat_endpoint,
+                "chat_sees_sensitive": chat_sees_sensitive,
+                "maintain_every": maintain_every,
                 "model_cache": _folder(model_cache),
                 "offline": offline,
                 "threads": threads,

@@ -21,6 +21,26 @@ final class EmbedderBridge: NativeEmbedder {
     }
 }
 
+/// Presents an app's chat model to Rust.
+final class ChatBridge: NativeChatModel {
+    private let model: any ChatModel
+
+    init(_ model: any ChatModel) {
+        self.model = model
+    }
+
+    func name() -> String {
+        model.name
+    }
+
+    func complete(messages: [NativeMessage], maxTokens: UInt32) throws -> String {
+        let messages = messages.map {
+            ChatMessage(role: ChatMessage.Role(rawValue: $0.role) ?? .user, content: $0.content)
+        }
+        return try model.complete(messages, maxTokens: Int(maxTokens))
+    }
+}
+
 /// Presents an app's progress handler to Rust.
 final class ProgressBridge: NativeProgressHandler {
     private let handler: @Sendable (BrainProgress) -> Void

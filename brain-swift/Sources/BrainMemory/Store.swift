@@ -18,6 +18,20 @@ public final class Store: Sendable {
         case off
     }
 
+    /// The chat model that `maintain` asks for facts, summaries and profiles.
+    public enum Chat: Sendable {
+        /// A folder or a `.gguf` file, run in this process.
+        case local(URL)
+        /// A Hugging Face repository, downloaded on first use and run in this process.
+        case repository(String)
+        /// An OpenAI-compatible server. The URL is what comes before `/chat/completions`.
+        case endpoint(URL, model: String, apiKey: String? = nil, timeout: TimeInterval = 60)
+        /// The app's own model.
+        case model(any ChatModel)
+        /// None. Rules alone find the facts.
+        case off
+    }
+
     /// The file.
     public let url: URL
     private let native: NativeStore
@@ -33,6 +47,9 @@ public final class Store: Sendable {
     ///   - url: The file.
     ///   - model: Where vectors come from.
     ///   - rerankerFolder: Load the reranker for `deep` recall from here.
+    ///   - chat: The chat model that `maintain` uses.
+    ///   - chatSeesSensitive: Show sensitive text to an endpoint or the app's own chat model.
+    ///   - maintainEvery: Run `maintain` in the background, this often.
     ///   - modelCache: Keep downloaded models here.
     ///   - offline: Never download a model.
     ///   - threads: The most threads that one batch of texts may use.
@@ -44,6 +61,9 @@ public final class Store: Sendable {
         _ url: URL,
         model: Model = .standard,
         rerankerFolder: URL? = nil,
+        chat: Chat = .off,
+        chatSeesSensitive: Bool = false,
+        maintainEvery: TimeInterval? = nil,
         modelCache: URL? = nil,
         offline: Bool = false,
         threads: Int? = nil,
@@ -56,6 +76,9 @@ public final class Store: Sendable {
             let settings = NativeSettings(
                 model: try nativeModel(model),
                 rerankerFolder: try rerankerFolder.map(filePath),
+                chat: try nativeChat(chat),
+                chatSeesSensitive: chatSeesSensitive,
+                maintainEvery: maintainEvery,
                 modelCache: try modelCache.map(filePath),
                 offline: offline,
                 threads: threads.map(Int64.init),
@@ -107,6 +130,17 @@ private func nativeModel(_ model: Store.Model) throws -> NativeModel {
     case .standard: return .standard
     case .folder(let url): return .folder(path: try filePath(url))
     case .embedder(let embedder): return .host(embedder: EmbedderBridge(embedder))
+    case .off: return .off
+    }
+}
+
+private func nativeChat(_ chat: Store.Chat) throws -> NativeChat {
+    switch chat {
+    case .local(let url): return .local(source: try filePath(url))
+    case .repository(let name): return .local(source: name)
+    case .endpoint(let url, let model, let apiKey, let timeout):
+        return .endpoint(baseUrl: url.absoluteString, model: model, apiKey: apiKey, timeout: timeout)
+    case .model(let model): return .host(model: ChatBridge(model))
     case .off: return .off
     }
 }

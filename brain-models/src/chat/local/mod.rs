@@ -8,6 +8,8 @@ mod network;
 mod prompt;
 mod safetensors;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use source::ChatSource;
 

@@ -100,7 +100,7 @@ fn is_shard(name: &str) -> bool {
 }
 
 /// Those of a repository's or a folder's files that make up its model.
-fn needed(mut names: Vec<String>) -> Result<Vec<String>, Error> {
+pub(super) fn needed(mut names: Vec<String>) -> Result<Vec<String>, Error> {
     names.sort();
     if names.iter().any(|name| is_shard(name)) {
         let small = [CONFIG_FILE, TOKENIZER_FILE, TEMPLATE_FILES[0], TEMPLATE_FILES[1]];
