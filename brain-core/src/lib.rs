@@ -27,6 +27,7 @@ mod index;
 pub mod limits;
 mod models;
 mod names;
+mod proposals;
 mod read;
 mod record;
 mod redact;
@@ -40,7 +41,9 @@ mod write;
 
 pub use api::*;
 pub use error::{Error, ErrorKind, Result};
-pub use models::{Embedder, EmbedderError};
+pub use models::{
+    ChatEndpoint, ChatError, ChatMessage, ChatModel, ChatRequest, ChatRole, Embedder, EmbedderError,
+};
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use read::tuning;
