@@ -23,6 +23,10 @@ enum Command {
     Relevance(quality::relevance::Arguments),
     /// How many date phrases are read rightly
     Dates(quality::dates::Arguments),
+    /// What the write policy does with pairs of statements that conflict, agree or are unrelated
+    Pairs(quality::pairs::Arguments),
+    /// What `encode` costs beside a plain write of the same text
+    Encode(speed::encode::Arguments),
     /// Recall, writes and a new process, from a thousand memories to a million
     Scale(speed::scale::Arguments),
     /// The time and space that one durable write takes
@@ -41,6 +45,8 @@ fn main() -> std::process::ExitCode {
         Command::Fit(arguments) => quality::fit::run(&arguments),
         Command::Relevance(arguments) => quality::relevance::run(&arguments),
         Command::Dates(arguments) => quality::dates::run(&arguments),
+        Command::Pairs(arguments) => quality::pairs::run(&arguments),
+        Command::Encode(arguments) => speed::encode::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),
         Command::Crowd(arguments) => speed::crowd::run(&arguments),

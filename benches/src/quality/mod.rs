@@ -2,6 +2,7 @@
 
 pub mod dates;
 pub mod fit;
+pub mod pairs;
 pub mod recall;
 pub mod relevance;
 mod softmax;

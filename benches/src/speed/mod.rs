@@ -3,6 +3,7 @@
 mod by_clause;
 pub mod children;
 pub mod crowd;
+pub mod encode;
 mod generate;
 pub mod scale;
 pub mod writes;

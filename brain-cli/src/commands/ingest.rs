@@ -133,5 +133,11 @@ fn summary(ingested: &Ingested) -> String {
     if ingested.skipped > 0 {
         summary += &format!("; {} held only Brain's own context block", ingested.skipped);
     }
+    if ingested.derived > 0 {
+        summary += &format!(". Derived {}", count(ingested.derived, "memory", "memories"));
+    }
+    if ingested.reviews > 0 {
+        summary += &format!("; {} for review", count(ingested.reviews, "waits", "wait"));
+    }
     summary + "."
 }

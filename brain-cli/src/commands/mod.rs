@@ -40,7 +40,7 @@ pub(crate) enum Command {
     Reinforce(amend::ReinforceArguments),
     /// Count what the file holds
     Stats(stats::Arguments),
-    /// Give vectors to the memories that lack them
+    /// Make vectors, merge restatements, refresh profiles and do the other upkeep
     Maintain(upkeep::MaintainArguments),
     /// Rewrite the file without its unused space
     Compact,

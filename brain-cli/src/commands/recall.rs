@@ -70,9 +70,12 @@ fn describe(page: &mut Page, hits: &[Hit], why: bool) {
             page.line("Nearest, but probably unrelated:");
         }
         let lead = format!("{:width$}. ", index + 1);
+        let marks = [(hit.outdated, "[outdated] "), (hit.unconfirmed, "[unconfirmed] ")];
+        let marks: String =
+            marks.iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| *mark).collect();
         match &hit.passage {
-            Some(passage) => page.excerpt(&lead, &hit.memory, &format!("…{passage}…")),
-            None => page.excerpt(&lead, &hit.memory, &hit.memory.text),
+            Some(passage) => page.excerpt(&lead, &hit.memory, &format!("{marks}…{passage}…")),
+            None => page.excerpt(&lead, &hit.memory, &format!("{marks}{}", hit.memory.text)),
         }
         if why {
             page.line(format!("{:indent$}{}", "", reasons(hit), indent = lead.len()));

@@ -61,6 +61,9 @@ pub(crate) struct Arguments {
     /// Your own data, as a JSON object
     #[arg(long, value_name = "JSON", value_parser = parse_json)]
     metadata: Option<Json>,
+    /// Say what would happen, and by which rule, but store nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
@@ -81,7 +84,12 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
     request.metadata = arguments.metadata;
 
     let store = settings.open()?;
-    let remembered = store.remember(request)?;
+    let remembered = store.remember(request.dry_run(arguments.dry_run))?;
+    if arguments.dry_run {
+        let Remembered { outcome, rule, .. } = remembered;
+        let line = format!("Dry run: the outcome would be {outcome}, by the rule {rule}.");
+        return output::answer(settings, &remembered, |page| page.line(line));
+    }
     output::notices(&remembered.notices);
     output::answer(settings, &remembered, |page| {
         page.line(headline(&remembered));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use brain_core::{Memory, Privacy, Status, Timestamp};
+use brain_core::{Claim, Memory, Privacy, Status, Timestamp};
 
 use super::Page;
 
@@ -38,6 +38,14 @@ impl Page {
         self.optional("retracted because", &memory.retraction_reason);
         self.field("layer", memory.layer);
         self.field("kind", memory.kind);
+        self.field("form", memory.form);
+        self.optional("waits for review", &memory.review);
+        for claim in &memory.claims {
+            let not = if claim.negated == Some(true) { "not " } else { "" };
+            let within = claim.qualifier.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+            let Claim { subject, attribute, value, .. } = claim;
+            self.field("claim", format!("{subject} | {attribute}{within} | {not}{value}"));
+        }
         self.field("privacy", memory.privacy);
         self.optional("title", &memory.title);
         self.optional("key", &memory.key);

@@ -60,6 +60,8 @@ request! {
             brain: String,
             /// Let the default model replace vectors that another embedder made.
             reembed: bool,
+            /// Do only these. `merge` and `observe` are done together. The default is all.
+            chores: Vec<Chore>,
             /// How long to go on. The batch in hand is finished first. The default is 60.
             max_seconds: f64,
         }

@@ -55,7 +55,8 @@ pub(super) fn of(view: &View, turn: &Entry) -> Result<Vec<Caveat>> {
         } else {
             continue;
         };
-        caveats.push(Caveat { bytes: saying.bytes.start as usize..saying.bytes.end as usize, fate });
+        caveats
+            .push(Caveat { bytes: saying.bytes.start as usize..saying.bytes.end as usize, fate });
     }
     Ok(caveats)
 }

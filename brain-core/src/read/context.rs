@@ -73,8 +73,12 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
             unconfirmed(view, most)?.into_iter().map(plain(Section::Unconfirmed)).collect();
         lines.extend(due_loops(view, most, &layout)?);
         lines.extend(hits.into_iter().map(place));
-        lines.extend(standing(view, Lookup::Told, i64::MIN, most)?.into_iter().map(plain(Section::Told)));
-        lines.extend(standing(view, Lookup::Live, scope.now, most)?.into_iter().map(plain(Section::Live)));
+        lines.extend(
+            standing(view, Lookup::Told, i64::MIN, most)?.into_iter().map(plain(Section::Told)),
+        );
+        lines.extend(
+            standing(view, Lookup::Live, scope.now, most)?.into_iter().map(plain(Section::Live)),
+        );
         Ok((lines, first(reviews::pending(view), pack::MOST_COUNTED, |_| true)?.len()))
     })?;
 

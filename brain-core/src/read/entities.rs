@@ -24,7 +24,8 @@ pub(crate) fn entities(call: &Call, request: Entities) -> Result<EntityList> {
         request.entity_type.is_none_or(|wanted| wanted == entity.entity_type)
             && part.as_ref().is_none_or(|part| names.any(|name| entity_key(name).contains(part)))
     };
-    let mut entities = in_graph(call, request.brain, request.project, None, all)?.unwrap_or_default();
+    let mut entities =
+        in_graph(call, request.brain, request.project, None, all)?.unwrap_or_default();
     entities.retain(is_wanted);
     entities.sort_by_key(|entity| std::cmp::Reverse(entity.mentions));
     entities.truncate(most);
@@ -85,7 +86,8 @@ pub(crate) fn neighbors(call: &Call, request: Neighbors) -> Result<Neighborhood>
 
 pub(crate) fn find_path(call: &Call, request: FindPath) -> Result<Chain> {
     let FindPath { start, end, brain, project, depth, as_of } = request;
-    let (start, end, depth) = (checked(&start)?, checked(&end)?, checked_depth(depth, DEFAULT_PATH)?);
+    let (start, end, depth) =
+        (checked(&start)?, checked(&end)?, checked_depth(depth, DEFAULT_PATH)?);
     let found = in_graph(call, brain, project, as_of, |graph| {
         let (first, goal) = (known(graph, start)?.0, known(graph, end)?.0.key());
         let mut reached = HashMap::<String, (String, Entry, Claim)>::new();

@@ -63,13 +63,15 @@ impl Line {
     pub(super) fn of_hit(section: Section, hit: Hit, layout: &Layout) -> Self {
         let is_of_a_part = hit.unconfirmed && hit.memory.review.is_none();
         let marks = [(hit.outdated, "outdated"), (is_of_a_part, "unconfirmed")];
-        let marks = marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark.to_owned());
+        let marks =
+            marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark.to_owned());
         Self::with(section, hit.memory, hit.passage, marks.collect(), layout)
     }
 
     pub(super) fn of_loop(item: Loop, layout: &Layout) -> Self {
         let day = |due: Timestamp| due.instant().to_zoned_datetime(layout.zone.clone()).date();
-        let mut marks: Vec<_> = item.due.map(|due| format!("due {}", day(due))).into_iter().collect();
+        let mut marks: Vec<_> =
+            item.due.map(|due| format!("due {}", day(due))).into_iter().collect();
         marks.extend(item.overdue.then(|| "overdue".to_owned()));
         marks.extend((item.state != LoopState::Open).then(|| item.state.to_string()));
         marks.extend(item.completion_review.map(|_| "reported done".to_owned()));

@@ -46,7 +46,11 @@ pub(crate) fn interactions(call: &Call, request: Interactions) -> Result<Interac
     })
 }
 
-fn in_brains<T>(call: &Call, brain: Option<String>, work: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+fn in_brains<T>(
+    call: &Call,
+    brain: Option<String>,
+    work: impl FnOnce(&View) -> Result<T>,
+) -> Result<T> {
     let named = brain.map(|brain| brain_names(Some(brain), None)).transpose()?;
     let brains = named.as_deref().map_or(Brains::All, Brains::Named);
     View::with(call, brains, &Scope::new(call, None), work)
@@ -67,7 +71,11 @@ fn dealings(view: &View, id: &str, most: usize) -> Result<Vec<Entry>> {
     limits::check("contact", id.len(), limits::LABEL_BYTES, "bytes")?;
     let mut found = Vec::new();
     for head in &view.heads {
-        found.extend(first(view.listed_in(head, Lookup::contact(id), ALL_RANKS).rev(), most, is_shown)?);
+        found.extend(first(
+            view.listed_in(head, Lookup::contact(id), ALL_RANKS).rev(),
+            most,
+            is_shown,
+        )?);
     }
     found.sort_by_key(|entry| Reverse(entry.body.valid_from));
     Ok(found)

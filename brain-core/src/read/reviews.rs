@@ -17,7 +17,10 @@ pub(crate) fn reviews(call: &Call, request: Reviews) -> Result<ReviewQueue> {
             .map(|entry| entry.address);
         let mut entries = pending(view).collect::<Result<Vec<_>>>()?;
         let pending = entries.len() as u32;
-        for entry in view.listed(Lookup::Resolved, ALL_RANKS).filter(|_| request.include_resolved == Some(true)) {
+        for entry in view
+            .listed(Lookup::Resolved, ALL_RANKS)
+            .filter(|_| request.include_resolved == Some(true))
+        {
             entries.push(entry?);
         }
         entries.retain(|entry| last_shown.is_none_or(|last| entry.address > last));

@@ -139,7 +139,8 @@ impl View<'_> {
     ) -> Result<T> {
         let head = self.heads.iter().find(|head| head.number == entry.address.brain);
         let brain = &head.ok_or_else(|| Call::not_found(&entry.body.id))?.name;
-        let (counters, time) = (self.call.counters(self.snapshot, &entry)?, self.scope.time_for(&entry));
+        let (counters, time) =
+            (self.call.counters(self.snapshot, &entry)?, self.scope.time_for(&entry));
         Ok(form(entry, brain, counters, time))
     }
 }

@@ -5,7 +5,9 @@ use super::view::{Brains, View, brain_names};
 use crate::record::{Detail, Entry};
 use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::Call;
-use crate::{LoopList, LoopState, Loops, Privacy, ProcedureList, Procedures, Result, limits, names};
+use crate::{
+    LoopList, LoopState, Loops, Privacy, ProcedureList, Procedures, Result, limits, names,
+};
 
 pub(crate) fn loops(call: &Call, request: Loops) -> Result<LoopList> {
     use LoopState::{Blocked, Cancelled, Completed, Open, Stale, Waiting};
@@ -15,7 +17,8 @@ pub(crate) fn loops(call: &Call, request: Loops) -> Result<LoopList> {
     let ranks = i64::MIN..=due_before.map_or(i64::MAX, |time| time.unix_micros() - 1);
     let is_wanted = |entry: &Entry| {
         let Detail::Loop(errand) = &entry.body.detail else { return false };
-        let is_theirs = |name| errand.person.as_deref().is_some_and(|own| names::is_same(own, name));
+        let is_theirs =
+            |name| errand.person.as_deref().is_some_and(|own| names::is_same(own, name));
         is_shown(entry)
             && entry.steps.last().is_some_and(|last| states.contains(&last.state))
             && person.as_deref().is_none_or(is_theirs)
@@ -37,12 +40,15 @@ pub(crate) fn loops(call: &Call, request: Loops) -> Result<LoopList> {
 
 pub(crate) fn procedures(call: &Call, request: Procedures) -> Result<ProcedureList> {
     let most = limits::result_count(request.limit, limits::DEFAULT_RESULTS)?;
-    let (brains, scope) = (brain_names(request.brain, None)?, Scope::of_project(call, request.project));
+    let (brains, scope) =
+        (brain_names(request.brain, None)?, Scope::of_project(call, request.project));
     View::with(call, Brains::Named(&brains), &scope, |view| {
         let newest_first = view.listed(Lookup::Procedures, ALL_RANKS).rev();
         let found = first(newest_first, most, |e| is_shown(e) && !e.has_ended(scope.now))?;
         let shown = found.into_iter().map(|entry| view.show_as(entry, Entry::into_procedure));
-        Ok(ProcedureList { procedures: shown.filter_map(Result::transpose).collect::<Result<_>>()? })
+        Ok(ProcedureList {
+            procedures: shown.filter_map(Result::transpose).collect::<Result<_>>()?,
+        })
     })
 }
 

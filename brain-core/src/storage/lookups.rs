@@ -15,7 +15,10 @@ use crate::{Error, Result};
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
     /// What came from one source with one content.
-    Source { id: u64, content: u64 },
+    Source {
+        id: u64,
+        content: u64,
+    },
     /// The statements with one wording.
     Wording(u64),
     /// The values of one key, ranked by `valid_from`.
@@ -217,7 +220,8 @@ impl Edit<'_> {
         is_listed: bool,
     ) -> Result<()> {
         let key = lookup.key(address.brain, rank, address.row);
-        match (self.get(Table::Lookups, &key)?.is_some(), is_listed) {
+        let was_listed = self.get(Table::Lookups, &key)?.is_some();
+        match (was_listed, is_listed) {
             (false, true) => self.put(Table::Lookups, &key, &[]),
             (true, false) => self.delete(Table::Lookups, &key[..]..=&key[..]),
             _ => Ok(()),

@@ -122,7 +122,9 @@ fn read(
         let turn = writer.edit().entry(turn.address)?;
         for fact in facts.iter().filter(|_| !turn.is_retracted) {
             let quote = turn.body.text.get(fact.quote.clone()).unwrap_or_default();
-            if quote.len() <= crate::limits::LABEL_BYTES && is_news(writer.edit(), &turn, &fact.text)? {
+            if quote.len() <= crate::limits::LABEL_BYTES
+                && is_news(writer.edit(), &turn, &fact.text)?
+            {
                 let finding = Finding::Fact { turn: &turn, quote, kind: fact.kind };
                 let done = writer.propose(&fact.text, &method, finding)?;
                 stored.extend(done.is_new().then_some(writer.edit().body(done.address)?.id));
@@ -184,7 +186,11 @@ pub(super) fn summarize_next(run: &mut Run, head: &Head) -> Result<bool> {
 
 /// The turns from the mark on that were said together, and the row after them. `None` while they
 /// may yet go on.
-fn next_conversation(snapshot: &Snapshot, head: &Head, now: i64) -> Result<Option<(Vec<Entry>, u32)>> {
+fn next_conversation(
+    snapshot: &Snapshot,
+    head: &Head,
+    now: i64,
+) -> Result<Option<(Vec<Entry>, u32)>> {
     let (mut turns, first) = (Vec::<Entry>::new(), head.first_unsummarized);
     for row in first..head.next_row {
         let entry = snapshot.entry(head.address(row))?;

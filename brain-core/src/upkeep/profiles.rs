@@ -17,7 +17,8 @@ pub(super) fn refresh(run: &mut Run, head: &Head) -> Result<bool> {
     if !head.has_stale_profiles {
         return Ok(false);
     }
-    let stale: Vec<_> = read::sitters(run.call, &head.name)?.into_iter().filter_map(stale).collect();
+    let stale: Vec<_> =
+        read::sitters(run.call, &head.name)?.into_iter().filter_map(stale).collect();
     for sitter in stale {
         let traits: Vec<_> = sitter.traits.iter().map(|entry| entry.body.text.as_str()).collect();
         let written = chat::ask(run, head, Chore::Profile, |chat| {
@@ -32,7 +33,8 @@ pub(super) fn refresh(run: &mut Run, head: &Head) -> Result<bool> {
         run.write(head, |writer, _| {
             let finding = Finding::Profile { traits: &sitter.traits, key: sitter.key.clone() };
             let done = writer.propose(&text, &method, finding)?;
-            is_written = done.outcome == crate::Outcome::Stored || done.outcome == crate::Outcome::Superseded;
+            is_written = done.outcome == crate::Outcome::Stored
+                || done.outcome == crate::Outcome::Superseded;
             let id = writer.edit().body(done.address)?.id;
             Ok([(Chore::Profile, done.is_new().then_some(id).into_iter().collect())])
         })?;

@@ -98,7 +98,8 @@ fn like_events(snapshot: &Snapshot, entry: &Entry, claim: &Claim, now: i64) -> R
     };
     let (lookup, rank) = (Lookup::entity(&claim.subject), rank_of(&claim.attribute));
     let (mut episodes, mut days) = (Vec::new(), BTreeSet::new());
-    for other in snapshot.listed(entry.address.brain, lookup, rank..=rank)?.rev().take(EVENTS_READ) {
+    for other in snapshot.listed(entry.address.brain, lookup, rank..=rank)?.rev().take(EVENTS_READ)
+    {
         let other = other?;
         // "Last spring" told three times is one event, and so is one with no date.
         let day = other.body.event_time.filter(|time| time.end - time.start <= 8 * Timestamp::DAY);

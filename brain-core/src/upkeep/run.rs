@@ -58,7 +58,10 @@ impl<'r> Run<'r> {
     /// Takes steps in every brain until they find nothing to do. The clock is read only after a
     /// step that did something, so every call makes progress.
     pub(super) fn drive(&mut self, chore: Chore, step: Step) -> Result<()> {
-        for mut head in if self.report.finished { self.heads()? } else { Vec::new() } {
+        let is_it =
+            |asked: &Chore| *asked == chore || (*asked, chore) == (Chore::Observe, Chore::Merge);
+        let is_asked = self.request.chores.as_ref().is_none_or(|asked| asked.iter().any(is_it));
+        for mut head in if is_asked && self.report.finished { self.heads()? } else { Vec::new() } {
             while step(self, &head).inspect_err(|error| self.log_failure(&head, chore, error))? {
                 if Instant::now() >= self.deadline {
                     self.report.finished = false;
@@ -146,7 +149,8 @@ impl<'r> Run<'r> {
             }
         };
         // If the file is what failed, it cannot take this either.
-        if matches!(error.kind(), ErrorKind::Model | ErrorKind::Internal | ErrorKind::InvalidInput) {
+        if matches!(error.kind(), ErrorKind::Model | ErrorKind::Internal | ErrorKind::InvalidInput)
+        {
             let _ = self.call.write(add);
         }
     }

@@ -40,7 +40,8 @@ fn catch_up(engine: &Weak<Engine>) -> Result<()> {
         let work = || super::maintain(&Call::new(&engine), slice);
         let done = contain(ErrorKind::Internal, "Brain", work)?;
         // A model that has failed is not asked again until the next round.
-        if done.finished || done.notices.iter().any(|notice| notice.starts_with(super::chat::LEFT)) {
+        if done.finished || done.notices.iter().any(|notice| notice.starts_with(super::chat::LEFT))
+        {
             break;
         }
     }

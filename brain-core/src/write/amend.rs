@@ -1,7 +1,7 @@
 //! Changes to a stored memory. Each is an event or a count, never an edit.
 
 use super::settle::Writer;
-use super::{filing, screen, succession};
+use super::{filing, guard, screen, succession};
 use crate::record::{Change, Entry, Event, Quote};
 use crate::storage::{Edit, Lookup};
 use crate::store::{Call, Rules};
@@ -25,6 +25,9 @@ pub(super) fn withdraw(
     }
     succession::leave(edit, entry, now)?;
     record(edit, entry, Change::Retracted { reason }, now)?;
+    for link in &entry.predecessors {
+        guard::meet_again(edit, entry.address.follow(link), now)?;
+    }
 
     let citing = edit.look_up(entry.address.brain, Lookup::citing(&entry.body.id), 0..=0)?;
     for address in citing.collect::<Result<Vec<_>>>()? {
@@ -105,7 +108,9 @@ pub(crate) fn merge<'e>(edit: &mut Edit, pair: [&'e Entry; 2], now: i64) -> Resu
         support(edit, later, quote.clone(), now)?;
     }
     let carried = edit.counters(earlier.address)?.reinforcements;
-    edit.count(later.address, |own| own.reinforcements = own.reinforcements.saturating_add(carried))?;
+    edit.count(later.address, |own| {
+        own.reinforcements = own.reinforcements.saturating_add(carried)
+    })?;
     strengthen(edit, later, now)?;
     succession::set_successor(edit, earlier, Some(later), now)?;
     Ok(earlier)

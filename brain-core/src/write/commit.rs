@@ -3,11 +3,11 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::vectors::Embedded;
-use crate::Result;
 use crate::index::{self, StoredVector};
 use crate::record::{Body, Entry, Head};
 use crate::storage::{Edit, Snapshot};
 use crate::store::Call;
+use crate::{Form, Result};
 
 pub(super) struct Appender<'a, 't> {
     pub(super) edit: &'a mut Edit<'t>,
@@ -50,6 +50,12 @@ impl<'a, 't> Appender<'a, 't> {
         self.edit.put_body(address, &body)?;
         self.edit.register_id(&body.id, &head.name, address.row)?;
         head.next_row += 1;
+        // Maintenance has nothing to do with these, and must not leave itself work.
+        if matches!(body.form(), Form::Summary | Form::Profile) {
+            let marks =
+                [&mut head.first_unexamined, &mut head.first_unread, &mut head.first_unsummarized];
+            marks.into_iter().filter(|mark| **mark == address.row).for_each(|mark| *mark += 1);
+        }
         head.has_stale_profiles |= !body.reading.claims.is_empty();
         head.tail_passages += body.passages.len().max(1) as u32;
 

@@ -1,6 +1,6 @@
 //! Finds the memories whose claims a newcomer repeats, changes or puts in doubt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::succession::Place;
 use super::{filing, restatement};
@@ -62,9 +62,8 @@ pub(super) fn find(
     let falls_short = |later: &Entry| {
         !matches!(verdict(&variants, later, false, attributes), Verdict::Change | Verdict::Same)
     };
-    let mut keys = found.changed.neighbours().filter_map(|other| other.body.key.as_ref());
-    let joins_keys = keys.next().is_some_and(|first| keys.any(|key| key != first));
-    if joins_keys || found.changed.after.as_ref().is_some_and(falls_short) {
+    let keys: BTreeSet<_> = found.changed.neighbours().flat_map(|other| &other.body.key).collect();
+    if keys.len() > 1 || found.changed.after.as_ref().is_some_and(falls_short) {
         let Place { before, after } = std::mem::take(&mut found.changed);
         for other in before.into_iter().chain(after).filter(|other| other.successor.is_none()) {
             if found.doubts.iter().all(|known| known.address != other.address) {

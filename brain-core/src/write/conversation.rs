@@ -10,7 +10,8 @@ use crate::{
 pub(crate) fn ingest(call: &Call, request: Ingest) -> Result<Ingested> {
     let (answer, notices) = turns::store(call, request, Vec::new(), |_, _, stored| {
         let new = || stored.derived.iter().filter(|done| done.is_new());
-        let asks = new().filter(|d| d.outcome == Outcome::Review || d.rule == WriteRule::Completion);
+        let asks =
+            new().filter(|d| d.outcome == Outcome::Review || d.rule == WriteRule::Completion);
         Ok(Ingested {
             stored: stored.turns.len() as u32,
             duplicates: stored.duplicates,
@@ -25,8 +26,21 @@ pub(crate) fn ingest(call: &Call, request: Ingest) -> Result<Ingested> {
 
 pub(crate) fn encode(call: &Call, request: Encode) -> Result<Encoded> {
     let Encode {
-        prompt, response, user, name, agent, project, brain, session, source_id, at, outcome,
-        privacy, time_zone, defer_embedding, dry_run,
+        prompt,
+        response,
+        user,
+        name,
+        agent,
+        project,
+        brain,
+        session,
+        source_id,
+        at,
+        outcome,
+        privacy,
+        time_zone,
+        defer_embedding,
+        dry_run,
     } = request;
     let meeting = |contact: Option<&String>, name, contact_type| {
         let contact = contact.filter(|id| !id.trim().is_empty())?.clone();
@@ -52,7 +66,14 @@ pub(crate) fn encode(call: &Call, request: Encode) -> Result<Encoded> {
         return Err(Error::invalid("prompt and response are both empty"));
     }
     let batch = Ingest {
-        brain, project, privacy, agent, time_zone, defer_embedding, dry_run, ..Ingest::new(turns)
+        brain,
+        project,
+        privacy,
+        agent,
+        time_zone,
+        defer_embedding,
+        dry_run,
+        ..Ingest::new(turns)
     };
     let (answer, notices) = turns::store(call, batch, meetings, |record, brain, stored| {
         let show = |address| call.show(record, brain, record.entry(address)?, call.now);

@@ -86,10 +86,23 @@ fn derived(request: Remember, meaning: Meaning, said: &ZonedDateTime, now: i64) 
 /// Something that maintenance has worked out. It is a proposal, routed like any other.
 pub(crate) enum Finding<'f> {
     /// A chat model's wording of `quote`.
-    Fact { turn: &'f Entry, quote: &'f str, kind: Kind },
-    Summary { turns: &'f [Entry] },
-    Observation { episodes: &'f [Entry], reading: Reading, key: String },
-    Profile { traits: &'f [Entry], key: String },
+    Fact {
+        turn: &'f Entry,
+        quote: &'f str,
+        kind: Kind,
+    },
+    Summary {
+        turns: &'f [Entry],
+    },
+    Observation {
+        episodes: &'f [Entry],
+        reading: Reading,
+        key: String,
+    },
+    Profile {
+        traits: &'f [Entry],
+        key: String,
+    },
 }
 
 impl Writer<'_, '_> {
@@ -125,7 +138,10 @@ impl Writer<'_, '_> {
             Finding::Observation { episodes, reading, key } => {
                 let project = episodes.first().and_then(|first| first.body.project.clone());
                 let request = Remember { project, ..unplaced.key(key).evidence(cite(episodes)) };
-                (request, Meaning { reading, ..Meaning::plain(Kind::Observation, Detail::Statement) })
+                (
+                    request,
+                    Meaning { reading, ..Meaning::plain(Kind::Observation, Detail::Statement) },
+                )
             }
             Finding::Profile { traits, key } => {
                 let request = unplaced.key(key).evidence(cite(traits));

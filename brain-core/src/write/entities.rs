@@ -56,7 +56,8 @@ pub(crate) fn split_entity(call: &Call, request: SplitEntity) -> Result<Page> {
     let SplitEntity { mut name, mut other, brain, memories } = request;
     screen::name("name", &mut name)?;
     screen::name("other", &mut other)?;
-    let (brain, ids) = (brain.unwrap_or_else(|| DEFAULT_BRAIN.to_owned()), memories.unwrap_or_default());
+    let (brain, ids) =
+        (brain.unwrap_or_else(|| DEFAULT_BRAIN.to_owned()), memories.unwrap_or_default());
     check_brain_name(&brain)?;
     limits::check("memories", ids.len(), limits::LIST_ITEMS, "items")?;
     if names::is_same(&name, &other) {
@@ -68,7 +69,8 @@ pub(crate) fn split_entity(call: &Call, request: SplitEntity) -> Result<Page> {
         let mut writer = Writer::new(call, &rules, edit, &brain)?;
         let mut changed = drop_alias(&mut writer, &head, &name, &other)?;
         if changed.is_empty() && ids.is_empty() {
-            let message = format!("{other:?} is no alias of {name:?}; give the memories that mean it");
+            let message =
+                format!("{other:?} is no alias of {name:?}; give the memories that mean it");
             return Err(Error::invalid(message));
         }
         for id in &ids {
@@ -91,7 +93,8 @@ pub(crate) fn split_entity(call: &Call, request: SplitEntity) -> Result<Page> {
 fn drop_alias(writer: &mut Writer, head: &Head, name: &str, other: &str) -> Result<Vec<Address>> {
     let (now, edit) = (writer.call.now, writer.edit());
     let standing = |address| Ok(Some(edit.entry(address)?).filter(|e: &Entry| !e.has_ended(now)));
-    if !names::all_of(edit, head, name, standing)?.iter().any(|known| names::is_same(known, other)) {
+    if !names::all_of(edit, head, name, standing)?.iter().any(|known| names::is_same(known, other))
+    {
         return Ok(Vec::new());
     }
     let ties = |claim: &crate::record::Claim| {

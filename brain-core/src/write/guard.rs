@@ -4,7 +4,7 @@
 
 use super::queue;
 use crate::care::Item;
-use crate::record::{Body, Entry, Question};
+use crate::record::{Address, Body, Entry, Question};
 use crate::storage::{Edit, Lookup, Snapshot, rank_of};
 use crate::{Layer, Privacy, Result, WriteRule};
 
@@ -46,6 +46,16 @@ pub(super) fn hold_reminders(edit: &mut Edit, caution: &Entry, now: i64) -> Resu
         }
     }
     Ok(())
+}
+
+/// For a memory that holds again, which the guard passed over while it did not.
+pub(super) fn meet_again(edit: &mut Edit, address: Address, now: i64) -> Result<()> {
+    let entry = edit.entry(address)?;
+    let cautions = cautions(edit, address.brain, &entry.body, now)?;
+    if !cautions.is_empty() && !entry.has_ended(now) {
+        hold(edit, &entry, &cautions, now)?;
+    }
+    hold_reminders(edit, &entry, now)
 }
 
 /// Holds a stored memory against `cautions`. It keeps any place that it was waiting for.

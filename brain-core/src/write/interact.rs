@@ -32,7 +32,8 @@ pub(crate) fn interact(call: &Call, request: Interact) -> Result<Interaction> {
         body.passages.clear();
     }
 
-    let (head, rules) = call.file.read(|record| Ok((record.head(&brain)?, Rules::read(record)?)))?;
+    let (head, rules) =
+        call.file.read(|record| Ok((record.head(&brain)?, Rules::read(record)?)))?;
     let embedded = Embedded::make(call, head.as_ref(), &[&body], None)?;
     let (memory, head) = call.write(|edit| {
         let mut writer = Writer::with_vectors(call, &rules, edit, &brain, &embedded)?;

@@ -62,7 +62,11 @@ impl Meaning {
                 let (person, is_decision) = speech::task(text);
                 Purpose::Task { person, is_decision }
             }
-            (_, Some(Kind::Procedural), read @ (Purpose::Instruction | Purpose::Procedure { .. }))
+            (
+                _,
+                Some(Kind::Procedural),
+                read @ (Purpose::Instruction | Purpose::Procedure { .. }),
+            )
             | (_, None, read) => read,
             (_, Some(Kind::Procedural), _) => Purpose::Procedure { steps: Vec::new() },
             (_, Some(Kind::Episodic), _) => Purpose::Episode,
@@ -102,13 +106,14 @@ fn given(claims: &[crate::Claim], attributes: &Attributes) -> Result<Reading> {
 fn given_claim(claim: &crate::Claim, attributes: &Attributes) -> Result<Claim> {
     let attribute = claim.attribute.to_lowercase();
     let shape = attributes.shape(&attribute);
-    let typed = |part: &str, given: Option<EntityType>, known: Option<EntityType>| {
-        match (given, known.filter(|known| *known != EntityType::Thing)) {
-            (Some(given), Some(known)) if given != known => Err(Error::invalid(format!(
-                "the {part} of {attribute:?} has the type {known}, not {given}"
-            ))),
-            _ => Ok(given.or(known)),
-        }
+    let typed = |part: &str, given: Option<EntityType>, known: Option<EntityType>| match (
+        given,
+        known.filter(|known| *known != EntityType::Thing),
+    ) {
+        (Some(given), Some(known)) if given != known => Err(Error::invalid(format!(
+            "the {part} of {attribute:?} has the type {known}, not {given}"
+        ))),
+        _ => Ok(given.or(known)),
     };
     let subject_type = typed("subject", claim.subject_type, shape.and_then(|s| s.subject_type))?;
     let value_type = typed("value", claim.value_type, shape.and_then(|s| s.value_type))?;

@@ -15,7 +15,16 @@ const LOOPS_MATCHED: usize = 64;
 
 pub(crate) fn open_loop(call: &Call, request: OpenLoop) -> Result<OpenedLoop> {
     let OpenLoop {
-        text, brain, due, mut person, decision, project, agent, source_id, said_at, time_zone,
+        text,
+        brain,
+        due,
+        mut person,
+        decision,
+        project,
+        agent,
+        source_id,
+        said_at,
+        time_zone,
     } = request;
     screen::label("person", &mut person)?;
     let statement = Remember::new(text).kind(Kind::Commitment);
@@ -93,11 +102,7 @@ pub(super) fn step(
             review::answer(edit, &edit.entry(entry.address.follow(link))?, resolution, None, now)?;
         }
     } else if last.is_closed() {
-        // The guard passed it over while it was closed.
-        let cautions = guard::cautions(edit, entry.address.brain, &entry.body, now)?;
-        if !cautions.is_empty() {
-            guard::hold(edit, &edit.entry(entry.address)?, &cautions, now)?;
-        }
+        guard::meet_again(edit, entry.address, now)?;
     }
     Ok(())
 }
@@ -109,7 +114,11 @@ pub(crate) fn mark_stale(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()>
 }
 
 /// The open loop that `report` best says is done. "I sent it" means the latest that was to be sent.
-pub(super) fn completed_by(snapshot: &Snapshot, head: &Head, report: &Body) -> Result<Option<Entry>> {
+pub(super) fn completed_by(
+    snapshot: &Snapshot,
+    head: &Head,
+    report: &Body,
+) -> Result<Option<Entry>> {
     if report.form() != Form::Statement {
         return Ok(None);
     }
@@ -124,7 +133,9 @@ pub(super) fn completed_by(snapshot: &Snapshot, head: &Head, report: &Body) -> R
         let is_in_reach = errand.holds_at(report.valid_from)
             && errand.is_in_line()
             && voice(task) == voice(report)
-            && (task.project.is_none() || report.project.is_none() || task.project == report.project);
+            && (task.project.is_none()
+                || report.project.is_none()
+                || task.project == report.project);
         let fit = is_in_reach.then(|| speech::completes(&report.text, &task.text)).flatten();
         if let Some(fit) = fit.map(|fit| (fit, task.session == report.session))
             && best.as_ref().is_none_or(|(best, _)| fit > *best)

@@ -40,8 +40,7 @@ impl Statement {
             return Err(Error::invalid("text holds nothing but Brain's own context block"));
         }
         let said = call.local_time(request.said_at, request.time_zone.as_deref())?;
-        let (mut statement, head, to_embed) =
-            Self::preview(call, request, content, &said, adjust)?;
+        let (mut statement, head, to_embed) = Self::preview(call, request, content, &said, adjust)?;
         if let Some(body) = to_embed.filter(|_| statement.draft.request.dry_run != Some(true)) {
             let defer = statement.draft.request.defer_embedding;
             statement.embedded = Embedded::make(call, Some(&head), &[&body], defer)?;
@@ -72,7 +71,11 @@ impl Statement {
                 Done { outcome, rule, address: same.address }.answer(call, snapshot, &brain)
             });
             let (embedded, duplicate) = (Embedded::default(), duplicate.transpose()?);
-            Ok((Self { rules, brain, draft, embedded, duplicate }, head, adds.then_some(findings.body)))
+            Ok((
+                Self { rules, brain, draft, embedded, duplicate },
+                head,
+                adds.then_some(findings.body),
+            ))
         })
     }
 

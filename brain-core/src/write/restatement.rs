@@ -78,7 +78,9 @@ fn adds_nothing(request: &Remember, body: &Body, other: &Body) -> bool {
     (body.layer == Layer::Now) == (other.layer == Layer::Now)
         && is_same_occasion(body, other)
         && agrees(&request.kind, &Some(other.kind))
-        && (request.claims.is_none() || body.reading == other.reading || !has_same_words(body, other))
+        && (request.claims.is_none()
+            || body.reading == other.reading
+            || !has_same_words(body, other))
         && (body.is_derived || has_details_of(other, body))
 }
 

@@ -7,7 +7,9 @@ use std::borrow::Cow;
 use crate::record::Meeting;
 use crate::store::check_brain_name;
 use crate::text::strip_context_blocks;
-use crate::{Attribute, Claim, Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact};
+use crate::{
+    Attribute, Claim, Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact,
+};
 
 /// What screening found out about a text.
 #[derive(Clone, Copy, PartialEq)]
@@ -163,13 +165,23 @@ pub(super) fn name(field: &str, value: &mut String) -> Result<()> {
 
 fn name_list(field: &str, values: &mut [String]) -> Result<()> {
     limits::check(field, values.len(), limits::LIST_ITEMS, "items")?;
-    (values.iter_mut().enumerate()).try_for_each(|(at, value)| name(&format!("{field}[{at}]"), value))
+    (values.iter_mut().enumerate())
+        .try_for_each(|(at, value)| name(&format!("{field}[{at}]"), value))
 }
 
 fn claim_list(claims: &mut [Claim]) -> Result<()> {
     limits::check("claims", claims.len(), limits::LIST_ITEMS, "items")?;
     for claim in claims {
-        let Claim { subject, attribute, value, qualifier, negated: _, tense: _, subject_type: _, value_type: _ } = claim;
+        let Claim {
+            subject,
+            attribute,
+            value,
+            qualifier,
+            negated: _,
+            tense: _,
+            subject_type: _,
+            value_type: _,
+        } = claim;
         name("a claim's subject", subject)?;
         name("a claim's attribute", attribute)?;
         name("a claim's value", value)?;
@@ -191,7 +203,8 @@ pub(super) fn attributes(attributes: &mut [Attribute]) -> Result<()> {
 /// A contact's id may name a brain, so it keeps to the same rules.
 pub(super) fn meeting(meeting: &mut Meeting) -> Result<()> {
     let Meeting { contact, name, contact_type: _, outcome: _ } = meeting;
-    check_brain_name(contact).map_err(|error| error.within("a contact's id, which may name a brain"))?;
+    check_brain_name(contact)
+        .map_err(|error| error.within("a contact's id, which may name a brain"))?;
     label("name", name)
 }
 

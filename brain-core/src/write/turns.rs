@@ -76,7 +76,9 @@ pub(super) fn store<T>(
         let stored = Stored { duplicates: offered, skipped, ..Stored::default() };
         return Ok((call.file.read(|snapshot| answer(snapshot, brain, stored))?, Vec::new()));
     }
-    for Said { body, at, excerpts, .. } in batch.iter_mut().filter(|_| request.derive != Some(false)) {
+    for Said { body, at, excerpts, .. } in
+        batch.iter_mut().filter(|_| request.derive != Some(false))
+    {
         *excerpts = derive::excerpts(body, request.domain.as_ref(), at, &rules.attributes)?;
     }
     let is_dry_run = request.dry_run == Some(true);
@@ -131,7 +133,8 @@ fn mark_echoes(writer: &mut Writer, reply: &Entry, just_said: &[Done]) -> Result
         let said = edit.entry(done.address)?;
         let lasting = said.body.reading.claims.iter().filter(|claim| claim.tense == Tense::Present);
         let mut values = lasting.map(|claim| claim.value.as_str());
-        if let Some(value) = values.find(|value| value.len() > 1 && reply.body.text.contains(value)) {
+        if let Some(value) = values.find(|value| value.len() > 1 && reply.body.text.contains(value))
+        {
             filing::mark_turn(edit, reply, value, &said, now)?;
         }
     }

@@ -1,14 +1,24 @@
 //! The public API, on real files. One binary, because linking is most of a test's cost.
 
+mod chat_queue;
+mod conflicts;
 mod context;
+mod deriving;
 mod embedders;
 mod files;
 mod filters;
+mod graph;
+mod guard;
 mod limits;
+mod maintenance;
+mod people;
 #[cfg(feature = "models")]
 mod real_model;
 mod recall;
+mod reviews;
 mod rules;
 mod supersession;
 mod support;
+mod understanding_rules;
+mod work;
 mod writing;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 pub use brain_core::*;
 
 pub const HOUR: i64 = 3_600_000_000;
+pub const DAY: i64 = 24 * HOUR;
 
 pub fn at(time: &str) -> Timestamp {
     time.parse().unwrap()
@@ -165,4 +166,55 @@ impl Embedder for Hashing {
         };
         texts.iter().map(embed).collect()
     }
+}
+
+impl Fixture {
+    /// Encodes what the person said, and returns what was derived from it.
+    pub fn say(&self, prompt: &str) -> Vec<Remembered> {
+        self.encode(Encode::new(prompt, "")).unwrap().derived
+    }
+
+    /// As `say`, for a prompt that yields one memory.
+    pub fn learn(&self, prompt: &str) -> Memory {
+        let mut derived = self.say(prompt);
+        assert_eq!(derived.len(), 1, "{prompt}: {derived:#?}");
+        derived.remove(0).memory
+    }
+
+    pub fn routed(&self, request: impl Into<Remember>) -> (Outcome, WriteRule) {
+        let answer = self.remember(request).unwrap();
+        (answer.outcome, answer.rule)
+    }
+
+    pub fn status(&self, memory: &Memory) -> Status {
+        self.memory(&memory.id).status
+    }
+
+    pub fn queue(&self) -> Vec<Review> {
+        self.reviews(Reviews::new()).unwrap().items
+    }
+
+    pub fn answer(&self, memory: &Memory, resolution: Resolution) -> Memory {
+        self.resolve(Resolve::new(&memory.id, resolution)).unwrap().memory
+    }
+
+    /// The current statements, without the turns behind them, in alphabetical order.
+    pub fn statements(&self) -> Vec<String> {
+        let mut texts = self.listed(List::new().filter(Filter::new().forms([Form::Statement])));
+        texts.sort();
+        texts
+    }
+
+    pub fn block(&self, query: &str) -> String {
+        self.context(Context::new().query(query)).unwrap().text
+    }
+
+    pub fn tidy(&self) -> Maintained {
+        self.maintain(Maintain::new()).unwrap()
+    }
+}
+
+/// The line of a context block that holds `words`.
+pub fn line_with<'b>(block: &'b str, words: &str) -> &'b str {
+    block.lines().find(|line| line.contains(words)).unwrap_or_else(|| panic!("{words}: {block}"))
 }

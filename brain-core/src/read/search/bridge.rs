@@ -41,11 +41,17 @@ impl Search<'_> {
             .map(|(term, bytes)| Cue { term, bytes: bytes.clone(), attributes: Vec::new() })
             .collect();
         let (view, mut bridges, mut rules) = (self.corpus.view, Vec::new(), None);
-        for head in view.heads.iter().filter(|_| (2..=MOST_WORDS).contains(&cues.len())) {
+        if !(2..=MOST_WORDS).contains(&cues.len()) {
+            return Ok(bridges);
+        }
+        for head in &view.heads {
             let graph = Graph { view, head };
             for (node, own_words) in self.anchors(&graph, &cues)? {
                 if rules.is_none() {
-                    self.read_cues(&mut cues, &rules.insert(Rules::read(view.snapshot)?).attributes);
+                    self.read_cues(
+                        &mut cues,
+                        &rules.insert(Rules::read(view.snapshot)?).attributes,
+                    );
                 }
                 let rest = cues.iter().enumerate().filter(|(at, _)| !own_words.contains(at));
                 let rest: Vec<_> = rest.map(|(_, cue)| cue).collect();
@@ -75,7 +81,10 @@ impl Search<'_> {
         let mut anchors = Vec::new();
         for (name, own_words) in named {
             let snapshot = graph.view.snapshot;
-            let is_filed = snapshot.look_up(graph.head.number, Lookup::entity(name), ALL_RANKS)?.next().is_some();
+            let is_filed = snapshot
+                .look_up(graph.head.number, Lookup::entity(name), ALL_RANKS)?
+                .next()
+                .is_some();
             // A brain's own person may be filed only as "I", or only by name.
             if is_filed || name == names::ME || name.eq_ignore_ascii_case(&graph.head.name) {
                 anchors.push((graph.node(name)?, own_words));
@@ -97,7 +106,8 @@ impl Search<'_> {
         attributes.dedup();
         for attribute in attributes {
             let is_left = |cue: &&&Cue| {
-                !cue.attributes.contains(attribute) && (!cue.term.is_frame || !cue.attributes.is_empty())
+                !cue.attributes.contains(attribute)
+                    && (!cue.term.is_frame || !cue.attributes.is_empty())
             };
             let rest: Vec<_> = cues.iter().filter(is_left).copied().collect();
             if rest.is_empty() {
@@ -106,7 +116,8 @@ impl Search<'_> {
             for relation in graph.mentions(node, Some(attribute))?.take(MOST_FOLLOWED) {
                 let relation = relation?;
                 let claims = relation.body.reading.claims.iter().filter(|claim| {
-                    claim.attribute == *attribute && (claim.tense == Tense::Present || !is_about_now)
+                    claim.attribute == *attribute
+                        && (claim.tense == Tense::Present || !is_about_now)
                 });
                 let far = claims.filter_map(|claim| node.across(claim)).find(|far| {
                     *far != names::ME && !words(far).iter().any(|word| self.is_asked(word.term))

@@ -32,7 +32,14 @@ pub(super) struct Ranked {
 
 impl Ranked {
     fn new(entry: Entry, spot: Option<Spot>, is_relevant: bool) -> Self {
-        Self { entry, why: Vec::new(), spot, is_relevant, is_outdated: false, is_unconfirmed: false }
+        Self {
+            entry,
+            why: Vec::new(),
+            spot,
+            is_relevant,
+            is_outdated: false,
+            is_unconfirmed: false,
+        }
     }
 
     pub(super) fn score(&self) -> f64 {
@@ -97,7 +104,8 @@ impl Search<'_> {
         let wants_any_former =
             self.query.intent.tense == Tense::Former && !self.words.has_subject();
         for found in &mut ranked {
-            found.is_relevant |= wants_any_former && (found.entry.successor.is_some() || found.is_outdated);
+            found.is_relevant |=
+                wants_any_former && (found.entry.successor.is_some() || found.is_outdated);
             let counters = view.snapshot.counters(found.entry.address)?;
             found.why.extend(standing(&found.entry, counters, self.query, view.scope));
         }

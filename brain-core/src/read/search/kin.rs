@@ -116,7 +116,9 @@ impl Search<'_> {
             if most >= 0.5 {
                 let answers = bridge.beyond.into_iter().filter(|(_, share)| *share == most);
                 heirs.extend(answers.take(FEW).map(|(entry, _)| heir(entry, best + ANSWERS)));
-                heirs.extend(self.may_inherit(&bridge.relation).then(|| heir(bridge.relation, best)));
+                heirs.extend(
+                    self.may_inherit(&bridge.relation).then(|| heir(bridge.relation, best)),
+                );
             } else if let Some(first) = hit_for(ranked, &bridge.relation)
                 && first.is_relevant
                 && bridge.beyond.len() <= FEW
@@ -143,8 +145,11 @@ fn turn_of<'r>(ranked: &'r FxHashMap<Address, Ranked>, claim: &Entry) -> Option<
 /// A claim and the turn it came from are one hit. That is the turn, which says more, unless the
 /// person has confirmed a claim that is most of it.
 pub(super) fn join_claims_to_turns(ranked: &mut FxHashMap<Address, Ranked>) {
-    let mut claims: Vec<_> =
-        ranked.values().filter(|hit| hit.entry.body.is_derived).map(|hit| hit.entry.address).collect();
+    let mut claims: Vec<_> = ranked
+        .values()
+        .filter(|hit| hit.entry.body.is_derived)
+        .map(|hit| hit.entry.address)
+        .collect();
     claims.sort_unstable();
     for address in claims {
         let Some(claim) = ranked.get(&address) else { continue };
