@@ -35,7 +35,7 @@ classes! {
     ARTICLE DETERMINER POSSESSIVE SPEAKER PRONOUN VAGUE PREPOSITION PARTICLE CONJUNCTION
     SUBORDINATOR SUPPOSING QUESTION AUXILIARY MODAL NEGATION FILLER OPENER CHANGE FRESH ADDITION
     HEDGE FORMER CURRENT HABIT TIME TIMELY RELATIVE ABBREVIATION TITLE FOREIGN LIGHT PERSON SEVERAL
-    ADJECTIVE NOUN GIVEN USUAL
+    ADJECTIVE NOUN GIVEN USUAL MANNER
     // Classes of verbs.
     PLAIN SHIFTING CEASING STARTING INTENDING REPORTING PERSONAL MAKING OCCASION COLLECTING ENDING ACQUIRING
     // These come from a token's shape and place.
@@ -66,9 +66,11 @@ fn classified(file: &'static str) -> FxHashMap<&'static str, Classes> {
 
 /// Each entry of a file, with the label of its line.
 fn labelled(file: &'static str, separator: char) -> FxHashMap<&'static str, &'static str> {
-    lines(file)
-        .flat_map(|(label, all)| all.split(separator).map(move |entry| (entry.trim(), label)))
-        .collect()
+    let mut table = FxHashMap::with_capacity_and_hasher(file.len() / 10, Default::default());
+    for (label, entries) in lines(file) {
+        table.extend(entries.split(separator).map(|entry| (entry.trim(), label)));
+    }
+    table
 }
 
 static WORDS: Table<Classes> = LazyLock::new(|| classified(include_str!("vocabulary/words.txt")));
@@ -77,6 +79,9 @@ static IRREGULAR: Table<&str> =
     LazyLock::new(|| labelled(include_str!("vocabulary/irregular.txt"), ' '));
 static SYNONYMS: Table<&str> =
     LazyLock::new(|| labelled(include_str!("vocabulary/synonyms.txt"), ','));
+
+static VERB_SENSES: Table<&str> =
+    LazyLock::new(|| labelled(include_str!("vocabulary/verb_senses.txt"), ','));
 
 /// Runs of words, longest first, and the one word that each stands for.
 pub(super) static IDIOMS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
@@ -92,6 +97,15 @@ pub(super) fn classes(word: &str) -> Classes {
 
 pub(super) fn verb_classes(base: &str) -> Classes {
     VERBS.get(base).copied().unwrap_or(0)
+}
+
+/// The attribute that a verb means, and whether it denies it: "forbid" denies "allow".
+pub(super) fn verb_sense(verb: &str) -> (&str, bool) {
+    let sense = VERB_SENSES.get(verb).copied().unwrap_or(verb);
+    sense
+        .strip_prefix("not ")
+        .filter(|_| sense != verb)
+        .map_or((sense, false), |denied| (denied, true))
 }
 
 pub(super) fn synonym(phrase: &str) -> Option<&'static str> {

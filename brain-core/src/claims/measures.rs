@@ -14,6 +14,8 @@ pub(super) struct Measure {
     digits: String,
 }
 
+/// The dimensions whose units follow a number.
+const SIZED: &[&str] = &["currency", "duration", "mass", "length", "volume", "bytes", "percent"];
 const HALF_DAY: f64 = 720.0;
 const DAY_SECONDS: f64 = 86_400.0;
 
@@ -146,7 +148,18 @@ impl<'a> Scanner<'_, 'a> {
                 self.found.push(Measure { unit: 2.0 * HALF_DAY, ..Measure::new(dimension, size) });
                 Some(())
             }
-            "ordinal" => self.take(1, if self.is_by_month(1) { "day" } else { "number" }, size),
+            "currency" if self.tokens.get(self.at + 1).is_some_and(|next| next.is(NUMBER)) => {
+                self.take(1, dimension, size)
+            }
+            "ordinal" => self.take(
+                1,
+                if self.is_by_month(1) || (self.is_time && self.at + 1 == self.tokens.len()) {
+                    "day"
+                } else {
+                    "number"
+                },
+                size,
+            ),
             // The "night" of "night shift" is part of a name.
             "daypart"
                 if self
@@ -256,7 +269,8 @@ impl<'a> Scanner<'_, 'a> {
         let (before, is_near_month) = (self.word(-1), self.found.iter().any(Measure::is_calendar));
         let suffix = suffix.split('-').next().unwrap_or(suffix);
         let suffix = if suffix == "m" && is_money { "million" } else { suffix };
-        let mut unit = lexicon::unit(suffix);
+        let mut unit =
+            lexicon::unit(suffix).filter(|unit| unit.0 == "scale" || SIZED.contains(&unit.0));
         if unit.is_none() && !suffix.is_empty() && !is_ordinal && suffix != "x" {
             return None;
         }
@@ -275,8 +289,6 @@ impl<'a> Scanner<'_, 'a> {
             return self.take(usize::from(suffix != "x"), "times", size);
         }
         if unit.is_none() {
-            const SIZED: &[&str] =
-                &["currency", "duration", "mass", "length", "volume", "bytes", "percent"];
             let word = if self.word(0) == "second" { "seconds" } else { self.word(0) };
             unit = lexicon::unit(word).filter(|unit| SIZED.contains(&unit.0));
             self.at += usize::from(unit.is_some());

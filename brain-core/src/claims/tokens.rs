@@ -5,6 +5,8 @@ use jiff::{Timestamp, tz::TimeZone};
 use super::lexicon::{self, *};
 use crate::dates;
 
+pub(super) const LONGEST_PHRASE: usize = 300;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
     /// As it was written.
@@ -103,8 +105,11 @@ impl Source {
         tokens
     }
 
-    /// The tokens of one part of a claim.
+    /// The tokens of one part of a claim. A very long part is one token, and so is compared whole.
     pub(super) fn phrase(&self) -> Vec<Token<'_>> {
+        if self.text.len() > LONGEST_PHRASE {
+            return vec![Token { classes: NAME, ..Token::mark(&self.lowered, 0) }];
+        }
         self.scan(false)
     }
 
@@ -177,6 +182,8 @@ fn idiom(rest: &str) -> Option<(&'static str, &'static str)> {
             && rest.strip_prefix(run).is_some_and(|after| {
                 !after.starts_with(|c: char| c.is_alphanumeric() || c == '-' || c == '\'')
                     && !(after.starts_with(" of ") && run.starts_with("a "))
+                    && !(run.starts_with("i ")
+                        && [" in ", " of ", " about "].iter().any(|link| after.starts_with(link)))
             })
     })
 }
@@ -189,6 +196,7 @@ fn contraction(word: &str) -> Option<(usize, &str, &'static str)> {
         "im" => return Some((1, "i", "am")),
         "ive" => return Some((1, "i", "have")),
         "gonna" => return Some((3, "going", "to")),
+        "gotta" => return Some((3, "have", "to")),
         "wanna" => return Some((3, "want", "to")),
         "dont" | "doesnt" | "didnt" | "isnt" | "arent" | "wasnt" | "havent" | "hasnt" => {
             return Some((word.len() - 2, &word[..word.len() - 2], "not"));
@@ -220,7 +228,7 @@ fn mark_names(tokens: &mut [Token]) {
         if !token.is_capitalised() || token.word == "i" || token.text.contains(' ') || is_shouted {
             continue;
         }
-        let is_unknown = token.classes & !(FOREIGN | TITLE | ABBREVIATION | GIVEN) == 0;
+        let is_unknown = token.classes & !(TITLE | ABBREVIATION | GIVEN) == 0;
         if !opens || (is_unknown && token.verb.is_none()) || (token.is(MODAL) && is_before_verb) {
             let is_calendar = matches!(unit(token.word), Some(("weekday" | "month" | "season", _)))
                 || token.is_any(&["am", "pm"]);
@@ -240,7 +248,11 @@ fn mark_names(tokens: &mut [Token]) {
 fn settle_genitives(tokens: &mut [Token]) {
     for at in 1..tokens.len().saturating_sub(1) {
         let (before, next) = (tokens[at - 1], tokens[at + 1]);
-        if tokens[at].text != "'s" {
+        let mut clause =
+            tokens[..at].iter().rev().take_while(|token| !token.is(MARK | CONJUNCTION));
+        let is_after_verb =
+            clause.any(|token| token.is(AUXILIARY | SPEAKER)) && !before.is(PRONOUN | VAGUE);
+        if tokens[at].text != "'s" || is_after_verb {
             continue;
         }
         let ahead = tokens[at + 2..].iter().take_while(|token| !token.is(MARK | CONJUNCTION));

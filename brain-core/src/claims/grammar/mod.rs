@@ -29,7 +29,17 @@ pub(super) struct Parse<'a> {
 }
 
 pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Parse<'a> {
-    let mut parse = Parse { clauses: Vec::new(), is_whole: true };
+    // The "if" of "I wonder if" supposes nothing, but what follows it is not asserted.
+    let is_asking = |pair: &[Token]| {
+        pair[1].is(SUPPOSING)
+            && pair[0].is_any(&["wonder", "wondering", "know", "sure", "ask", "see", "check"])
+    };
+    let asking = sentence
+        .windows(2)
+        .position(is_asking)
+        .filter(|_| sentence.last().is_some_and(|last| last.word != "?"));
+    let sentence = &sentence[..asking.map_or(sentence.len(), |at| at + 1)];
+    let mut parse = Parse { clauses: Vec::new(), is_whole: asking.is_none() };
     if !is_statement(sentence) {
         return Parse { is_whole: false, ..parse };
     }
@@ -37,12 +47,21 @@ pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Pars
     let mut follows_clause = false;
     loop {
         let mut mood = Mood::default();
+        let before = sentence.len().checked_sub(tokens.len() + 1).map(|at| sentence[at]);
+        let is_unjoined = tokens.first().is_some_and(|first| first.is(PRONOUN)) && before.is_some();
         tokens = skip_openers(tokens, &mut mood);
         if tokens.is_empty() {
             return parse;
         }
         let previous = parse.clauses.last().filter(|_| follows_clause);
-        let found = clause(tokens, mood, previous, attributes);
+        // "How we grow" and "the shelter I volunteer at" are parts of the clause before.
+        let is_embedded = |clause: &Clause| {
+            let has_gap =
+                clause.rest.iter().rfind(|t| !t.is(DATE)).is_none_or(|last| last.is(PREPOSITION));
+            is_unjoined && (has_gap || before.is_some_and(|before| before.is(QUESTION)))
+        };
+        let found =
+            clause(tokens, mood, previous, attributes).filter(|(clause, _)| !is_embedded(clause));
         follows_clause = found.is_some();
         let length = match found {
             // What was only said, hoped or dreamt is not asserted.
@@ -167,6 +186,9 @@ fn continues(previous: &Clause, tokens: &[Token]) -> bool {
     let may_be_noun = first.verb.is_some_and(|(base, _)| classes(base) & NOUN != 0);
     let is_plural = subject::is_plural(&previous.subject);
     let agrees = match first.form() {
+        Some(Form::Base) if first.word == "like" => {
+            is_plural && next.is_some_and(|next| !next.is(NAME))
+        }
         Some(Form::Base) => is_plural || previous.mood.governs,
         Some(Form::Third) => !is_plural,
         Some(Form::Past) => previous.verb != "be" || next.is_some_and(|t| t.is(FUNCTION | NAME)),
@@ -198,7 +220,9 @@ fn ends_clause(clause: &Clause, tokens: &[Token], at: usize, attributes: &Attrib
     if is_subject(&token) {
         return at == 0 || !tokens[at - 1].is(SUBORDINATOR | PREPOSITION);
     }
-    if !token.is(CONJUNCTION) && token.word != "," {
+    if (!token.is(CONJUNCTION) && token.word != ",")
+        || (token.word == "so" && next.is_some_and(Token::is_adjective))
+    {
         return false;
     }
     let ahead = skip_openers(&tokens[at..], &mut Mood::default());

@@ -36,13 +36,18 @@ pub(super) fn length(tokens: &[Token], attributes: &Attributes) -> Option<usize>
             classes(base) & NOUN != 0 || (is_sure && (form == Form::Past || between.is_empty()))
         });
         let is_near = between.is_empty()
-            || (is_sure && !between[0].is(OPENS_NOUN | PRONOUN) && between[0].word != "to");
+            || (is_sure
+                && !between[0].is(OPENS_NOUN | PRONOUN)
+                && between[0].word != "to"
+                && !between.iter().any(|token| token.is(CONJUNCTION)));
         if tokens[verb].is(AUXILIARY | MODAL) || !is_noun || !is_near {
             break;
         }
         verb = next;
     }
-    let is_adverb = |token: &&Token| token.is(ADVERB | NEGATION) || token.word == "no longer";
+    let is_adverb = |token: &&Token| {
+        token.is(ADVERB | NEGATION) || token.is_any(&["no longer", "only", "both", "all"])
+    };
     let length = verb - tokens[1..verb].iter().rev().take_while(is_adverb).count();
     is_noun_phrase(&tokens[..length], &tokens[verb..]).then_some(length)
 }
@@ -121,7 +126,8 @@ fn is_noun_phrase(subject: &[Token], predicate: &[Token]) -> bool {
             Some(Form::Gerund) => subject.len() > 2,
             _ => first.word.ends_with("ed") && subject.len() > 1,
         };
-    let is_foreign = subject.iter().any(|token| token.is(FOREIGN) && !token.is(NAME));
+    let is_foreign = subject.iter().any(|token| token.is(FOREIGN))
+        && !subject[1..].iter().any(|token| token.is(NAME));
     !is_command
         && !is_fragment
         && !has_second_start

@@ -115,7 +115,8 @@ pub(super) fn read<'t, 'a>(
             mood.set_past();
             ahead_mood.set_past();
         }
-        match helper(&verb, token, ahead, &mut ahead_mood) {
+        let is_always = after.first().is_some_and(|next| next.word == "always");
+        match helper(&verb, token, ahead, is_always, &mut ahead_mood) {
             Some(next) => (tokens, *mood, is_finite) = (next, ahead_mood, false),
             None if verb == "be" || verb == "have" => {
                 *mood = ahead_mood;
@@ -164,6 +165,7 @@ fn helper<'t, 'a>(
     verb: &str,
     token: &Token,
     ahead: &'t [Token<'a>],
+    is_always: bool,
     mood: &mut Mood,
 ) -> Option<&'t [Token<'a>]> {
     let (next, further) = ahead.split_first()?;
@@ -206,7 +208,8 @@ fn helper<'t, 'a>(
                 || (next.word.ends_with("ed") && next.classes == 0) =>
         {
             mood.is_perfect = true;
-            let lasts = further.iter().any(|t| t.word == "since")
+            let lasts = is_always
+                || further.iter().any(|t| t.word == "since")
                 || (further.iter().any(|t| t.word == "for") && further.iter().any(|t| t.is(TIME)));
             let is_event = lexicon::verb_classes(&any_verb(next.word).0) & SHIFTING != 0;
             if is_event || !(lasts || (next.word == "been" && has_later_gerund)) {
@@ -215,7 +218,10 @@ fn helper<'t, 'a>(
             Some(ahead)
         }
         "be" if next.form() == Some(Form::Gerund)
-            && (!further.is_empty() || kinds(next.word).is_empty()) =>
+            && (further
+                .first()
+                .is_some_and(|t| !t.is(MARK | CHANGE | FRESH) && !t.is_any(&["on", "in"]))
+                || !kinds(next.word).iter().any(Membership::is_exclusive)) =>
         {
             mood.is_progressive = true;
             Some(ahead)
@@ -223,6 +229,10 @@ fn helper<'t, 'a>(
         "go" if next.form() == Some(Form::Gerund) => Some(ahead),
         "know" if next.word == "how" && further.first().is_some_and(|t| t.word == "to") => {
             Some(&further[1..])
+        }
+        "have" | "get" if is_infinitive && mood.tense == Tense::Past => {
+            mood.governs = true;
+            Some(further)
         }
         "use" if token.word == "used" && next.word == "to" => {
             (mood.tense, mood.is_change, mood.governs) = (Tense::Past, true, true);

@@ -19,14 +19,26 @@ impl Pair<'_, '_> {
         }
         match self.scope {
             Overlap::Apart => return doubts_if(self.is_other_setting()),
-            Overlap::Narrower | Overlap::Wider if !new.claim.is_change => return Bearing::None,
+            Overlap::Narrower | Overlap::Wider
+                if !new.claim.is_change && !self.is_scope_aside() =>
+            {
+                return Bearing::None;
+            }
             _ => {}
         }
         if self.is_other_occasion() {
             return Bearing::None;
         }
-        if self.words != Overlap::Apart {
+        let is_declared_list = old.is_declared && !old.is_single();
+        if self.words != Overlap::Apart && !is_declared_list {
             return self.other_measure();
+        }
+        if old.is_declared && old.attribute == new.attribute {
+            return if old.is_single() {
+                self.replaces_if(self.is_lossless())
+            } else {
+                Bearing::None
+            };
         }
         if self.measures.differing.is_empty() && values::are_akin(&old.value, &new.value) {
             // "Single" and "divorced", "navy" and "blue", "Ubuntu" and "Linux".
@@ -43,6 +55,14 @@ impl Pair<'_, '_> {
         }
     }
 
+    /// The one scope may only add to its value: "eggs on toast".
+    fn is_scope_aside(&self) -> bool {
+        let is_aside = |frame: &Frame| {
+            matches!(&*frame.scope_link, "on" | "by" | "from" | "to" | "as" | "via")
+        };
+        self.old.is_single() && (is_aside(self.old) || is_aside(self.new))
+    }
+
     /// One value with two settings that leave no room for each other: "insured with A", "with B".
     fn is_other_setting(&self) -> bool {
         let Self { old, new, .. } = self;
@@ -55,7 +75,8 @@ impl Pair<'_, '_> {
         let are_rivals = values::rivalry(&old.scope, &new.scope).is_some_and(|member| {
             member.sort >= Sort::Tool || (is_wish && new.scope.head_is("language"))
         });
-        let is_bound = old.is_verb && !old.verb_is(COLLECTING);
+        let is_bound = old.is_verb
+            && (!old.verb_is(COLLECTING) || (old.scope_link == "at" && old.first_word() == "my"));
         is_one_link && (new.claim.is_change || is_bound || (are_rivals && (old.is_verb || is_wish)))
     }
 
@@ -114,15 +135,18 @@ impl Pair<'_, '_> {
             && !old.is_habit
             && !is_change
             && old.value.measures.iter().any(|measure| measure.is_calendar());
-        let is_list = matches!(old.attribute, "likes" | "is") && !is_change;
+        let is_list = matches!(old.attribute, "likes" | "is" | "support") && !is_change;
         if is_other_basis || is_other_thing || is_diary || is_list || self.are_links_apart() {
             return Bearing::None;
         }
         if measures.differing.is_empty() {
             // "On Friday" and then "moved to 4 May", or "twice a week" and then "daily".
             let is_other_form = measures.overlap == Overlap::Apart && measures.shared == 0;
-            let is_other_word =
-                old.family() == "time" && self.words != Overlap::Equal && measures.shared == 0;
+            let is_other_word = if old.is_single() {
+                old.family() == "time" && self.words != Overlap::Equal && measures.shared == 0
+            } else {
+                old.is_verb && (self.words == Overlap::Narrower || old.details != new.details)
+            };
             return doubts_if(is_change && (is_other_form || is_other_word));
         }
         let is_comparable =
@@ -135,8 +159,7 @@ impl Pair<'_, '_> {
         let Self { old, new, measures, .. } = self;
         let is_change = new.claim.is_change;
         // "30 seconds" and "configurable", or "12 pages" and "3 charts", answer two questions.
-        let is_loose =
-            old.family() == IDENTITY && !old.is_declared && (old.is_loose() || new.is_loose());
+        let is_loose = old.family() == IDENTITY && (old.is_loose() || new.is_loose());
         let is_counted = !old.value.measures.is_empty() || !new.value.measures.is_empty();
         let are_named = old.attribute == IDENTITY
             && new.attribute == IDENTITY
@@ -159,7 +182,6 @@ impl Pair<'_, '_> {
             frame.value.words.first().is_some_and(|word| lexicon::classes(word) & TITLE != 0)
         };
         let is_vague = is_relation
-            && !old.is_declared
             && (!old.is_proper
                 || !new.is_proper
                 || (old.is_capitalised() && !new.is_capitalised() && !is_change)

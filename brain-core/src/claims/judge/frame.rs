@@ -9,7 +9,7 @@ use crate::claims::grammar;
 use crate::claims::lexicon::{self, *};
 use crate::claims::measures::Measure;
 use crate::claims::places;
-use crate::claims::tokens::{Source, Token};
+use crate::claims::tokens::{LONGEST_PHRASE, Source, Token};
 use crate::record::Claim;
 use crate::{EntityType, Tense};
 
@@ -63,11 +63,15 @@ pub(super) struct Frame<'c> {
 
 impl<'c> Frame<'c> {
     pub(super) fn new(claim: &'c Claim, attributes: &Attributes) -> Self {
-        let definition = attributes.named(&claim.attribute);
-        let is_verb = lexicon::verb_classes(&claim.attribute) != 0;
+        let (mut attribute, is_denial) = match attributes.named(&claim.attribute) {
+            Some(_) => (claim.attribute.as_str(), false),
+            None => lexicon::verb_sense(&claim.attribute),
+        };
+        let definition = attributes.named(attribute);
+        let is_verb = lexicon::verb_classes(attribute) != 0;
         let is_time = definition.is_some_and(|definition| definition.takes == "time");
         let (is_mine, mut subject) = name_words(&claim.subject);
-        let mut attribute = claim.attribute.as_str();
+
         if definition.is_none() && !is_verb && attribute != IDENTITY {
             subject.extend(name_words(&attribute.replace('_', " ")).1);
             attribute = IDENTITY;
@@ -112,17 +116,24 @@ impl<'c> Frame<'c> {
             is_tentative: false,
             is_proper: is_proper(&value),
             scope_link: String::new(),
-            is_negated: claim.is_negated,
+            is_negated: claim.is_negated != is_denial,
             tense: claim.tense,
             turns: turns(&value).collect(),
             is_derived: attribute == "dose",
         };
-        for part in claim.qualifier.iter().flat_map(|qualifier| qualifier.split(", ")) {
+        let parts = |text: &'c String| {
+            text.splitn(if text.len() > LONGEST_PHRASE { 1 } else { usize::MAX }, ", ")
+        };
+        for part in claim.qualifier.iter().flat_map(parts) {
             frame.qualify(&Source::new(part).phrase());
         }
+        frame.value.words.retain(|word| attribute != "shoe size" || word != "shoe");
         // "A vegan diet" is "vegan".
-        if frame.value.words.len() > 1 && frame.is_single() {
-            frame.value.words.pop_if(|last| last == attribute);
+        if frame.value.words.len() > 1 {
+            let is_single = frame.is_single();
+            frame.value.words.pop_if(|last| {
+                (is_single && last == attribute) || (attribute == "does" && last == "job")
+            });
         }
         // "Once a week" is "weekly".
         if frame.value.has_measure("period")
@@ -176,10 +187,13 @@ impl<'c> Frame<'c> {
         let has_year = gist.has_measure("year");
         let is_span = first.word == "since"
             || (first.word == "for"
+                && (self.is_single() || self.attribute == "status")
+                && self.family() != IDENTITY
                 && part
                     .last()
                     .is_some_and(|t| t.word.starts_with("year") || t.word.starts_with("month")));
         let is_dated = self.claim.is_change
+            && gist.measures.iter().any(Measure::is_calendar)
             && !["clock", "period", "duration"].iter().any(|d| gist.has_measure(d));
         let is_event = self.claim.is_change || self.claim.tense != Tense::Present;
         if is_span
@@ -279,6 +293,22 @@ impl<'c> Frame<'c> {
             && matches!((&self.light_word, &other.light_word), (Some(a), Some(b)) if a != b)
     }
 
+    /// What "my son" takes for granted: that the speaker has a child.
+    pub(super) fn presumed_kind(&self) -> Option<&'static str> {
+        let head = self.subject.last().filter(|_| self.is_mine && self.subject.len() == 1)?;
+        let kinds = ["child", "sibling", "pet", "partner", "car"];
+        kinds.into_iter().find(|kind| {
+            head == kind || lexicon::kinds(head).iter().any(|member| member.kind == *kind)
+        })
+    }
+
+    /// "Is at Quillo now" may name a place, a school or an employer.
+    pub(super) fn may_name_employer(&self) -> bool {
+        let is_at = (self.attribute == "location" && !self.is_thing())
+            || (self.attribute == "is" && self.first_word() == "at");
+        is_at && self.claim.is_change && self.is_capitalised() && self.value.place().is_none()
+    }
+
     /// It is said of one day, and is not said to be a change: "I can't swim today".
     pub(super) fn is_passing(&self) -> bool {
         let is_day = |word: &String| {
@@ -301,7 +331,9 @@ impl<'c> Frame<'c> {
         let first = self.value.words.first().map(String::as_str);
         let known = self.value.place();
         let is_named = known.is_some() || self.claim.value_type.is_some();
-        known.filter(|_| !self.claim.value.contains(',')).or(first).filter(|_| is_named)
+        // "A village near Graz".
+        let nearby = self.details.iter().map(String::as_str).find(|word| places::is_known(word));
+        known.filter(|_| !self.claim.value.contains(',')).or(first).filter(|_| is_named).or(nearby)
     }
 
     pub(super) fn verb_is(&self, class: Classes) -> bool {
@@ -356,8 +388,10 @@ impl<'c> Frame<'c> {
         RULES
             .iter()
             .filter(|(attribute, value, _)| {
-                !self.is_negated
-                    && self.attribute == *attribute
+                let (attribute, is_negated) =
+                    attribute.strip_prefix("not ").map_or((*attribute, false), |name| (name, true));
+                self.is_negated == is_negated
+                    && self.attribute == attribute
                     && self.value.words.join(" ") == *value
                     && (self.tense == Tense::Present
                         || (self.is_verb
@@ -397,7 +431,7 @@ fn is_proper(value: &[Token]) -> bool {
 }
 
 /// Whether a name is the speaker or starts with "my", and its other words.
-fn name_words(name: &str) -> (bool, Vec<String>) {
+pub(super) fn name_words(name: &str) -> (bool, Vec<String>) {
     let source = Source::new(name);
     let tokens = source.phrase();
     let is_mine = matches!(&tokens[..], [only] if only.is(SPEAKER) && only.text != "US")
@@ -410,7 +444,12 @@ fn name_words(name: &str) -> (bool, Vec<String>) {
             || (token.word == "new" && token.text == "new");
         if !is_empty {
             let word = fold(token.word);
-            let is_common = !token.is_capitalised() || token.verb.is_some();
+            // "Uploads" is a plural, but "Andreas" and "Adams" are names of their own.
+            let is_plural = at == 0
+                && !word.ends_with("as")
+                && !word.ends_with("os")
+                && (classes(&word) | classes(&singular(&word))) & GIVEN == 0;
+            let is_common = !token.is_capitalised() || token.verb.is_some() || is_plural;
             let word = lexicon::synonym(&word).map_or_else(
                 || if is_common { singular(&word) } else { word.clone() },
                 str::to_owned,

@@ -9,6 +9,15 @@ pub(super) fn suggest_conflict(old: &Frame, new: &Frame) -> bool {
     if old.tense != Tense::Present || new.is_added || old.is_other_part_than(new) {
         return false;
     }
+    if old.is_negated
+        && old.attribute == "has"
+        && old.subject.is_empty()
+        && old.scope.words.is_empty()
+        && let Some(kind) = new.presumed_kind()
+    {
+        return new.tense == Tense::Present
+            && (old.value.words == [kind] || old.value.words == new.subject);
+    }
     if new.tense == Tense::Past {
         return is_undone(old, new);
     }
@@ -22,6 +31,10 @@ pub(super) fn suggest_conflict(old: &Frame, new: &Frame) -> bool {
         is_comparable && is_dropped(old, new)
     } else {
         is_served_otherwise(old, new)
+            || (old.attribute == "employer"
+                && new.may_name_employer()
+                && old.subject == new.subject
+                && old.value.words != new.value.words)
             || (is_comparable
                 && !were_compared(old, new)
                 && (is_recounted(old, new) || is_displaced(old, new)))
@@ -46,8 +59,18 @@ fn may_share_subject(old: &Frame, new: &Frame) -> bool {
 
 /// "I finished the antibiotics" after "I take antibiotics", "I bought a Kia" after "I have no car".
 fn is_undone(old: &Frame, new: &Frame) -> bool {
-    let is_recent = !new.is_negated && !new.date.has_measure("year") && !new.value.words.is_empty();
-    if !is_recent || old.family() == "likes" || !may_share_subject(old, new) {
+    if new.is_negated || new.date.has_measure("year") || old.family() == "likes" {
+        return false;
+    }
+    if new.value.words.is_empty() {
+        // "My membership expired".
+        let is_owned = new.is_mine
+            && old.subject.is_empty()
+            && !new.subject.is_empty()
+            && old.value.words == new.subject;
+        return new.verb_is(ENDING) && is_owned && !old.is_negated;
+    }
+    if !may_share_subject(old, new) {
         return false;
     }
     let overlap = values::words(&old.value.words, &new.value.words);

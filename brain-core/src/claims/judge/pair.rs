@@ -140,7 +140,13 @@ impl<'f, 'c> Pair<'f, 'c> {
             && dates.differing.is_empty()
             && old.turns == new.turns
             && !is_moving;
-        if !is_alike {
+        // Whoever is "now in her own room" was not there before.
+        if !is_alike
+            || (new.claim.is_change
+                && !new.is_negated
+                && self.words == Overlap::Narrower
+                && !new.is_single())
+        {
             return None;
         }
         let parts = [

@@ -6,6 +6,12 @@ use super::values;
 use crate::claims::attributes::Count;
 use crate::claims::lexicon::{self, ARTICLE, COLLECTING, PREPOSITION, Sort};
 
+/// "Unfurnished" of "furnished".
+fn is_reverse(word: &str, of: &str) -> bool {
+    of.len() > 3
+        && matches!(word.strip_suffix(of), Some("un" | "in" | "im" | "ir" | "dis" | "non" | "non-"))
+}
+
 impl Pair<'_, '_> {
     /// The values differ in one word each: "dark mode" and "light mode".
     fn differ_once(&self) -> bool {
@@ -16,7 +22,10 @@ impl Pair<'_, '_> {
 
     fn are_opposites(&self) -> bool {
         let rivalry = values::rivalry(&self.old.value, &self.new.value);
-        self.differ_once() && rivalry.is_some_and(|member| member.is_exclusive())
+        let (old, new) = (&self.old.value.words, &self.new.value.words);
+        let is_reversed =
+            old.iter().any(|a| new.iter().any(|b| is_reverse(a, b) || is_reverse(b, a)));
+        self.differ_once() && (is_reversed || rivalry.is_some_and(|member| member.is_exclusive()))
     }
 
     fn are_variants(&self) -> bool {
@@ -26,6 +35,9 @@ impl Pair<'_, '_> {
     /// Two things that the subject is said to be.
     pub(super) fn other_state(&self) -> Bearing {
         let Self { old, new, .. } = self;
+        if values::words(&old.details, &new.details) == values::Overlap::Apart {
+            return Bearing::None;
+        }
         if self.are_opposites() {
             let is_bare = |frame: &Frame| frame.value.words.len() == 1 && frame.attribute != "is";
             let is_clear = is_bare(old) && is_bare(new) && old.attribute == new.attribute;
@@ -35,12 +47,17 @@ impl Pair<'_, '_> {
         let opens = |frame: &Frame, class| lexicon::classes(frame.first_word()) & class != 0;
         let is_one_link = opens(old, PREPOSITION) && old.first_word() == new.first_word();
         let are_nouns = opens(old, ARTICLE) && opens(new, ARTICLE);
-        let are_models =
-            are_nouns && old.is_thing() && values::rivalry(&old.value, &new.value).is_some();
+        let are_models = are_nouns
+            && values::rivalry(&old.value, &new.value)
+                .is_some_and(|member| old.is_thing() || member.sort == Sort::Tool);
         doubts_if(if new.claim.is_change {
             is_one_link || self.are_variants() || (are_nouns && !new.value.head_is("relative"))
         } else {
-            are_models || (is_one_link && (self.are_variants() || old.is_thing()))
+            are_models
+                || (is_one_link
+                    && (self.are_variants()
+                        || old.is_thing()
+                        || (old.value.head_is("schooling") && new.value.head_is("schooling"))))
         })
     }
 
@@ -67,6 +84,13 @@ impl Pair<'_, '_> {
         }
         if old.attribute == "prefers" {
             return rivalry.is_some() || self.are_variants();
+        }
+        // One tool fills one role, and a thing is in one language.
+        let is_role = old.scope_link == "for"
+            || old.scope_link == "as"
+            || (old.is_thing() && rivalry.is_some());
+        if old.attribute == "uses" && is_role && !are_unlike {
+            return true;
         }
         let is_collecting = old.verb_is(COLLECTING);
         // Most verbs take one object at a time, but what people do is seldom so tidy.

@@ -1,10 +1,10 @@
 //! Files claims so that those which may clash or agree are found together.
 
-use super::frame::{Frame, IDENTITY};
+use super::frame::{Frame, IDENTITY, name_words};
 use crate::Tense;
 use crate::claims::Attributes;
 
-use crate::claims::lexicon::{ACQUIRING, Sort};
+use crate::claims::lexicon::{ACQUIRING, ENDING, Sort};
 use crate::record::Claim;
 use crate::text::{Term, hash_fields};
 
@@ -23,12 +23,20 @@ pub(crate) fn slots(claim: &Claim, attributes: &Attributes) -> Vec<Term> {
     let is_single = frame.is_single();
     let is_event = claim.tense != Tense::Present && !claim.is_change;
     let head = frame.value.head();
-    let is_collected = matches!(frame.attribute, "likes" | "has" | "does" | "speaks") || is_event;
+    let is_collected =
+        is_event || (!is_single && matches!(frame.attribute, "likes" | "has" | "does" | "speaks"));
     if !is_collected || head.is_none() {
         // The subject's last word alone, since "the meeting" may be "the budget meeting".
         let last = frame.subject.last().map_or("", String::as_str);
         slots.push(by_attribute(if is_single { last } else { &subject }, frame.family()));
         slots.push(by_attribute(&topic, frame.family()));
+    }
+    if frame.attribute != claim.attribute && frame.attribute == IDENTITY {
+        // Where the claim will be sought if its attribute is declared later.
+        slots.push(by_attribute(
+            name_words(&claim.subject).1.last().map_or("", String::as_str),
+            &claim.attribute,
+        ));
     }
     match head {
         // "The linter is ESLint" must meet "we dropped ESLint".
@@ -68,7 +76,12 @@ pub(crate) fn slots(claim: &Claim, attributes: &Attributes) -> Vec<Term> {
             slots.push(slot("words", "", &subject));
         }
     }
-    if claim.is_negated && matches!(frame.attribute, "does" | "has") {
+    if head.is_none() && frame.is_mine && frame.verb_is(ENDING) {
+        slots.extend(frame.subject.last().map(|word| slot("value", "", word)));
+    }
+    slots.extend(frame.may_name_employer().then(|| by_attribute(&subject, "employer")));
+    slots.extend(frame.presumed_kind().map(|kind| slot("value", "", kind)));
+    if frame.is_negated && matches!(frame.attribute, "does" | "has") {
         // "Gave up smoking" and "has no brother" name an attribute.
         slots.extend(head.map(|name| by_attribute(&subject, name)));
     }

@@ -36,6 +36,7 @@ impl Reader<'_> {
                     | "bet"
                     | "agree"
                     | "wonder"
+                    | "hear"
             )
         {
             return None;
@@ -105,6 +106,12 @@ impl Reader<'_> {
             let object = draft.tail.remove(at);
             draft.value = object.body();
             draft = draft.qualified(object.link);
+        }
+        // "Works hard" and "feels like a fraud" have no object.
+        if draft.value.first().is_some_and(|first| first.is_any(&["like", "of"]))
+            || (!draft.value.is_empty() && draft.value.iter().all(|token| token.is(MANNER)))
+        {
+            return None;
         }
         let is_light = matches!(
             verb,
@@ -234,7 +241,12 @@ impl Reader<'_> {
         if rest.first()?.word == "to" {
             rest.remove(0);
         }
-        let verb = if degree.is_some() && clause.verb != "hate" { "prefer" } else { &clause.verb };
+        let verb =
+            if degree.is_some() && clause.verb != "hate" && clause.mood.tense != Tense::Future {
+                "prefer"
+            } else {
+                &clause.verb
+            };
         self.phrase(subject, verb, &rest, clause.mood)
     }
 
@@ -353,6 +365,14 @@ impl Reader<'_> {
                 let age = day.tokens[1].word.trim_end_matches(char::is_alphabetic);
                 self.add(
                     Draft::new(subject, "age", clause.mood.changed()).fixed(age, &clause.rest[3..]),
+                )
+            }
+            ("drop" | "end" | "remove", [what, goal])
+                if what.tokens[0].word == "support" && goal.link == "for" =>
+            {
+                self.add(
+                    Draft::new(subject, "support", clause.mood.changed().denied())
+                        .valued(goal.body()),
                 )
             }
             ("get", [pet, ..])

@@ -29,6 +29,15 @@ impl Reader<'_> {
         {
             return self.equate(&clause.subject, amount, mood.changed());
         }
+        if let [out, of, place @ ..] = &rest[..]
+            && out.word == "out"
+            && of.word == "of"
+            && leading_state(rest).is_none()
+            && !place.is_empty()
+            && !subject.is_person()
+        {
+            return self.add(Draft::new(subject, "location", mood.denied()).valued(place));
+        }
         if first.word == "to" && mood.is_perfect {
             return self.deed(subject, "go", rest, *mood);
         }
@@ -36,7 +45,12 @@ impl Reader<'_> {
             // "The deadline is set for Friday" gives a deadline.
             Some("time") => {
                 let value = &rest[rest.iter().position(|token| token.is(PREPOSITION))?..];
-                return self.equate(&clause.subject, value, *mood);
+                let is_bare = matches!(value, [_, hour] if hour.is(NUMBER));
+                return if is_bare {
+                    self.phrase(subject, "be", rest, *mood)
+                } else {
+                    self.equate(&clause.subject, value, *mood)
+                };
             }
             Some(_) => return self.phrase(subject, "be", rest, *mood),
             None => {}
@@ -244,7 +258,14 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
         let is_label =
             (guard::is_name(value) && leading_state(value).is_none()) || value[0].is(NUMBER);
         let is_person = property.attribute.split(' ').any(|word| classes(word) & PERSON != 0);
-        return is_bare && is_label && !is_person && !grammar::is_time(value);
+        let is_named = value.iter().all(|token| token.is(NAME))
+            && !guard::passes("nationality", value)
+            && !guard::passes("faith", value)
+            && !property
+                .attribute
+                .split(' ')
+                .any(|word| kinds(word).iter().any(|member| member.kind == "pet"));
+        return is_bare && is_label && (!is_person || is_named) && !grammar::is_time(value);
     };
     match definition.takes {
         "place" => guard::passes("place", &value[usize::from(!is_bare)..]),
@@ -252,9 +273,7 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
             let gist = Gist::of(value, false);
             let is_trait = PERSONAL_KINDS.iter().any(|kind| gist.head_is(kind))
                 || leading_state(value).is_some()
-                || (definition.value_type.is_some()
-                    && !property.is_owned
-                    && guard::passes("software", value));
+                || (definition.value_type.is_some() && guard::passes("software", value));
             is_bare
                 && !(is_remark && value.len() == 1 && value[0].word.contains('-'))
                 && (guard::is_name(value) || value[0].word.contains('@'))
@@ -268,7 +287,11 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
         "" => {
             is_bare
                 && (!is_remark || guard::passes(&definition.name, value))
-                && !(definition.name == "car" && leading_state(value).is_some())
+                && (leading_state(value).is_none()
+                    || !matches!(
+                        &*definition.name,
+                        "car" | "team" | "commute" | "host" | "licence" | "occupation"
+                    ))
         }
         guard => guard::passes(guard, value),
     }

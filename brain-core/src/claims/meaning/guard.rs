@@ -57,11 +57,13 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
         "school" => {
             has(&["school", "university", "college", "academy", "high", "elementary", "primary"])
                 && value.len() > 1
+                && is_name(value)
         }
         "software" => {
             matches!(value, [name, version] if name.is(NAME) && version.is(NUMBER) && !name.is(TIME) && !name.is_any(&["room", "floor", "level", "platform", "gate", "building", "flat", "unit"]))
                 || gist().kinds().any(|member| member.sort == Sort::Tool)
         }
+        "medicine" if gist().has_word(guard) => true,
         kind => gist().kinds().any(|member| member.kind == kind),
     }
 }
@@ -69,7 +71,10 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
 /// Capitalised, or else a few words that are nothing else: "home depot".
 pub(super) fn is_name(value: &[Token]) -> bool {
     let Some(last) = value.last() else { return false };
-    if grammar::is_time(value) {
+    // "April" and "Jan" are names as well.
+    if grammar::is_time(value)
+        && !(value.len() == 1 && last.is(NAME) && last.is_any(&["jan", "april", "june"]))
+    {
         return false;
     }
     let is_plain = |token: &Token| !token.is(FUNCTION | NUMBER | VAGUE);

@@ -42,6 +42,11 @@ pub(crate) fn read(text: &str, attributes: &Attributes) -> Reading {
     Reading { claims: reader.claims, is_whole }
 }
 
+/// Whether the parts between commas and "and" are short enough to be things of one sort.
+fn is_list(value: &[Token]) -> bool {
+    grammar::conjuncts(value).iter().all(|part| part.len() <= 4)
+}
+
 struct Reader<'r> {
     attributes: &'r Attributes,
     claims: Vec<Claim>,
@@ -125,7 +130,8 @@ impl Reader<'_> {
         {
             clause.mood.tense = Tense::Past;
         }
-        let is_ahead = |token: &Token| token.is_any(&["next", "tomorrow", "tonight"]);
+        let is_ahead =
+            |token: &Token| token.is(DATE) && token.is_any(&["next", "tomorrow", "tonight"]);
         if clause.mood.is_progressive && clause.rest.iter().any(is_ahead) {
             clause.mood.tense = Tense::Future;
         }
@@ -231,7 +237,7 @@ impl Reader<'_> {
                     definition.and_then(|d| d.value_type).filter(|_| !value.is_empty());
                 self.claims.push(Claim { value, value_type, ..claim(&[], mood.is_negated) });
             }
-            None if is_single || value.is_empty() || grammar::is_time(value) => {
+            None if is_single || value.is_empty() || grammar::is_time(value) || !is_list(value) => {
                 self.claims.push(claim(value, mood.is_negated));
             }
             None => {

@@ -153,6 +153,10 @@ impl<'r> Reader<'r> {
             let found = (0..noun.len()).find_map(known);
             (found.map(|(definition, _)| definition), &noun[..found.map_or(0, |(_, at)| at)])
         };
+        let is_plain_noun = noun.len() <= 4 && !noun.iter().any(|token| token.is(FUNCTION));
+        if definition.is_none() && !is_plain_noun {
+            return None;
+        }
         let is_owned = owner.is_some();
         let owner = match owner {
             Some(owner) => owner,

@@ -220,7 +220,8 @@ fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood
     }
     let Some(object) = object else { return false };
     if definition.takes == "time" {
-        return object.is_time || (phrase.guard.is_empty() && guard::passes("time", object.tokens));
+        return object.is_time
+            || ((phrase.guard.is_empty() || verb == "be") && guard::passes("time", object.tokens));
     }
     let has_place = chunks[1..].iter().any(|chunk| {
         (!chunk.is_time && chunk.link != "for")

@@ -1,4 +1,7 @@
-mod pairs;
+mod attributes;
+mod reading;
+mod robustness;
+mod verdicts;
 
 use super::*;
 use crate::Tense;
@@ -35,4 +38,14 @@ fn line(claim: &Claim) -> String {
 
 fn lines(text: &str) -> String {
     read(text, &Attributes::default()).claims.iter().map(line).collect::<Vec<_>>().join("; ")
+}
+
+/// The earlier statement, the later and the label of each pair that the rules were fitted on.
+fn fitted_pairs() -> Vec<[String; 3]> {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../benches/data/pairs-fit.jsonl");
+    let parse = |row| {
+        let pair: serde_json::Value = serde_json::from_str(row).unwrap();
+        ["old", "new", "label"].map(|key| pair[key].as_str().unwrap().to_owned())
+    };
+    std::fs::read_to_string(path).unwrap().lines().map(parse).collect()
 }

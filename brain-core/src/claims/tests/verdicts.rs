@@ -1,0 +1,112 @@
+//! How pairs of statements are judged.
+
+use super::*;
+
+fn check(expected: Verdict, pairs: &[(&str, &str)]) {
+    let found = pairs.iter().map(|(earlier, later)| (earlier, later, verdict(earlier, later)));
+    let wrong: Vec<_> = found.filter(|found| found.2 != expected).collect();
+    assert!(wrong.is_empty(), "not {expected:?}: {wrong:#?}");
+}
+
+#[test]
+fn a_new_value_of_a_single_attribute_is_a_change() {
+    check(
+        Verdict::Change,
+        &[
+            ("Oona lives in Oulu.", "Oona lives in Bergen."),
+            ("Oona works at Brio.", "Oona works at Halden."),
+            ("The Heron plan costs 12 euros.", "We raised Heron to 19 a month."),
+            ("The demo is at 2pm.", "The demo was moved to 16:30."),
+            ("Tracing is enabled.", "We turned tracing off."),
+        ],
+    );
+}
+
+#[test]
+fn a_denial_of_the_same_value_is_a_change() {
+    check(
+        Verdict::Change,
+        &[
+            ("Bo adores figs.", "Bo detests figs."),
+            ("I take warfarin every night.", "I no longer take warfarin."),
+            ("Bo drives a Skoda.", "Bo sold the Skoda."),
+            ("Bo can't ski.", "Bo skis every winter."),
+        ],
+    );
+}
+
+#[test]
+fn what_would_lose_something_is_only_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("I live in Graz and work at Brio.", "I live in Bergen."),
+            ("I live in Graz, which is lovely.", "I live in Bergen."),
+            ("The demo is on Monday at 3pm.", "The demo moved to Friday."),
+            ("My friend lives in Graz.", "My friend lives in Bergen."),
+            ("I work at Brio.", "I joined Toastmasters."),
+        ],
+    );
+}
+
+#[test]
+fn likely_conflicts_are_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("I'm vegan.", "I eat bacon."),
+            ("We use MariaDB.", "We use SQLite."),
+            ("I swim twice a week.", "I swim four times a week."),
+            ("I have no pets.", "I adopted a rabbit."),
+            ("The flat is furnished.", "The flat is unfurnished."),
+        ],
+    );
+}
+
+#[test]
+fn rewordings_are_the_same() {
+    check(
+        Verdict::Same,
+        &[
+            ("Bo is allergic to sesame.", "Bo has a sesame allergy."),
+            ("The fee is $1,500.", "The fee is 1.5k dollars."),
+            ("The call is at 3pm.", "The call starts at 15:00."),
+            ("Oona leads Heron.", "Heron is led by Oona."),
+        ],
+    );
+}
+
+#[test]
+fn what_can_both_hold_is_compatible() {
+    check(
+        Verdict::Compatible,
+        &[
+            ("Bay 31 holds tyres.", "Bay 32 holds rope."),
+            ("I live in Graz.", "I live in Austria."),
+            ("I live in Graz.", "I lived in Bergen."),
+            ("I live in Graz.", "I plan to move to Bergen."),
+            ("Oona works at Brio.", "Oona plays the oboe."),
+            ("I work at Brio.", "I also work at Halden."),
+            ("The pool opens at 6 on weekdays.", "The pool opens at 9 on Sundays."),
+            ("I like tea.", "I don't like tea with milk."),
+            ("I drive a Skoda.", "I drive a red Skoda."),
+            ("I flew to Riga.", "I flew from Riga."),
+            ("I swam yesterday.", "I swam yesterday."),
+        ],
+    );
+}
+
+#[test]
+fn the_fitted_pairs_meet_the_targets() {
+    let judged: Vec<(String, Verdict)> =
+        fitted_pairs().into_iter().map(|[old, new, label]| (label, verdict(&old, &new))).collect();
+    let share = |label: &str, verdicts: &[Verdict]| {
+        let own = judged.iter().filter(|pair| pair.0 == label);
+        own.clone().filter(|pair| verdicts.contains(&pair.1)).count() as f64 / own.count() as f64
+    };
+    assert!(share("conflict", &[Verdict::Change, Verdict::Doubt]) >= 0.9);
+    assert_eq!(share("compatible", &[Verdict::Change, Verdict::Same]), 0.0);
+    assert!(share("compatible", &[Verdict::Doubt]) <= 0.05);
+    assert_eq!(share("same", &[Verdict::Change, Verdict::Doubt]), 0.0);
+    assert!(share("same", &[Verdict::Same]) >= 0.8);
+}
