@@ -23,7 +23,9 @@ pub(super) fn tells_of_their_own(parse: &Parse) -> bool {
     let is_lasting = parse.tense != Tense::Past && verb.form != Form::Ing;
     let is_plain = found.airy == 0 && found.concrete > usize::from(!is_lasting);
     let is_figure = head.last().is_some_and(|last| last.is_form_of(List::Figure));
-    let is_judged = parse.is_copula() && (found.airy > 0 || is_figure) && found.specifics == 0;
+    let is_judged = parse.is_copula()
+        && (found.airy > 0 || is_figure || head.at(0) == "like")
+        && found.specifics == 0;
     let is_taste = statements::is_liking(parse) && (found.concrete > 0 || head.has(List::Time));
     is_taste || (!is_judged && (is_plain || is_exact || (is_whole && found.airy == 0)))
 }

@@ -43,7 +43,10 @@ fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> b
             let counts = after.first().is_some_and(|next| !next.is_grammar() || next.word == "of");
             !has_noun && (!counts || before.last().is_some_and(|word| word.is(List::Determiner)))
         }
-        "it" if after.at(0) == "when" || previous == "find" => false,
+        "it" if after.at(0) == "when" || (previous == "find" && after.has_word(&["to"])) => false,
+        // "I am allergic" and "I have read four so far" answer a question.
+        "allergic" => after.at(0) != "to",
+        "far" => previous == "so" && !before.iter().any(substance::is_name),
         // In "I wrote a song for them", the song is not who is meant.
         "it" | "them" if matches!(previous, "for" | "about") => {
             !(has_antecedent && before.has_word(&["because", "but", "so", ","]))

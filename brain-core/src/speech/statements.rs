@@ -215,6 +215,10 @@ fn says_enough(parse: &Parse, concrete: usize, airy: usize) -> bool {
         (Tense::Present | Tense::Perfect, Form::Ing) => {
             is_plain && (verb.is_form_of(List::Pursuit) || concrete > 2)
         }
+        // "I have the file" is about a thing that has been spoken of.
+        (Tense::Present, _) if verb.is_any(&["have", "got"]) && parse.head().at(0) == "the" => {
+            false
+        }
         (Tense::Present | Tense::Future | Tense::Unreal, _) => concrete > 2 * airy,
         _ if parse.says(List::Background) => true,
         (Tense::Past, _) if is_dated(parse) => true,
@@ -225,8 +229,9 @@ fn says_enough(parse: &Parse, concrete: usize, airy: usize) -> bool {
         _ if (is_news && is_plain) || is_any([List::Milestone, List::Errand, List::Work]) => true,
         _ => {
             let is_role = parse.is_copula() && matches!(parse.head().at(0), "a" | "an");
+            let is_never = parse.is_negated && parse.tense == Tense::Perfect;
             let needed = if is_any([List::Event, List::State, List::Pursuit]) { 2 } else { 3 };
-            is_plain && (is_role || is_dated(parse) || parse.is_negated || concrete >= needed)
+            is_plain && (is_role || is_dated(parse) || is_never || concrete >= needed)
         }
     }
 }
@@ -236,9 +241,12 @@ fn is_mood(parse: &Parse) -> bool {
     let Some(word) = parse.head().first() else { return false };
     let is_linked = parse.is_copula() || parse.verb().is_any(&["doing", "get", "got", "getting"]);
     let is_passive = word.form == Form::Past && !word.word.contains('-');
+    let is_simile = word.word == "like";
     let is_status =
         word.is_form_of(List::Milestone) || parse.head().opens(List::Status) || is_liking(parse);
-    is_linked && !is_status && (word.is(List::Feeling) || word.is(List::Praise) || is_passive)
+    is_linked
+        && !is_status
+        && (word.is(List::Feeling) || word.is(List::Praise) || is_passive || is_simile)
 }
 
 /// "I love the ocean" is a taste, and "I love the colors you chose" a compliment.
