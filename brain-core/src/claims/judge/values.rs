@@ -46,7 +46,12 @@ pub(super) fn words(old: &[String], new: &[String]) -> Overlap {
     if letters(old) == letters(new) {
         return Overlap::Equal;
     }
-    Overlap::new(covers(new, old), covers(old, new))
+    match Overlap::new(covers(new, old), covers(old, new)) {
+        // "A Fiat car" is "a Fiat", but only the very same words can stand for each other.
+        Overlap::Equal if !new.iter().all(|word| old.contains(word)) => Overlap::Narrower,
+        Overlap::Equal if !old.iter().all(|word| new.contains(word)) => Overlap::Wider,
+        overlap => overlap,
+    }
 }
 
 pub(super) struct Measures {
@@ -96,7 +101,7 @@ pub(super) fn rivalry(old: &Gist, new: &Gist) -> Option<&'static Membership> {
     let rivals = old
         .kinds()
         .filter(|a| !is_shared(a) && new.kinds().any(|b| b.kind == a.kind && !is_shared(b)));
-    rivals.max_by_key(|member| member.is_exclusive)
+    rivals.max_by_key(|member| member.sort)
 }
 
 /// Whether two values differ only in words of one group, such as "concise" and "brief".
