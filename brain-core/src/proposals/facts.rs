@@ -25,6 +25,7 @@ pub(crate) fn facts(chat: &Chat, turn: &str, asserted: &[Range<usize>]) -> Resul
         let answer = chat.complete(&request)?;
         let quotes = quotes(turn, &passage);
         for sentence in answer_sentences(&answer, request.max_tokens).take(MOST_FACTS_PER_PASSAGE) {
+            let sentence = trimmed(sentence);
             let claim = tokens(sentence);
             if sentence.len() > FACT_BYTES || !stands_alone(&claim) {
                 continue;
@@ -35,12 +36,22 @@ pub(crate) fn facts(chat: &Chat, turn: &str, asserted: &[Range<usize>]) -> Resul
                 continue;
             };
             if !proposals.iter().any(|known| supports(&tokens(&known.text), &claim)) {
-                let text = sentence.trim_end_matches(['.', '!', ' ']).to_owned();
+                let text = sentence.to_owned();
                 proposals.push(Proposal { text, quote: quote.clone(), kind: kind(&claim) });
             }
         }
     }
     Ok(proposals)
+}
+
+/// Without its final stop, or the words that tied it to the conversation.
+fn trimmed(sentence: &str) -> &str {
+    let sentence = sentence.trim_end_matches(['.', '!', ' ']);
+    let sentence = ["So, ", "Also, ", "Plus, "]
+        .iter()
+        .find_map(|link| sentence.strip_prefix(link))
+        .unwrap_or(sentence);
+    sentence.strip_suffix(" too").unwrap_or(sentence).trim_end_matches(',')
 }
 
 /// Runs of sentences to ask about. Only those by which a fact could be grounded are included.
@@ -85,13 +96,25 @@ fn stands_alone(claim: &[Token]) -> bool {
     let is_definite = claim.iter().any(|token| token.is_name || token.is(TIMES));
     let is_musing =
         claim.get(1).is_some_and(|verb| verb.is(MUSING) || (verb.word == "will" && !is_definite));
-    FACT_TOKENS.contains(&claim.len()) && is_complete(claim) && !is_musing
+    let is_echo =
+        matches!(claim, [_, verb, too, ..] if too.word == "too" && verb.is(&["do", "did"]));
+    let starts = |list| claim.first().is_some_and(|first| first.is(list));
+    let has_stranger = starts(SPEAKER) && claim.iter().any(|token| token.is(OTHERS_OWN));
+    // "We" is often the speaker and the listener, cheering each other on.
+    let is_cheer =
+        starts(&["we"]) && !is_definite && claim.iter().filter(|t| t.has_substance()).count() < 2;
+    let is_impatience =
+        matches!(claim, [_, _, not, wait, ..] if not.word == "not" && wait.word == "wait");
+    let is_vague = is_musing || is_echo || has_stranger || is_cheer || is_impatience;
+    FACT_TOKENS.contains(&claim.len()) && is_complete(claim) && !is_vague
 }
 
 pub(super) fn is_complete(claim: &[Token]) -> bool {
     let points_outside = claim.iter().enumerate().any(|(at, token)| {
         let is_time = token.word == "this" && claim.get(at + 1).is_some_and(|next| next.is(TIMES));
-        token.is(POINTERS) && !is_time
+        let stands_for_noun = token.word == "one"
+            && !claim.get(at + 1).is_some_and(|next| next.is_content() || next.word == "of");
+        (token.is(POINTERS) && !is_time) || stands_for_noun
     });
     let dangles = |last: &Token| {
         [
@@ -101,7 +124,8 @@ pub(super) fn is_complete(claim: &[Token]) -> bool {
             CONJUNCTIONS,
             OTHERS_OWN,
             SPEAKERS_OWN,
-            &["one", "called", "do"],
+            NEGATIONS,
+            &["called", "do"],
         ]
         .iter()
         .any(|list| last.is(list))

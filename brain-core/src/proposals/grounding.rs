@@ -28,7 +28,9 @@ pub(super) fn supports(source: &[Token], claim: &[Token]) -> bool {
         } else {
             names_own(source, at, &claim)
         };
-        is_said && !is_conditional(at)
+        // What "we" do, the speaker does, but not the other way round.
+        let adds_company = subject.is(&["we", "our"]) && source[at].word != subject.word;
+        is_said && !adds_company && !is_conditional(at)
     })
 }
 
@@ -154,14 +156,18 @@ fn omits_subject(source: &[Token], at: usize) -> bool {
 
 /// Nothing before the subject at `at` denies, doubts or reports its clause.
 fn is_asserted(source: &[Token], at: usize) -> bool {
-    let (before, _) = sentence_around(source, at);
+    let (before, after) = sentence_around(source, at);
     // "I had to tell you I moved" reports nobody else.
     let is_news = matches!(before, [.., to, tell, you] if to.word == "to" && tell.word == "tell" && you.word == "you");
     let mut since_but = before.iter().rev().take_while(|token| token.word != "but" && !is_news);
     let mut clause = before.iter().rev().take_while(|t| !t.is_pause() && !t.is(CONJUNCTIONS));
     // "No I live alone" answers a question.
     let is_answer = matches!(before, [only] if only.word == "no");
-    !since_but.any(|token| token.is(HEDGES))
+    // "I study so I can teach" states an aim.
+    let is_aim = before.last().is_some_and(|token| token.word == "so")
+        && after.get(1).is_some_and(|verb| verb.is(&["can", "could"]));
+    !is_aim
+        && !since_but.any(|token| token.is(HEDGES))
         && (is_answer || !clause.any(|token| token.is(NEGATIONS)))
         && !before.last().is_some_and(|token| token.is(SUBORDINATORS) || token.word == "or")
 }

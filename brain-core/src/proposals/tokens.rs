@@ -58,7 +58,10 @@ impl Token {
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut end = 0;
-    for word in words(text).into_iter().filter(|word| word.role != Role::Overlay) {
+    let words = words(text);
+    // In a text of nothing but stop words, `words` counts them all as content.
+    let is_empty_talk = words.iter().any(|word| word.role == Role::Content && word.folded == "i");
+    for word in words.into_iter().filter(|word| word.role != Role::Overlay) {
         let before = text.get(end..word.bytes.start).unwrap_or_default();
         let follows_digit = text[..end].ends_with(|c: char| c.is_ascii_digit());
         end = word.bytes.end;
@@ -97,7 +100,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
                     None => tokens.push(Token {
                         word: sign.into_iter().chain(word.folded.chars()).collect::<String>()
                             + suffix,
-                        stem: (word.role == Role::Content).then_some(word.term),
+                        stem: (word.role == Role::Content && !is_empty_talk).then_some(word.term),
                         is_name: word.is_name,
                     }),
                 }

@@ -30,7 +30,8 @@ pub(super) const ARTICLES: &[&str] = &["a", "the", "some"];
 #[rustfmt::skip]
 pub(super) const POINTERS: &[&str] = &[
     "you", "your", "yours", "yourself", "he", "she", "it", "they", "him", "them", "that", "this",
-    "these", "those", "there", "here", "what", "how", "such", "same", "ones",
+    "these", "those", "there", "here", "what", "how", "such", "same", "ones", "something",
+    "both", "ourselves",
 ];
 
 /// Words that may be left out, or put in, with no change of meaning.
@@ -67,7 +68,8 @@ pub(super) const HEDGES: &[&str] = &[
 ];
 
 /// Verbs that muse, and state nothing.
-pub(super) const MUSING: &[&str] = &["wish", "hope", "bet", "wonder", "guess", "should", "could"];
+pub(super) const MUSING: &[&str] =
+    &["wish", "hope", "bet", "wonder", "guess", "should", "could", "mean", "meant", "see", "know"];
 
 pub(super) const CONDITIONS: &[&str] = &["if", "unless", "whether", "provided", "assuming"];
 
@@ -147,6 +149,13 @@ pub(super) const SMALL_TALK: &[&str] = &[
     "bit", "little", "one", "day", "time", "life", "way", "best", "better", "back", "looking",
     "forward", "favorite", "pleasure", "problem", "support", "kind", "words", "blast", "meet",
     "name", "mind", "heart", "goodness", "god", "friend", "new", "wonderful", "morning", "evening",
+    "big", "small", "start", "starting", "started", "stay", "stayed", "away", "talked", "chatted",
+    "days", "place", "option", "options", "exploring", "whenever", "together", "else", "around",
+    "dream", "dreams", "hearts", "difference", "impact", "goal", "goals", "positive", "journey",
+    "progress", "learn", "share", "common", "true", "come", "put", "reach", "reaching", "focus",
+    "focusing", "focused", "push", "pushing", "pulled", "making", "made", "fan", "memories",
+    "challenge", "challenges", "different", "path", "paths", "hard", "tough", "moment", "moments",
+    "chance", "step", "steps", "ahead",
 ];
 
 /// What a person or thing is for a moment, or only in the speaker's eyes.
@@ -157,7 +166,8 @@ pub(super) const MOODS: &[&str] = &[
     "fine", "wonderful", "hooked", "stoked", "thrilled", "pumped", "psyched", "impressed", "amazed",
     "inspired", "motivated", "determined", "jealous", "intrigued", "honored", "touched", "ready",
     "eager", "keen", "up", "down", "paying", "everything", "important", "incredible", "staying",
-    "over", "feeling",
+    "over", "feeling", "sad", "upset", "angry", "hungry", "sleepy", "nervous", "surprised",
+    "exhausted", "struggling",
 ];
 
 /// After these, "this" needs nothing else to be understood.

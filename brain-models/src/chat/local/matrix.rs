@@ -39,13 +39,14 @@ impl Matrix {
         let fast = columns.next_multiple_of(FAST_ROW);
         let width =
             if fast <= columns + columns / 2 { fast } else { columns.next_multiple_of(BLOCK) };
+        // candle runs the other kinds several times more slowly than Q8_0.
+        let is_fast = |kind| match kind {
+            GgmlDType::Q8_0 => width == columns,
+            GgmlDType::Q4_0 => true,
+            _ => kind.block_size() > BLOCK,
+        };
         let (weights, padding) = match stored {
-            Stored::Quantised(tensor)
-                if tensor.dtype().block_size() > 1
-                    && (tensor.dtype() != GgmlDType::Q8_0 || width == columns) =>
-            {
-                (tensor, 0)
-            }
+            Stored::Quantised(tensor) if is_fast(tensor.dtype()) => (tensor, 0),
             stored => {
                 let padded = stored.floats()?.pad_with_zeros(1, 0, width - columns)?;
                 (QTensor::quantize(&padded, GgmlDType::Q8_0)?, width - columns)
