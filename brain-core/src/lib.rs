@@ -26,6 +26,7 @@ mod error;
 mod index;
 pub mod limits;
 mod models;
+mod names;
 mod proposals;
 mod read;
 mod record;
