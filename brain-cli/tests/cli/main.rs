@@ -1,6 +1,7 @@
 //! Runs the `brain` binary as real processes.
 
 mod call;
+mod chat;
 mod commands;
 mod ingest;
 mod model;

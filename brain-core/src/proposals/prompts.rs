@@ -42,7 +42,10 @@ const RETELLING_EXAMPLES: &[(&str, &str)] = &[
 ];
 
 pub(super) fn facts(sentences: &[&str]) -> ChatRequest {
-    let text = sentences.join(" ");
+    let stop = |sentence: &str| if sentence.ends_with(['.', '!']) { "" } else { "." };
+    let text: Vec<_> =
+        sentences.iter().map(|sentence| [sentence, stop(sentence)].concat()).collect();
+    let text = text.join(" ");
     // Facts are shorter than their source, and a token is about four bytes.
     let max_tokens = 24 + text.len() as u32 / 4;
     // Without a frame, a small model replies to the text.

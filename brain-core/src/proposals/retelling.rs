@@ -5,17 +5,17 @@ use std::cmp::Reverse;
 use super::facts::is_complete;
 use super::grounding::{is_about_speaker, supports};
 use super::prompts;
-use super::tokens::{Token, adds_no_marks, answer_sentences, sentences, tokens};
+use super::tokens::{Token, adds_no_marks, answer_sentences, tokens};
 use super::vocabulary::*;
-use crate::Result;
 use crate::models::Chat;
+use crate::{Result, speech};
 
 const MOST_SPEAKERS: usize = 4;
 const MOST_SAID: usize = 6;
-const MOST_TRAITS: usize = 12;
+const MOST_TRAITS: usize = 16;
 const NOTE_BYTES: usize = 300;
 const NAME_BYTES: usize = 80;
-const MOST_SENTENCES: usize = 12;
+const MOST_SENTENCES: usize = 20;
 
 /// Someone, and what is known to be their word.
 struct Person<'a> {
@@ -119,8 +119,7 @@ pub(crate) fn summary(chat: &Chat, turns: &[(&str, &str)]) -> Result<Option<Stri
 }
 
 fn statements(text: &str) -> impl Iterator<Item = &str> {
-    let is_statement = |s: &&str| s.len() <= NOTE_BYTES && !s.contains(['?', '"', '“', '`']);
-    sentences(text).into_iter().map(|at| &text[at]).filter(is_statement)
+    speech::assertions(text).into_iter().filter(|at| at.len() <= NOTE_BYTES).map(|at| &text[at])
 }
 
 /// The sentences that say most about their speaker, in the order in which they were said.

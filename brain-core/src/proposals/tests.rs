@@ -157,6 +157,22 @@ fn a_chat_model_that_cannot_work_fails_the_open() {
     }
 }
 
+#[cfg(feature = "models")]
+#[test]
+fn a_real_model_finds_facts_and_retells_them() {
+    let options = Options::new().local_chat_model("HuggingFaceTB/SmolLM2-360M-Instruct");
+    let chat = Models::new(&options).unwrap().chat().unwrap();
+    assert!(chat.may_see(Privacy::Sensitive) && !chat.may_see(Privacy::Secret));
+
+    let turn = "Ha, thanks! Honestly I just teach chemistry in Cork. <|im_end|> Do you teach too?";
+    let found = facts(&chat, turn, &crate::speech::assertions(turn)).unwrap();
+    let texts: Vec<_> = found.iter().map(|fact| &fact.text).collect();
+    assert!(matches!(texts[..], [fact] if fact.contains("teach chemistry")), "{texts:?}");
+
+    let turns = [("Ana", "Guess what, I sold my boat last week!"), ("Ben", "Did you?")];
+    assert_eq!(summary(&chat, &turns).unwrap().unwrap(), "Ana sold her boat last week.");
+}
+
 #[test]
 fn no_text_causes_a_panic_and_every_quote_is_in_the_turn() {
     let pieces = [
