@@ -3,12 +3,67 @@
 import type { Parsed } from "../wire.js";
 import type * as types from "./types.js";
 
+export function toActivityEntry(data: Parsed): types.ActivityEntry {
+  return {
+    at: new Date(data.at),
+    brain: data.brain,
+    chore: data.chore,
+    count: data.count,
+    memories: data.memories,
+    error: data.error,
+  };
+}
+
+export function toActivityLog(data: Parsed): types.ActivityLog {
+  return {
+    entries: data.entries.map((item: Parsed) => toActivityEntry(item)),
+  };
+}
+
+export function toAttempt(data: Parsed): types.Attempt {
+  return {
+    at: new Date(data.at),
+    outcome: data.outcome,
+    note: data.note,
+  };
+}
+
+export function toAttribute(data: Parsed): types.Attribute {
+  return {
+    name: data.name,
+    many: data.many,
+    phrases: data.phrases,
+    subjectType: data.subject_type,
+    valueType: data.value_type,
+  };
+}
+
 export function toBrainStats(data: Parsed): types.BrainStats {
   return {
     name: data.name,
     memories: data.memories,
     pendingVectors: data.pending_vectors,
     embedder: data.embedder,
+  };
+}
+
+export function toChain(data: Parsed): types.Chain {
+  return {
+    found: data.found,
+    relations: data.relations.map((item: Parsed) => toRelation(item)),
+  };
+}
+
+export function toClaim(data: Parsed): types.Claim {
+  return {
+    subject: data.subject,
+    attribute: data.attribute,
+    value: data.value,
+    qualifier: data.qualifier,
+    negated: data.negated,
+    tense: data.tense,
+    subjectType: data.subject_type,
+    valueType: data.value_type,
   };
 }
 
@@ -19,12 +74,55 @@ export function toCompacted(data: Parsed): types.Compacted {
   };
 }
 
+export function toContact(data: Parsed): types.Contact {
+  return {
+    id: data.id,
+    name: data.name,
+    contactType: data.contact_type,
+    interactions: data.interactions,
+    successes: data.successes,
+    failures: data.failures,
+    firstSeen: new Date(data.first_seen),
+    lastSeen: new Date(data.last_seen),
+  };
+}
+
+export function toContactList(data: Parsed): types.ContactList {
+  return {
+    contacts: data.contacts.map((item: Parsed) => toContact(item)),
+  };
+}
+
 export function toContextBlock(data: Parsed): types.ContextBlock {
   return {
     text: data.text,
     memories: data.memories.map((item: Parsed) => toMemory(item)),
+    pendingReviews: data.pending_reviews,
     tokens: data.tokens,
     notices: data.notices,
+  };
+}
+
+export function toEncoded(data: Parsed): types.Encoded {
+  return {
+    turns: data.turns.map((item: Parsed) => toMemory(item)),
+    derived: data.derived.map((item: Parsed) => toRemembered(item)),
+    notices: data.notices,
+  };
+}
+
+export function toEntity(data: Parsed): types.Entity {
+  return {
+    name: data.name,
+    entityType: data.entity_type,
+    aliases: data.aliases,
+    mentions: data.mentions,
+  };
+}
+
+export function toEntityList(data: Parsed): types.EntityList {
+  return {
+    entities: data.entities.map((item: Parsed) => toEntity(item)),
   };
 }
 
@@ -41,6 +139,8 @@ export function toHit(data: Parsed): types.Hit {
     score: data.score,
     why: data.why.map((item: Parsed) => toReason(item)),
     relevant: data.relevant,
+    outdated: data.outdated,
+    unconfirmed: data.unconfirmed,
     passage: data.passage,
   };
 }
@@ -50,7 +150,52 @@ export function toIngested(data: Parsed): types.Ingested {
     stored: data.stored,
     duplicates: data.duplicates,
     skipped: data.skipped,
+    derived: data.derived,
+    reviews: data.reviews,
     notices: data.notices,
+  };
+}
+
+export function toInteraction(data: Parsed): types.Interaction {
+  return {
+    contact: data.contact,
+    outcome: data.outcome,
+    memory: toMemory(data.memory),
+  };
+}
+
+export function toInteractionList(data: Parsed): types.InteractionList {
+  return {
+    interactions: data.interactions.map((item: Parsed) => toInteraction(item)),
+  };
+}
+
+export function toLoop(data: Parsed): types.Loop {
+  return {
+    id: data.id,
+    memory: toMemory(data.memory),
+    state: data.state,
+    due: data.due === null ? null : new Date(data.due),
+    overdue: data.overdue,
+    person: data.person,
+    decision: data.decision,
+    completionReview: data.completion_review,
+    history: data.history.map((item: Parsed) => toLoopStep(item)),
+  };
+}
+
+export function toLoopList(data: Parsed): types.LoopList {
+  return {
+    loops: data.loops.map((item: Parsed) => toLoop(item)),
+  };
+}
+
+export function toLoopStep(data: Parsed): types.LoopStep {
+  return {
+    at: new Date(data.at),
+    state: data.state,
+    due: data.due === null ? null : new Date(data.due),
+    note: data.note,
   };
 }
 
@@ -58,6 +203,14 @@ export function toMaintained(data: Parsed): types.Maintained {
   return {
     embedded: data.embedded,
     pendingVectors: data.pending_vectors,
+    expired: data.expired,
+    staleLoops: data.stale_loops,
+    merged: data.merged,
+    observations: data.observations,
+    profiles: data.profiles,
+    extracted: data.extracted,
+    summaries: data.summaries,
+    finished: data.finished,
     notices: data.notices,
   };
 }
@@ -70,6 +223,8 @@ export function toMemory(data: Parsed): types.Memory {
     tags: data.tags,
     metadata: data.metadata,
     kind: data.kind,
+    form: data.form,
+    claims: data.claims.map((item: Parsed) => toClaim(item)),
     project: data.project,
     domain: data.domain,
     circumstances: data.circumstances,
@@ -96,11 +251,20 @@ export function toMemory(data: Parsed): types.Memory {
     supersedes: data.supersedes,
     supersededBy: data.superseded_by,
     disputes: data.disputes,
+    review: data.review,
     key: data.key,
     accessCount: data.access_count,
     lastAccessedAt: data.last_accessed_at === null ? null : new Date(data.last_accessed_at),
     activation: data.activation,
     privacy: data.privacy,
+  };
+}
+
+export function toNeighborhood(data: Parsed): types.Neighborhood {
+  return {
+    entity: toEntity(data.entity),
+    relations: data.relations.map((item: Parsed) => toRelation(item)),
+    facts: data.facts.map((item: Parsed) => toMemory(item)),
   };
 }
 
@@ -110,10 +274,44 @@ export function toOneMemory(data: Parsed): types.OneMemory {
   };
 }
 
+export function toOpenedLoop(data: Parsed): types.OpenedLoop {
+  return {
+    outcome: data.outcome,
+    rule: data.rule,
+    item: toLoop(data.item),
+    notices: data.notices,
+  };
+}
+
 export function toPage(data: Parsed): types.Page {
   return {
     memories: data.memories.map((item: Parsed) => toMemory(item)),
     next: data.next,
+  };
+}
+
+export function toProcedure(data: Parsed): types.Procedure {
+  return {
+    id: data.id,
+    memory: toMemory(data.memory),
+    steps: data.steps,
+    successes: data.successes,
+    failures: data.failures,
+    attempts: data.attempts.map((item: Parsed) => toAttempt(item)),
+  };
+}
+
+export function toProcedureList(data: Parsed): types.ProcedureList {
+  return {
+    procedures: data.procedures.map((item: Parsed) => toProcedure(item)),
+  };
+}
+
+export function toProfile(data: Parsed): types.Profile {
+  return {
+    contact: data.contact === null ? null : toContact(data.contact),
+    traits: data.traits.map((item: Parsed) => toTrait(item)),
+    summary: data.summary === null ? null : toMemory(data.summary),
   };
 }
 
@@ -140,12 +338,58 @@ export function toRecalled(data: Parsed): types.Recalled {
   };
 }
 
+export function toRelation(data: Parsed): types.Relation {
+  return {
+    subject: data.subject,
+    attribute: data.attribute,
+    object: data.object,
+    tense: data.tense,
+    memory: toMemory(data.memory),
+  };
+}
+
 export function toRemembered(data: Parsed): types.Remembered {
   return {
     outcome: data.outcome,
     rule: data.rule,
     memory: toMemory(data.memory),
     notices: data.notices,
+  };
+}
+
+export function toReview(data: Parsed): types.Review {
+  return {
+    id: data.id,
+    rule: data.rule,
+    memory: toMemory(data.memory),
+    others: data.others.map((item: Parsed) => toMemory(item)),
+    evidence: data.evidence.map((item: Parsed) => toMemory(item)),
+    raisedAt: new Date(data.raised_at),
+    resolution: data.resolution,
+    note: data.note,
+    resolvedAt: data.resolved_at === null ? null : new Date(data.resolved_at),
+  };
+}
+
+export function toReviewQueue(data: Parsed): types.ReviewQueue {
+  return {
+    items: data.items.map((item: Parsed) => toReview(item)),
+    pending: data.pending,
+    next: data.next,
+  };
+}
+
+export function toSettings(data: Parsed): types.Settings {
+  return {
+    strict: data.strict,
+    attributes: data.attributes.map((item: Parsed) => toAttribute(item)),
+  };
+}
+
+export function toSettled(data: Parsed): types.Settled {
+  return {
+    memory: toMemory(data.memory),
+    replacement: data.replacement === null ? null : toRemembered(data.replacement),
   };
 }
 
@@ -166,6 +410,20 @@ export function toTimeRange(data: Parsed): types.TimeRange {
   return {
     start: new Date(data.start),
     end: new Date(data.end),
+  };
+}
+
+export function toTrait(data: Parsed): types.Trait {
+  return {
+    attribute: data.attribute,
+    qualifier: data.qualifier,
+    value: data.value,
+    negated: data.negated,
+    text: data.text,
+    kind: data.kind,
+    layer: data.layer,
+    confidence: data.confidence,
+    evidence: data.evidence.map((item: Parsed) => toEvidence(item)),
   };
 }
 

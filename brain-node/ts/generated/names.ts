@@ -2,7 +2,46 @@
 
 import type { Names } from "../wire.js";
 
+export const ActivityNames: Names = {
+  brain: ["brain"],
+  limit: ["limit"],
+};
+
+export const AttributeNames: Names = {
+  name: ["name"],
+  many: ["many"],
+  phrases: ["phrases"],
+  subjectType: ["subject_type"],
+  valueType: ["value_type"],
+};
+
+export const ClaimNames: Names = {
+  subject: ["subject"],
+  attribute: ["attribute"],
+  value: ["value"],
+  qualifier: ["qualifier"],
+  negated: ["negated"],
+  tense: ["tense"],
+  subjectType: ["subject_type"],
+  valueType: ["value_type"],
+};
+
 export const CompactNames: Names = {
+};
+
+export const ConfigureNames: Names = {
+  strict: ["strict"],
+  attributes: ["attributes", () => AttributeNames],
+};
+
+export const ConfirmNames: Names = {
+  id: ["id"],
+};
+
+export const ContactsNames: Names = {
+  brain: ["brain"],
+  contactType: ["contact_type"],
+  limit: ["limit"],
 };
 
 export const ContextNames: Names = {
@@ -17,6 +56,38 @@ export const ContextNames: Names = {
   timeZone: ["time_zone"],
 };
 
+export const CorrectNames: Names = {
+  id: ["id"],
+  reason: ["reason"],
+  text: ["text"],
+};
+
+export const EncodeNames: Names = {
+  prompt: ["prompt"],
+  response: ["response"],
+  user: ["user"],
+  name: ["name"],
+  agent: ["agent"],
+  project: ["project"],
+  brain: ["brain"],
+  session: ["session"],
+  sourceId: ["source_id"],
+  at: ["at"],
+  outcome: ["outcome"],
+  privacy: ["privacy"],
+  timeZone: ["time_zone"],
+  deferEmbedding: ["defer_embedding"],
+  dryRun: ["dry_run"],
+};
+
+export const EntitiesNames: Names = {
+  brain: ["brain"],
+  project: ["project"],
+  name: ["name"],
+  entityType: ["entity_type"],
+  limit: ["limit"],
+};
+
 export const EvidenceNames: Names = {
   id: ["id"],
   quote: ["quote"],
@@ -24,6 +95,7 @@ export const EvidenceNames: Names = {
 
 export const FilterNames: Names = {
   kinds: ["kinds"],
+  forms: ["forms"],
   layers: ["layers"],
   statuses: ["statuses"],
   sources: ["sources"],
@@ -37,6 +109,15 @@ export const FilterNames: Names = {
   after: ["after"],
   before: ["before"],
   metadata: ["metadata"],
+};
+
+export const FindPathNames: Names = {
+  start: ["start"],
+  end: ["end"],
+  brain: ["brain"],
+  project: ["project"],
+  depth: ["depth"],
+  asOf: ["as_of"],
 };
 
 export const GetNames: Names = {
@@ -58,7 +139,27 @@ export const IngestNames: Names = {
   tags: ["tags"],
   agent: ["agent"],
   timeZone: ["time_zone"],
+  derive: ["derive"],
   deferEmbedding: ["defer_embedding"],
+  dryRun: ["dry_run"],
+};
+
+export const InteractNames: Names = {
+  contact: ["contact"],
+  name: ["name"],
+  contactType: ["contact_type"],
+  outcome: ["outcome"],
+  notes: ["notes"],
+  brain: ["brain"],
+  project: ["project"],
+  agent: ["agent"],
+  at: ["at"],
+};
+
+export const InteractionsNames: Names = {
+  contact: ["contact"],
+  brain: ["brain"],
+  limit: ["limit"],
 };
 
 export const ListNames: Names = {
@@ -71,9 +172,65 @@ export const ListNames: Names = {
   includeHistory: ["include_history"],
 };
 
+export const LoopsNames: Names = {
+  brain: ["brain"],
+  project: ["project"],
+  states: ["states"],
+  person: ["person"],
+  dueBefore: ["due_before"],
+  limit: ["limit"],
+};
+
 export const MaintainNames: Names = {
   brain: ["brain"],
   reembed: ["reembed"],
+  chores: ["chores"],
+  maxSeconds: ["max_seconds"],
+};
+
+export const MergeEntitiesNames: Names = {
+  alias: ["alias"],
+  name: ["name"],
+  brain: ["brain"],
+};
+
+export const NeighborsNames: Names = {
+  name: ["name"],
+  brain: ["brain"],
+  project: ["project"],
+  depth: ["depth"],
+  attribute: ["attribute"],
+  asOf: ["as_of"],
+  limit: ["limit"],
+};
+
+export const OpenLoopNames: Names = {
+  text: ["text"],
+  brain: ["brain"],
+  due: ["due"],
+  person: ["person"],
+  decision: ["decision"],
+  project: ["project"],
+  agent: ["agent"],
+  sourceId: ["source_id"],
+  saidAt: ["said_at"],
+  timeZone: ["time_zone"],
+};
+
+export const ProceduresNames: Names = {
+  brain: ["brain"],
+  project: ["project"],
+  limit: ["limit"],
+};
+
+export const ReadProfileNames: Names = {
+  contact: ["contact"],
+  brain: ["brain"],
+  project: ["project"],
+  limit: ["limit"],
+};
+
+export const ReadSettingsNames: Names = {
 };
 
 export const RecallNames: Names = {
@@ -89,6 +246,12 @@ export const RecallNames: Names = {
   now: ["now"],
   timeZone: ["time_zone"],
   includeHistory: ["include_history"],
+};
+
+export const RecordAttemptNames: Names = {
+  id: ["id"],
+  outcome: ["outcome"],
+  note: ["note"],
 };
 
 export const ReinforceNames: Names = {
@@ -123,12 +286,36 @@ export const RememberNames: Names = {
   timeZone: ["time_zone"],
   confidence: ["confidence"],
   importance: ["importance"],
+  claims: ["claims", () => ClaimNames],
+  steps: ["steps"],
   deferEmbedding: ["defer_embedding"],
+  dryRun: ["dry_run"],
+};
+
+export const ResolveNames: Names = {
+  id: ["id"],
+  resolution: ["resolution"],
+  text: ["text"],
+  note: ["note"],
 };
 
 export const RetractNames: Names = {
   id: ["id"],
   reason: ["reason"],
+};
+
+export const ReviewsNames: Names = {
+  brain: ["brain"],
+  limit: ["limit"],
+  cursor: ["cursor"],
+  includeResolved: ["include_resolved"],
+};
+
+export const SplitEntityNames: Names = {
+  name: ["name"],
+  other: ["other"],
+  brain: ["brain"],
+  memories: ["memories"],
 };
 
 export const StatsNames: Names = {
@@ -147,4 +334,11 @@ export const TurnNames: Names = {
   speaker: ["speaker"],
   at: ["at"],
   metadata: ["metadata"],
+};
+
+export const UpdateLoopNames: Names = {
+  id: ["id"],
+  state: ["state"],
+  due: ["due"],
+  note: ["note"],
 };

@@ -21,8 +21,19 @@ export abstract class Operations {
   }
 
   /**
-   * Stores conversation turns in the `learned` layer, all or none. Turns that are already there are
-   * counted and left alone.
+   * Stores one exchange as evidence, and derives `learned` memories from what the person said in
+   * it. Each quotes its words, and goes through the write policy.
+   * @param prompt What the person said. Memories are derived from this alone.
+   * @param response What the agent answered. It may be empty.
+   */
+  async encode(prompt: string, response: string, options: types.EncodeOptions = {}): Promise<types.Encoded> {
+    const _request = encode(names.EncodeNames, { prompt, response }, options);
+    return decode.toEncoded(await this.call("encode", _request));
+  }
+
+  /**
+   * Stores conversation turns, all or none, and derives memories from them as `encode` does. Turns
+   * that are already there are counted and left alone.
    * @param turns The turns, in the order they were said.
    */
   async ingest(turns: ReadonlyArray<types.Turn>, options: types.IngestOptions = {}): Promise<types.Ingested> {
@@ -91,16 +102,193 @@ export abstract class Operations {
     return decode.toVersions(await this.call("history", _request));
   }
 
+  /** Lists what waits for the person, each with both sides and their evidence. */
+  async reviews(options: types.ReviewsOptions = {}): Promise<types.ReviewQueue> {
+    const _request = encode(names.ReviewsNames, {}, options);
+    return decode.toReviewQueue(await this.call("reviews", _request));
+  }
+
+  /**
+   * Answers a review as the person: accept, reject, edit or keep both.
+   * @param id The review's id.
+   * @param resolution The answer.
+   */
+  async resolve(id: string, resolution: types.Resolution, options: types.ResolveOptions = {}): Promise<types.Settled> {
+    const _request = encode(names.ResolveNames, { id, resolution }, options);
+    return decode.toSettled(await this.call("resolve", _request));
+  }
+
+  /**
+   * Moves a `learned` memory to `told`, as the person.
+   * @param id The memory's id.
+   */
+  async confirm(id: string): Promise<types.OneMemory> {
+    const _request = encode(names.ConfirmNames, { id }, {});
+    return decode.toOneMemory(await this.call("confirm", _request));
+  }
+
+  /**
+   * Retracts a memory as the person, records why, and stops the same evidence from teaching it
+   * again.
+   * @param id The memory's id.
+   * @param reason Why, such as "that salmon was for our guests".
+   */
+  async correct(id: string, reason: string, options: types.CorrectOptions = {}): Promise<types.Settled> {
+    const _request = encode(names.CorrectNames, { id, reason }, options);
+    return decode.toSettled(await this.call("correct", _request));
+  }
+
+  /** Lists the people, places and things that current memories speak of. */
+  async entities(options: types.EntitiesOptions = {}): Promise<types.EntityList> {
+    const _request = encode(names.EntitiesNames, {}, options);
+    return decode.toEntityList(await this.call("entities", _request));
+  }
+
+  /**
+   * Returns an entity with its relations and what else is known of it.
+   * @param name Any of its names. `I` is the brain's own person.
+   */
+  async neighbors(name: string, options: types.NeighborsOptions = {}): Promise<types.Neighborhood> {
+    const _request = encode(names.NeighborsNames, { name }, options);
+    return decode.toNeighborhood(await this.call("neighbors", _request));
+  }
+
+  /**
+   * Finds the shortest chain of relations between two entities.
+   * @param start Any name of the first.
+   * @param end Any name of the second.
+   */
+  async findPath(start: string, end: string, options: types.FindPathOptions = {}): Promise<types.Chain> {
+    const _request = encode(names.FindPathNames, { start, end }, options);
+    return decode.toChain(await this.call("find_path", _request));
+  }
+
+  /**
+   * Makes one name an alias of another, by remembering that they are the same.
+   * @param alias The name that becomes an alias. No memory needs to have used it yet.
+   * @param name The entity that it belongs to.
+   */
+  async mergeEntities(alias: string, name: string, options: types.MergeEntitiesOptions = {}): Promise<types.OneMemory> {
+    const _request = encode(names.MergeEntitiesNames, { alias, name }, options);
+    return decode.toOneMemory(await this.call("merge_entities", _request));
+  }
+
+  /**
+   * Parts an alias, or some memories, from an entity. What the mix-up superseded holds again. The
+   * answer is the memories that changed.
+   * @param name The entity.
+   * @param other The name of the one to part from it: one of its aliases, or a new name.
+   */
+  async splitEntity(name: string, other: string, options: types.SplitEntityOptions = {}): Promise<types.Page> {
+    const _request = encode(names.SplitEntityNames, { name, other }, options);
+    return decode.toPage(await this.call("split_entity", _request));
+  }
+
+  /**
+   * Records something that remains to be done or decided.
+   * @param text What is to be done or decided.
+   */
+  async openLoop(text: string, options: types.OpenLoopOptions = {}): Promise<types.OpenedLoop> {
+    const _request = encode(names.OpenLoopNames, { text }, options);
+    return decode.toOpenedLoop(await this.call("open_loop", _request));
+  }
+
+  /**
+   * Changes a loop's state or due time, or adds a note to its history.
+   * @param id The loop's id.
+   */
+  async updateLoop(id: string, options: types.UpdateLoopOptions = {}): Promise<types.Loop> {
+    const _request = encode(names.UpdateLoopNames, { id }, options);
+    return decode.toLoop(await this.call("update_loop", _request));
+  }
+
+  /** Lists loops, the soonest due first. */
+  async loops(options: types.LoopsOptions = {}): Promise<types.LoopList> {
+    const _request = encode(names.LoopsNames, {}, options);
+    return decode.toLoopList(await this.call("loops", _request));
+  }
+
+  /** Lists procedures, with their steps and how they have worked. */
+  async procedures(options: types.ProceduresOptions = {}): Promise<types.ProcedureList> {
+    const _request = encode(names.ProceduresNames, {}, options);
+    return decode.toProcedureList(await this.call("procedures", _request));
+  }
+
+  /**
+   * Records how following a procedure turned out.
+   * @param id The procedure's id.
+   * @param outcome How it turned out.
+   */
+  async recordAttempt(id: string, outcome: types.TaskOutcome, options: types.RecordAttemptOptions = {}): Promise<types.Procedure> {
+    const _request = encode(names.RecordAttemptNames, { id, outcome }, options);
+    return decode.toProcedure(await this.call("record_attempt", _request));
+  }
+
+  /**
+   * Records a dealing with a person or an agent.
+   * @param contact The contact's id.
+   */
+  async interact(contact: string, options: types.InteractOptions = {}): Promise<types.Interaction> {
+    const _request = encode(names.InteractNames, { contact }, options);
+    return decode.toInteraction(await this.call("interact", _request));
+  }
+
+  /**
+   * Lists the dealings with one contact.
+   * @param contact The contact's id.
+   */
+  async interactions(contact: string, options: types.InteractionsOptions = {}): Promise<types.InteractionList> {
+    const _request = encode(names.InteractionsNames, { contact }, options);
+    return decode.toInteractionList(await this.call("interactions", _request));
+  }
+
+  /** Lists the people and agents that have been dealt with. */
+  async contacts(options: types.ContactsOptions = {}): Promise<types.ContactList> {
+    const _request = encode(names.ContactsNames, {}, options);
+    return decode.toContactList(await this.call("contacts", _request));
+  }
+
+  /**
+   * Returns someone's traits, each with its evidence and confidence.
+   * @param contact A contact's id, or a name that memories use. A brain's name stands for its
+   * person.
+   */
+  async profile(contact: string, options: types.ProfileOptions = {}): Promise<types.Profile> {
+    const _request = encode(names.ReadProfileNames, { contact }, options);
+    return decode.toProfile(await this.call("profile", _request));
+  }
+
+  /** Changes the settings that the file keeps. */
+  async configure(options: types.ConfigureOptions = {}): Promise<types.Settings> {
+    const _request = encode(names.ConfigureNames, {}, options);
+    return decode.toSettings(await this.call("configure", _request));
+  }
+
+  /** Returns the settings that the file keeps. */
+  async settings(): Promise<types.Settings> {
+    const _request = encode(names.ReadSettingsNames, {}, {});
+    return decode.toSettings(await this.call("settings", _request));
+  }
+
   /** Counts what the file holds. */
   async stats(options: types.StatsOptions = {}): Promise<types.StoreStats> {
     const _request = encode(names.StatsNames, {}, options);
     return decode.toStoreStats(await this.call("stats", _request));
   }
 
-  /** Gives vectors to the memories that lack them. */
+  /**
+   * Does the work that no write waits for, within a time limit. It is safe to repeat, and never
+   * changes a `told` memory.
+   */
   async maintain(options: types.MaintainOptions = {}): Promise<types.Maintained> {
     const _request = encode(names.MaintainNames, {}, options);
     return decode.toMaintained(await this.call("maintain", _request));
+  }
+
+  /** Lists what maintenance has done. */
+  async activity(options: types.ActivityOptions = {}): Promise<types.ActivityLog> {
+    const _request = encode(names.ActivityNames, {}, options);
+    return decode.toActivityLog(await this.call("activity", _request));
   }
 
   /** Rewrites the file without its unused space. Other processes may keep it open. */

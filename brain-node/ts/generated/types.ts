@@ -7,6 +7,72 @@ export type JsonValue = string | number | boolean | null | readonly JsonValue[] 
 export type JsonObject = { readonly [key: string]: JsonValue };
 
 /**
+ * One of the jobs of `maintain`.
+ * - `expire`: Putting away what has expired.
+ * - `mark_stale`: Marking loops as stale.
+ * - `extract`: Having the chat model read turns.
+ * - `summarize`: Having the chat model summarize conversations.
+ * - `merge`: Merging restatements.
+ * - `observe`: Turning repetition into observations.
+ * - `profile`: Writing profiles.
+ * - `embed`: Making vectors.
+ */
+export type Chore =
+  | "expire"
+  | "mark_stale"
+  | "extract"
+  | "summarize"
+  | "merge"
+  | "observe"
+  | "profile"
+  | "embed";
+
+/**
+ * What a contact is.
+ * - `human`: A person.
+ * - `agent`: A program.
+ */
+export type ContactType =
+  | "human"
+  | "agent";
+
+/**
+ * What sort of thing an entity is.
+ * - `person`: A human being.
+ * - `organization`: A company, school, team or club.
+ * - `place`: A city, country or other place.
+ * - `project`: A project or a product.
+ * - `thing`: Anything else, or something whose sort is not known.
+ */
+export type EntityType =
+  | "person"
+  | "organization"
+  | "place"
+  | "project"
+  | "thing";
+
+/**
+ * The part that a memory plays in the record.
+ * - `statement`: A fact, preference or event that stands alone.
+ * - `turn`: A message of a conversation, kept as evidence.
+ * - `instruction`: A rule for agents to follow from now on.
+ * - `loop`: Something to do or decide. `loops` gives its state.
+ * - `procedure`: A way to do something. `procedures` gives its steps.
+ * - `interaction`: A dealing with a contact.
+ * - `summary`: A chat model's account of a conversation.
+ * - `profile`: What `maintain` wrote of a person.
+ */
+export type Form =
+  | "statement"
+  | "turn"
+  | "instruction"
+  | "loop"
+  | "procedure"
+  | "interaction"
+  | "summary"
+  | "profile";
+
+/**
  * What sort of thing a memory is.
  * - `episodic`: Something that happened.
  * - `semantic`: Durable knowledge.
@@ -35,6 +101,23 @@ export type Layer =
   | "told"
   | "learned"
   | "now";
+
+/**
+ * Where an open loop stands.
+ * - `open`: It is there to be done.
+ * - `waiting`: It waits on someone else.
+ * - `blocked`: Something stands in its way.
+ * - `completed`: It is done.
+ * - `cancelled`: It will not be done.
+ * - `stale`: Nothing has happened to it for 30 days. Only `maintain` sets this.
+ */
+export type LoopState =
+  | "open"
+  | "waiting"
+  | "blocked"
+  | "completed"
+  | "cancelled"
+  | "stale";
 
 /**
  * How much work a recall does.
@@ -77,6 +160,19 @@ export type Privacy =
   | "secret";
 
 /**
+ * The person's answer to a review.
+ * - `accept`: It is right. It becomes `told` and replaces the other side, or completes its loop.
+ * - `reject`: It is wrong, and is retracted. A loop that it would have completed stays open.
+ * - `edit`: It is retracted, and the person's own `text` is remembered in its place.
+ * - `keep_both`: It becomes `told`, and the other side stays too.
+ */
+export type Resolution =
+  | "accept"
+  | "reject"
+  | "edit"
+  | "keep_both";
+
+/**
  * How a memory reached Brain.
  * - `manual`: Written on purpose.
  * - `chat`: Said in a conversation.
@@ -94,8 +190,8 @@ export type Source =
  * - `active`: It holds.
  * - `superseded`: A later memory replaced it.
  * - `uncertain`: Its confidence is low, or it waits for the person to confirm it.
- * - `disputed`: It goes against the person's word, and waits for the person to settle that.
- * - `expired`: Its `validUntil` has passed.
+ * - `disputed`: It conflicts with another memory, and waits for the person to settle that.
+ * - `expired`: Its `validUntil` has passed, or it is a loop that was closed.
  * - `retracted`: It was withdrawn as never true.
  */
 export type Status =
@@ -105,6 +201,72 @@ export type Status =
   | "disputed"
   | "expired"
   | "retracted";
+
+/**
+ * How an interaction, or an attempt at a procedure, turned out.
+ * - `success`: It worked.
+ * - `partial`: It worked in part.
+ * - `failure`: It did not work.
+ * - `neutral`: There was nothing to succeed or fail at.
+ */
+export type TaskOutcome =
+  | "success"
+  | "partial"
+  | "failure"
+  | "neutral";
+
+/**
+ * When a claim holds, seen from when it was said.
+ * - `present`: It holds now.
+ * - `past`: It happened, or it once held.
+ * - `future`: It is planned, wanted or only possible.
+ */
+export type Tense =
+  | "present"
+  | "past"
+  | "future";
+
+/**
+ * A rule of the write policy. The first that matches decides.
+ * - `same_source`: Its `sourceId` and content were seen before.
+ * - `corrected`: The person has corrected what the same evidence taught.
+ * - `reminder_guard`: It urges something that is on record as stopped, such as a drug.
+ * - `transient`: It is in the `now` layer.
+ * - `confirmation`: The person restates a guess, which becomes `told`.
+ * - `already_told`: Someone else restates a `told` memory.
+ * - `restatement`: It restates a current memory.
+ * - `against_told`: It is not the person's word, and conflicts with what they told.
+ * - `guarded_guess`: It is not the person's word, and is about health or money.
+ * - `instruction`: It is a standing instruction that was found in a conversation.
+ * - `env_file`: It is an env file, whose values are masked.
+ * - `history`: A later version is already there.
+ * - `replacement`: It names what it replaces, by id or by key.
+ * - `change`: It clearly changes what a current memory says.
+ * - `possible_conflict`: It may conflict with a current memory.
+ * - `guarded_word`: It is the person's word about health or money.
+ * - `new`: Nothing else applies.
+ * - `completion`: It says that an open loop is done. It is stored, and the loop waits for the
+ * person.
+ */
+export type WriteRule =
+  | "same_source"
+  | "corrected"
+  | "reminder_guard"
+  | "transient"
+  | "confirmation"
+  | "already_told"
+  | "restatement"
+  | "against_told"
+  | "guarded_guess"
+  | "instruction"
+  | "env_file"
+  | "history"
+  | "replacement"
+  | "change"
+  | "possible_conflict"
+  | "guarded_word"
+  | "new"
+  | "completion";
 
 /**
  * What went wrong, for code to branch on.
@@ -133,6 +295,55 @@ export type ErrorKind =
   | "closed"
   | "internal";
 
+/** Something that maintenance did, or failed to do. */
+export interface ActivityEntry {
+  /** When. */
+  at: Date;
+  /** In which brain. */
+  brain: string;
+  /** Which job. */
+  chore: Chore;
+  /** How many memories it wrote or changed. */
+  count: number;
+  /** The ids of the first 20. Vectors are only counted. */
+  memories: string[];
+  /** Why it failed. */
+  error: string | null;
+}
+
+/** The answer to `activity`. */
+export interface ActivityLog {
+  /** The entries. */
+  entries: ActivityEntry[];
+}
+
+/** One use of a procedure. */
+export interface Attempt {
+  /** When it was recorded. */
+  at: Date;
+  /** How it turned out. */
+  outcome: TaskOutcome;
+  /** What was said of it. */
+  note: string | null;
+}
+
+/** A property that claims may give, and how its values behave. */
+export interface Attribute {
+  /** Its name in claims. */
+  name: string;
+  /**
+   * Whether a subject can have several values at once. The default is no, so that a new value
+   * replaces the old.
+   */
+  many: boolean | null;
+  /** Words that state it between a subject and a value, such as `is on call for`. */
+  phrases: string[] | null;
+  /** The sort of thing that has it. The default is any. */
+  subjectType: EntityType | null;
+  /** The sort of thing that its values are. With one, it is a relation in the graph. */
+  valueType: EntityType | null;
+}
+
 /** Counts for one brain. */
 export interface BrainStats {
   /** The brain's name. */
@@ -145,6 +356,34 @@ export interface BrainStats {
   embedder: string | null;
 }
 
+/** The answer to `findPath`. */
+export interface Chain {
+  /** Whether there is one. */
+  found: boolean;
+  /** The relations from the first entity to the second. Each may point either way. */
+  relations: Relation[];
+}
+
+/** One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`. */
+export interface Claim {
+  /** What it is about. `I` is the brain's own person. */
+  subject: string;
+  /** Which of the subject's properties it gives. */
+  attribute: string;
+  /** What that property is. */
+  value: string;
+  /** Where or when it applies, such as `work` for an email address. */
+  qualifier: string | null;
+  /** Whether it denies the value. The default is no. */
+  negated: boolean | null;
+  /** The default is `present`. */
+  tense: Tense | null;
+  /** What sort of thing the subject is. */
+  subjectType: EntityType | null;
+  /** What sort of thing the value is. With one, the claim is a relation in the graph. */
+  valueType: EntityType | null;
+}
+
 /** The answer to `compact`. */
 export interface Compacted {
   /** The file's size before. */
@@ -153,16 +392,72 @@ export interface Compacted {
   bytesAfter: number;
 }
 
+/** A person or an agent that has been dealt with. */
+export interface Contact {
+  /** Their id. */
+  id: string;
+  /** What to call them. */
+  name: string | null;
+  /** What they are. */
+  contactType: ContactType;
+  /** How many dealings there have been. */
+  interactions: number;
+  /** How many of those were a success. */
+  successes: number;
+  /** How many were a failure. */
+  failures: number;
+  /** When the first was. */
+  firstSeen: Date;
+  /** When the latest was. */
+  lastSeen: Date;
+}
+
+/** The answer to `contacts`. */
+export interface ContactList {
+  /** The contacts. */
+  contacts: Contact[];
+}
+
 /** The answer to `context`. */
 export interface ContextBlock {
   /** The block. It is empty when there is nothing to say. */
   text: string;
   /** The memories in it, in order. */
   memories: Memory[];
+  /** How many reviews wait for the person, counted up to 100. */
+  pendingReviews: number;
   /** Its estimated size in tokens. */
   tokens: number;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
+}
+
+/** The answer to `encode`. */
+export interface Encoded {
+  /** The turns that were added. */
+  turns: Memory[];
+  /** What became of each thing that the person said. */
+  derived: Remembered[];
+  /** Anything the caller should know, such as that no model was available. */
+  notices: string[];
+}
+
+/** Something that memories speak of. It exists for as long as one of them holds. */
+export interface Entity {
+  /** Its canonical name. */
+  name: string;
+  /** What sort of thing it is. */
+  entityType: EntityType;
+  /** Its other names. */
+  aliases: string[];
+  /** How many current memories speak of it. */
+  mentions: number;
+}
+
+/** The answer to `entities`. */
+export interface EntityList {
+  /** The entities. */
+  entities: Entity[];
 }
 
 /** A memory that supports another. */
@@ -183,6 +478,10 @@ export interface Hit {
   why: Reason[];
   /** Whether it bears on the query, rather than being merely the nearest there is. */
   relevant: boolean;
+  /** Whether it is a turn that says something since superseded, corrected or ended. */
+  outdated: boolean;
+  /** Whether it, or something that the turn says, waits for the person's review. */
+  unconfirmed: boolean;
   /** The part that matched, when the text is long. */
   passage: string | null;
 }
@@ -195,8 +494,68 @@ export interface Ingested {
   duplicates: number;
   /** Turns that held nothing but Brain's own context block. */
   skipped: number;
+  /** Memories that were derived from the turns. */
+  derived: number;
+  /** How many of those wait for review. */
+  reviews: number;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
+}
+
+/** One dealing with a contact. */
+export interface Interaction {
+  /** The contact's id. */
+  contact: string;
+  /** How it turned out. */
+  outcome: TaskOutcome | null;
+  /** The contact's turn, or the notes. Its `validFrom` is when it was. */
+  memory: Memory;
+}
+
+/** The answer to `interactions`. */
+export interface InteractionList {
+  /** The interactions. */
+  interactions: Interaction[];
+}
+
+/** Something that remains to be done or decided. */
+export interface Loop {
+  /** The id of `memory`. */
+  id: string;
+  /** Its words, project and evidence. The memory ends when the loop is closed. */
+  memory: Memory;
+  /** Where it stands. */
+  state: LoopState;
+  /** The last moment at which it is on time. */
+  due: Date | null;
+  /** Whether that has passed while it is not closed. */
+  overdue: boolean;
+  /** Who it is for, or with. */
+  person: string | null;
+  /** Whether it is a decision to make. */
+  decision: boolean;
+  /** The id of the review that proposes completing it. */
+  completionReview: string | null;
+  /** Every step, from its opening on. */
+  history: LoopStep[];
+}
+
+/** The answer to `loops`. */
+export interface LoopList {
+  /** The loops. */
+  loops: Loop[];
+}
+
+/** One step in a loop's history. */
+export interface LoopStep {
+  /** When it was taken. */
+  at: Date;
+  /** The state after it. */
+  state: LoopState;
+  /** The due time after it. */
+  due: Date | null;
+  /** What was said of it. */
+  note: string | null;
 }
 
 /** The answer to `maintain`. */
@@ -205,6 +564,22 @@ export interface Maintained {
   embedded: number;
   /** Memories that still have none. */
   pendingVectors: number;
+  /** Memories of the `now` layer that were put away as expired. */
+  expired: number;
+  /** Loops that were marked stale. */
+  staleLoops: number;
+  /** Memories that were merged into another that says the same. */
+  merged: number;
+  /** Observations that were made or strengthened. */
+  observations: number;
+  /** Profiles that were written anew. */
+  profiles: number;
+  /** Memories that the chat model found in turns. */
+  extracted: number;
+  /** Conversations that the chat model summarized. */
+  summaries: number;
+  /** False if time ran out. The next call goes on from there. */
+  finished: boolean;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
 }
@@ -223,6 +598,10 @@ export interface Memory {
   metadata: JsonObject;
   /** What sort of thing it is. */
   kind: Kind;
+  /** The part it plays in the record. */
+  form: Form;
+  /** What it was understood to assert. */
+  claims: Claim[];
   /** The project it belongs to. */
   project: string | null;
   /** The area of life it belongs to, such as `health`. */
@@ -273,8 +652,10 @@ export interface Memory {
   supersedes: string | null;
   /** The id of the memory that replaced it. */
   supersededBy: string | null;
-  /** The id of the `told` memory it goes against. */
+  /** The id of a memory that it conflicts with. */
   disputes: string | null;
+  /** Why it waits for the person. Until they answer, it is unconfirmed. */
+  review: WriteRule | null;
   /** The slot it fills. A key has one current value. */
   key: string | null;
   /** How often it was recalled. */
@@ -287,10 +668,32 @@ export interface Memory {
   privacy: Privacy;
 }
 
+/** The answer to `neighbors`. */
+export interface Neighborhood {
+  /** The entity that was asked about. */
+  entity: Entity;
+  /** The relations, the nearest first. */
+  relations: Relation[];
+  /** The memories about it that relate it to nothing, the newest first. */
+  facts: Memory[];
+}
+
 /** An answer that is one memory. */
 export interface OneMemory {
   /** The memory, as it now stands. */
   memory: Memory;
+}
+
+/** The answer to `openLoop`. */
+export interface OpenedLoop {
+  /** What the write did. */
+  outcome: Outcome;
+  /** The write policy rule that decided it. */
+  rule: WriteRule;
+  /** The new loop, or the one that was restated. */
+  item: Loop;
+  /** Anything the caller should know, such as that no model was available. */
+  notices: string[];
 }
 
 /** The answer to `list`. */
@@ -299,6 +702,38 @@ export interface Page {
   memories: Memory[];
   /** The cursor for the next page, when there is one. */
   next: string | null;
+}
+
+/** A way to do something, and how well it has worked. */
+export interface Procedure {
+  /** The id of `memory`. */
+  id: string;
+  /** Its words and evidence. */
+  memory: Memory;
+  /** Its steps, in order. */
+  steps: string[];
+  /** How many attempts worked. */
+  successes: number;
+  /** How many did not. */
+  failures: number;
+  /** The last 20 attempts, oldest first. */
+  attempts: Attempt[];
+}
+
+/** The answer to `procedures`. */
+export interface ProcedureList {
+  /** The procedures. */
+  procedures: Procedure[];
+}
+
+/** The answer to `profile`. */
+export interface Profile {
+  /** The dealings with them, if there have been any. */
+  contact: Contact | null;
+  /** What holds of them now, the surest first. Nothing that waits for review is here. */
+  traits: Trait[];
+  /** What `maintain` last wrote of them, while all that it cites still holds. */
+  summary: Memory | null;
 }
 
 /** How far a long piece of work has come. */
@@ -329,16 +764,78 @@ export interface Recalled {
   notices: string[];
 }
 
+/** An edge of the graph. It holds for as long as its memory does. */
+export interface Relation {
+  /** The canonical name of the entity that it is from. */
+  subject: string;
+  /** Its type, such as `employer`. */
+  attribute: string;
+  /** The canonical name of the entity that it is to. */
+  object: string;
+  /** `past` for something that happened or once held. */
+  tense: Tense;
+  /** The memory that says so, which gives its dates and its evidence. */
+  memory: Memory;
+}
+
 /** The answer to `remember`. */
 export interface Remembered {
   /** What the write did. */
   outcome: Outcome;
-  /** The name of the write policy rule that decided it. */
-  rule: string;
+  /** The write policy rule that decided it. */
+  rule: WriteRule;
   /** The new memory, or the one that was restated. */
   memory: Memory;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
+}
+
+/** One question for the person. */
+export interface Review {
+  /** The id of `memory`, by which it is resolved. */
+  id: string;
+  /** Why it was raised. */
+  rule: WriteRule;
+  /** The memory in question. */
+  memory: Memory;
+  /** The other side: what it goes against or would replace, or the loop it would complete. */
+  others: Memory[];
+  /** The memories that either side cites. */
+  evidence: Memory[];
+  /** When it was raised. */
+  raisedAt: Date;
+  /** The person's answer, once there is one. */
+  resolution: Resolution | null;
+  /** What they said of it. */
+  note: string | null;
+  /** When they answered. */
+  resolvedAt: Date | null;
+}
+
+/** The answer to `reviews`. */
+export interface ReviewQueue {
+  /** The reviews. */
+  items: Review[];
+  /** How many wait, on all pages. */
+  pending: number;
+  /** The cursor for the next page, when there is one. */
+  next: string | null;
+}
+
+/** The settings that a file keeps, for every process that opens it. */
+export interface Settings {
+  /** Whether the write policy is the strict one. */
+  strict: boolean;
+  /** The attributes that hosts have declared. */
+  attributes: Attribute[];
+}
+
+/** The answer to `resolve` and to `correct`. */
+export interface Settled {
+  /** The memory in question, as it now stands. */
+  memory: Memory;
+  /** What became of the person's own `text`, if they gave one. */
+  replacement: Remembered | null;
 }
 
 /** The answer to `stats`. */
@@ -369,10 +866,69 @@ export interface TimeRange {
   end: Date;
 }
 
+/** One lasting thing about someone. */
+export interface Trait {
+  /** The property, such as `employer`, `likes` or `habit`. */
+  attribute: string;
+  /** Where or when it applies. */
+  qualifier: string | null;
+  /** Its value. */
+  value: string;
+  /** Whether the value is denied, as in a dislike. */
+  negated: boolean;
+  /** The words of the memory that it is from. */
+  text: string;
+  /** That memory's kind. */
+  kind: Kind;
+  /** That memory's layer. */
+  layer: Layer;
+  /** From 0 to 1. It starts at the memory's own, and rises each time that is restated. */
+  confidence: number;
+  /** That memory, and then what it cites. */
+  evidence: Evidence[];
+}
+
 /** The answer to `history`. */
 export interface Versions {
   /** Every version, retracted ones included, oldest first by `validFrom`. */
   memories: Memory[];
+}
+
+/** A property that claims may give, and how its values behave. */
+export interface AttributeInput {
+  /** Its name in claims. */
+  name: string;
+  /**
+   * Whether a subject can have several values at once. The default is no, so that a new value
+   * replaces the old.
+   */
+  many?: boolean | null | undefined;
+  /** Words that state it between a subject and a value, such as `is on call for`. */
+  phrases?: ReadonlyArray<string> | null | undefined;
+  /** The sort of thing that has it. The default is any. */
+  subjectType?: EntityType | null | undefined;
+  /** The sort of thing that its values are. With one, it is a relation in the graph. */
+  valueType?: EntityType | null | undefined;
+}
+
+/** One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`. */
+export interface ClaimInput {
+  /** What it is about. `I` is the brain's own person. */
+  subject: string;
+  /** Which of the subject's properties it gives. */
+  attribute: string;
+  /** What that property is. */
+  value: string;
+  /** Where or when it applies, such as `work` for an email address. */
+  qualifier?: string | null | undefined;
+  /** Whether it denies the value. The default is no. */
+  negated?: boolean | null | undefined;
+  /** The default is `present`. */
+  tense?: Tense | null | undefined;
+  /** What sort of thing the subject is. */
+  subjectType?: EntityType | null | undefined;
+  /** What sort of thing the value is. With one, the claim is a relation in the graph. */
+  valueType?: EntityType | null | undefined;
 }
 
 /** A memory that supports another. */
@@ -387,6 +943,8 @@ export interface EvidenceInput {
 export interface Filter {
   /** Any of these kinds. */
   kinds?: ReadonlyArray<Kind> | null | undefined;
+  /** Any of these forms. */
+  forms?: ReadonlyArray<Form> | null | undefined;
   /** Any of these layers. */
   layers?: ReadonlyArray<Layer> | null | undefined;
   /** Any of these statuses. */
@@ -451,7 +1009,10 @@ export interface RememberOptions {
    * The default is `told`, or `learned` when there is an `agent` or the `source` is not `manual`.
    */
   layer?: Layer | null | undefined;
-  /** The default is `semantic`, or `contextual` in the `now` layer. */
+  /**
+   * The default is read from the text, or is `contextual` in the `now` layer. A `commitment` is an
+   * open loop.
+   */
   kind?: Kind | null | undefined;
   /** A slot with one current value per brain and project. A new value supersedes the old. */
   key?: string | null | undefined;
@@ -463,7 +1024,7 @@ export interface RememberOptions {
   validUntil?: Date | string | null | undefined;
   /** The default is `private`, or that of the memory it replaces if stricter. */
   privacy?: Privacy | null | undefined;
-  /** Its area of life. `health` and `finance` are always at least `sensitive`. */
+  /** Its area of life. `health` and `finance` are detected, and are always at least `sensitive`. */
   domain?: string | null | undefined;
   /** Its id in the system it came from. The same id and text again write nothing. */
   sourceId?: string | null | undefined;
@@ -499,8 +1060,47 @@ export interface RememberOptions {
   confidence?: number | null | undefined;
   /** From 0 to 1. The default depends on the kind. */
   importance?: number | null | undefined;
+  /**
+   * All that the text asserts, in place of what Brain would read in it. With an empty list it
+   * conflicts with nothing.
+   */
+  claims?: ReadonlyArray<ClaimInput> | null | undefined;
+  /** The steps of a procedure. They are added to the text as a numbered list. */
+  steps?: ReadonlyArray<string> | null | undefined;
   /** Return as soon as the text is durable, and embed it afterwards. */
   deferEmbedding?: boolean | null | undefined;
+  /** Say what would happen, and by which rule, but store nothing. */
+  dryRun?: boolean | null | undefined;
+}
+
+/** The options of `encode`. */
+export interface EncodeOptions {
+  /** The person's id, which makes them a contact. */
+  user?: string | null | undefined;
+  /** What to call them. */
+  name?: string | null | undefined;
+  /** The agent's id, which makes it a contact. */
+  agent?: string | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+  /** The brain to write to, made on first use. The default is `user`, or else `self`. */
+  brain?: string | null | undefined;
+  /** The conversation it belongs to. */
+  session?: string | null | undefined;
+  /** Its id in the source. The same id and words again write nothing. */
+  sourceId?: string | null | undefined;
+  /** When it was said. The default is now. */
+  at?: Date | string | null | undefined;
+  /** How it turned out. */
+  outcome?: TaskOutcome | null | undefined;
+  /** The default is `private`. */
+  privacy?: Privacy | null | undefined;
+  /** The person's time zone, such as `Asia/Tokyo`. */
+  timeZone?: string | null | undefined;
+  /** Return as soon as the text is durable, and embed it afterwards. */
+  deferEmbedding?: boolean | null | undefined;
+  /** Say what would happen, and by which rules, but store nothing. */
+  dryRun?: boolean | null | undefined;
 }
 
 /** The options of `ingest`. */
@@ -519,8 +1119,12 @@ export interface IngestOptions {
   agent?: string | null | undefined;
   /** The speakers' time zone, such as `Asia/Tokyo`. */
   timeZone?: string | null | undefined;
+  /** Whether to derive memories from what people said. The default is yes. */
+  derive?: boolean | null | undefined;
   /** Return as soon as the text is durable, and embed it afterwards. */
   deferEmbedding?: boolean | null | undefined;
+  /** Count what would happen, but store nothing. */
+  dryRun?: boolean | null | undefined;
 }
 
 /** The options of `retract`. */
@@ -610,6 +1214,208 @@ export interface HistoryOptions {
   knownAt?: Date | string | null | undefined;
 }
 
+/** The options of `reviews`. */
+export interface ReviewsOptions {
+  /** The brain whose queue it is. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The page's size. The default is 100. */
+  limit?: number | null | undefined;
+  /** The `next` of the page before. */
+  cursor?: string | null | undefined;
+  /** Also list the reviews that the person has resolved. */
+  includeResolved?: boolean | null | undefined;
+}
+
+/** The options of `resolve`. */
+export interface ResolveOptions {
+  /** For `edit`, what the memory should have said. */
+  text?: string | null | undefined;
+  /** Why, for the record. */
+  note?: string | null | undefined;
+}
+
+/** The options of `correct`. */
+export interface CorrectOptions {
+  /** What is true instead. It is remembered as `told`. */
+  text?: string | null | undefined;
+}
+
+/** The options of `entities`. */
+export interface EntitiesOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** Only those with this in one of their names. */
+  name?: string | null | undefined;
+  /** Only those of this sort. */
+  entityType?: EntityType | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `neighbors`. */
+export interface NeighborsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** How many relations away to go, up to 6. The default is 1. */
+  depth?: number | null | undefined;
+  /** Follow only relations of this type. */
+  attribute?: string | null | undefined;
+  /** Read the graph as it was true at this time. */
+  asOf?: Date | string | null | undefined;
+  /** The most relations, and the most facts, to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `findPath`. */
+export interface FindPathOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** The most relations in the chain, up to 6. The default is 4. */
+  depth?: number | null | undefined;
+  /** Read the graph as it was true at this time. */
+  asOf?: Date | string | null | undefined;
+}
+
+/** The options of `mergeEntities`. */
+export interface MergeEntitiesOptions {
+  /** The brain to write to. The default is `self`. */
+  brain?: string | null | undefined;
+}
+
+/** The options of `splitEntity`. */
+export interface SplitEntityOptions {
+  /** The brain to write to. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The ids of the memories that say `name` and mean `other`. */
+  memories?: ReadonlyArray<string> | null | undefined;
+}
+
+/** The options of `openLoop`. */
+export interface OpenLoopOptions {
+  /** The brain to write to, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The default is the deadline in the text. */
+  due?: Date | string | null | undefined;
+  /** Who it is for, or with. The default is read from the text. */
+  person?: string | null | undefined;
+  /** Whether it is a decision to make. The default is read from the text. */
+  decision?: boolean | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+  /** The agent opening it, which makes it `learned`. */
+  agent?: string | null | undefined;
+  /** Its id in the system it came from. The same id and text again write nothing. */
+  sourceId?: string | null | undefined;
+  /** When it was said, which is what "Thursday" is counted from. The default is now. */
+  saidAt?: Date | string | null | undefined;
+  /** The speaker's time zone, such as `Asia/Tokyo`. */
+  timeZone?: string | null | undefined;
+}
+
+/** The options of `updateLoop`. */
+export interface UpdateLoopOptions {
+  /** Its new state. */
+  state?: LoopState | null | undefined;
+  /** Its new due time. */
+  due?: Date | string | null | undefined;
+  /** What happened, or what was decided. */
+  note?: string | null | undefined;
+}
+
+/** The options of `loops`. */
+export interface LoopsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Only this project's loops and those with no project. */
+  project?: string | null | undefined;
+  /** Any of these states. The default is all but `completed` and `cancelled`. */
+  states?: ReadonlyArray<LoopState> | null | undefined;
+  /** Only those for or with this person. */
+  person?: string | null | undefined;
+  /** Only those due before this time. */
+  dueBefore?: Date | string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `procedures`. */
+export interface ProceduresOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Only this project's procedures and those with no project. */
+  project?: string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `recordAttempt`. */
+export interface RecordAttemptOptions {
+  /** What happened. */
+  note?: string | null | undefined;
+}
+
+/** The options of `interact`. */
+export interface InteractOptions {
+  /** What to call them. The default is the name last given. */
+  name?: string | null | undefined;
+  /** The default is the type last given, or else `human`. */
+  contactType?: ContactType | null | undefined;
+  /** How it turned out. */
+  outcome?: TaskOutcome | null | undefined;
+  /** What it was about. Notes can be recalled. */
+  notes?: string | null | undefined;
+  /** The brain to write to, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+  /** The agent that records it. */
+  agent?: string | null | undefined;
+  /** When it was. The default is now. */
+  at?: Date | string | null | undefined;
+}
+
+/** The options of `interactions`. */
+export interface InteractionsOptions {
+  /** Read only this brain. The default is all of them. */
+  brain?: string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `contacts`. */
+export interface ContactsOptions {
+  /** Read only this brain. The default is all of them. */
+  brain?: string | null | undefined;
+  /** Only those of this type. */
+  contactType?: ContactType | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `profile`. */
+export interface ProfileOptions {
+  /** The brain to read. The default is the one named as the contact is, or else `self`. */
+  brain?: string | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** The most traits to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `configure`. */
+export interface ConfigureOptions {
+  /** Whether clear changes, and the person's word on health and money, wait for review. */
+  strict?: boolean | null | undefined;
+  /** Attributes to declare. Each replaces any of the same name, for later writes. */
+  attributes?: ReadonlyArray<AttributeInput> | null | undefined;
+}
+
 /** The options of `stats`. */
 export interface StatsOptions {
   /** Count only this brain. The default is all of them. */
@@ -622,4 +1428,16 @@ export interface MaintainOptions {
   brain?: string | null | undefined;
   /** Let the default model replace vectors that another embedder made. */
   reembed?: boolean | null | undefined;
+  /** Do only these. `merge` and `observe` are done together. The default is all. */
+  chores?: ReadonlyArray<Chore> | null | undefined;
+  /** How long to go on. The batch in hand is finished first. The default is 60. */
+  maxSeconds?: number | null | undefined;
+}
+
+/** The options of `activity`. */
+export interface ActivityOptions {
+  /** Only this brain's entries. The default is all of them. */
+  brain?: string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
 }

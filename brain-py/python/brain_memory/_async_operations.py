@@ -46,7 +46,10 @@ class AsyncOperations(ABC):
         time_zone: str | None = None,
         confidence: float | None = None,
         importance: float | None = None,
+        claims: Sequence[types.Claim | Mapping[str, Any]] | None = None,
+        steps: Sequence[str] | None = None,
         defer_embedding: bool | None = None,
+        dry_run: bool | None = None,
     ) -> types.Remembered:
         """Remembers one thing. The write policy decides whether that stores, reinforces or
         supersedes, and the answer names the rule. It is durable when the call returns.
@@ -56,7 +59,8 @@ class AsyncOperations(ABC):
             brain: The brain to write to, made on first use. The default is `self`.
             layer: The default is `told`, or `learned` when there is an `agent` or the `source` is
                 not `manual`.
-            kind: The default is `semantic`, or `contextual` in the `now` layer.
+            kind: The default is read from the text, or is `contextual` in the `now` layer. A
+                `commitment` is an open loop.
             key: A slot with one current value per brain and project. A new value supersedes the
                 old.
             supersedes: The id of the memory that this replaces.
@@ -64,7 +68,8 @@ class AsyncOperations(ABC):
             valid_until: When it stops holding. In the `now` layer the default is a day after
                 `valid_from`.
             privacy: The default is `private`, or that of the memory it replaces if stricter.
-            domain: Its area of life. `health` and `finance` are always at least `sensitive`.
+            domain: Its area of life. `health` and `finance` are detected, and are always at least
+                `sensitive`.
             source_id: Its id in the system it came from. The same id and text again write nothing.
             title: A short heading, searched with the text.
             tags: Labels, searched with the text and usable in filters.
@@ -84,7 +89,11 @@ class AsyncOperations(ABC):
             time_zone: The speaker's time zone, such as `Asia/Tokyo`.
             confidence: From 0 to 1. The default depends on the source.
             importance: From 0 to 1. The default depends on the kind.
+            claims: All that the text asserts, in place of what Brain would read in it. With an
+                empty list it conflicts with nothing.
+            steps: The steps of a procedure. They are added to the text as a numbered list.
             defer_embedding: Return as soon as the text is durable, and embed it afterwards.
+            dry_run: Say what would happen, and by which rule, but store nothing.
         """
         _arguments = {
             "text": text,
@@ -114,10 +123,72 @@ class AsyncOperations(ABC):
             "time_zone": time_zone,
             "confidence": confidence,
             "importance": importance,
+            "claims": claims,
+            "steps": steps,
             "defer_embedding": defer_embedding,
+            "dry_run": dry_run,
         }
         _answer = await self._call("remember", _arguments)
         return _decode.remembered(_answer)
+
+    async def encode(
+        self,
+        prompt: str,
+        response: str,
+        *,
+        user: str | None = None,
+        name: str | None = None,
+        agent: str | None = None,
+        project: str | None = None,
+        brain: str | None = None,
+        session: str | None = None,
+        source_id: str | None = None,
+        at: datetime | date | str | None = None,
+        outcome: types.TaskOutcome | None = None,
+        privacy: types.Privacy | None = None,
+        time_zone: str | None = None,
+        defer_embedding: bool | None = None,
+        dry_run: bool | None = None,
+    ) -> types.Encoded:
+        """Stores one exchange as evidence, and derives `learned` memories from what the person said
+        in it. Each quotes its words, and goes through the write policy.
+
+        Args:
+            prompt: What the person said. Memories are derived from this alone.
+            response: What the agent answered. It may be empty.
+            user: The person's id, which makes them a contact.
+            name: What to call them.
+            agent: The agent's id, which makes it a contact.
+            project: The project it belongs to.
+            brain: The brain to write to, made on first use. The default is `user`, or else `self`.
+            session: The conversation it belongs to.
+            source_id: Its id in the source. The same id and words again write nothing.
+            at: When it was said. The default is now.
+            outcome: How it turned out.
+            privacy: The default is `private`.
+            time_zone: The person's time zone, such as `Asia/Tokyo`.
+            defer_embedding: Return as soon as the text is durable, and embed it afterwards.
+            dry_run: Say what would happen, and by which rules, but store nothing.
+        """
+        _arguments = {
+            "prompt": prompt,
+            "response": response,
+            "user": user,
+            "name": name,
+            "agent": agent,
+            "project": project,
+            "brain": brain,
+            "session": session,
+            "source_id": source_id,
+            "at": at,
+            "outcome": outcome,
+            "privacy": privacy,
+            "time_zone": time_zone,
+            "defer_embedding": defer_embedding,
+            "dry_run": dry_run,
+        }
+        _answer = await self._call("encode", _arguments)
+        return _decode.encoded(_answer)
 
     async def ingest(
         self,
@@ -130,10 +201,12 @@ class AsyncOperations(ABC):
         tags: Sequence[str] | None = None,
         agent: str | None = None,
         time_zone: str | None = None,
+        derive: bool | None = None,
         defer_embedding: bool | None = None,
+        dry_run: bool | None = None,
     ) -> types.Ingested:
-        """Stores conversation turns in the `learned` layer, all or none. Turns that are already
-        there are counted and left alone.
+        """Stores conversation turns, all or none, and derives memories from them as `encode` does.
+        Turns that are already there are counted and left alone.
 
         Args:
             turns: The turns, in the order they were said.
@@ -144,7 +217,9 @@ class AsyncOperations(ABC):
             tags: Labels for every turn.
             agent: The agent that captured them.
             time_zone: The speakers' time zone, such as `Asia/Tokyo`.
+            derive: Whether to derive memories from what people said. The default is yes.
             defer_embedding: Return as soon as the text is durable, and embed it afterwards.
+            dry_run: Count what would happen, but store nothing.
         """
         _arguments = {
             "turns": turns,
@@ -155,7 +230,9 @@ class AsyncOperations(ABC):
             "tags": tags,
             "agent": agent,
             "time_zone": time_zone,
+            "derive": derive,
             "defer_embedding": defer_embedding,
+            "dry_run": dry_run,
         }
         _answer = await self._call("ingest", _arguments)
         return _decode.ingested(_answer)
@@ -360,6 +437,516 @@ class AsyncOperations(ABC):
         _answer = await self._call("history", _arguments)
         return _decode.versions(_answer)
 
+    async def reviews(
+        self,
+        *,
+        brain: str | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        include_resolved: bool | None = None,
+    ) -> types.ReviewQueue:
+        """Lists what waits for the person, each with both sides and their evidence.
+
+        Args:
+            brain: The brain whose queue it is. The default is `self`.
+            limit: The page's size. The default is 100.
+            cursor: The `next` of the page before.
+            include_resolved: Also list the reviews that the person has resolved.
+        """
+        _arguments = {
+            "brain": brain,
+            "limit": limit,
+            "cursor": cursor,
+            "include_resolved": include_resolved,
+        }
+        _answer = await self._call("reviews", _arguments)
+        return _decode.review_queue(_answer)
+
+    async def resolve(
+        self,
+        id: str,
+        resolution: types.Resolution,
+        *,
+        text: str | None = None,
+        note: str | None = None,
+    ) -> types.Settled:
+        """Answers a review as the person: accept, reject, edit or keep both.
+
+        Args:
+            id: The review's id.
+            resolution: The answer.
+            text: For `edit`, what the memory should have said.
+            note: Why, for the record.
+        """
+        _arguments = {
+            "id": id,
+            "resolution": resolution,
+            "text": text,
+            "note": note,
+        }
+        _answer = await self._call("resolve", _arguments)
+        return _decode.settled(_answer)
+
+    async def confirm(
+        self,
+        id: str,
+    ) -> types.OneMemory:
+        """Moves a `learned` memory to `told`, as the person.
+
+        Args:
+            id: The memory's id.
+        """
+        _arguments = {
+            "id": id,
+        }
+        _answer = await self._call("confirm", _arguments)
+        return _decode.one_memory(_answer)
+
+    async def correct(
+        self,
+        id: str,
+        reason: str,
+        *,
+        text: str | None = None,
+    ) -> types.Settled:
+        """Retracts a memory as the person, records why, and stops the same evidence from teaching
+        it again.
+
+        Args:
+            id: The memory's id.
+            reason: Why, such as "that salmon was for our guests".
+            text: What is true instead. It is remembered as `told`.
+        """
+        _arguments = {
+            "id": id,
+            "reason": reason,
+            "text": text,
+        }
+        _answer = await self._call("correct", _arguments)
+        return _decode.settled(_answer)
+
+    async def entities(
+        self,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        name: str | None = None,
+        entity_type: types.EntityType | None = None,
+        limit: int | None = None,
+    ) -> types.EntityList:
+        """Lists the people, places and things that current memories speak of.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+            project: Read only this project's memories and those with no project.
+            name: Only those with this in one of their names.
+            entity_type: Only those of this sort.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "project": project,
+            "name": name,
+            "entity_type": entity_type,
+            "limit": limit,
+        }
+        _answer = await self._call("entities", _arguments)
+        return _decode.entity_list(_answer)
+
+    async def neighbors(
+        self,
+        name: str,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        depth: int | None = None,
+        attribute: str | None = None,
+        as_of: datetime | date | str | None = None,
+        limit: int | None = None,
+    ) -> types.Neighborhood:
+        """Returns an entity with its relations and what else is known of it.
+
+        Args:
+            name: Any of its names. `I` is the brain's own person.
+            brain: The brain to read. The default is `self`.
+            project: Read only this project's memories and those with no project.
+            depth: How many relations away to go, up to 6. The default is 1.
+            attribute: Follow only relations of this type.
+            as_of: Read the graph as it was true at this time.
+            limit: The most relations, and the most facts, to return. The default is 100.
+        """
+        _arguments = {
+            "name": name,
+            "brain": brain,
+            "project": project,
+            "depth": depth,
+            "attribute": attribute,
+            "as_of": as_of,
+            "limit": limit,
+        }
+        _answer = await self._call("neighbors", _arguments)
+        return _decode.neighborhood(_answer)
+
+    async def find_path(
+        self,
+        start: str,
+        end: str,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        depth: int | None = None,
+        as_of: datetime | date | str | None = None,
+    ) -> types.Chain:
+        """Finds the shortest chain of relations between two entities.
+
+        Args:
+            start: Any name of the first.
+            end: Any name of the second.
+            brain: The brain to read. The default is `self`.
+            project: Read only this project's memories and those with no project.
+            depth: The most relations in the chain, up to 6. The default is 4.
+            as_of: Read the graph as it was true at this time.
+        """
+        _arguments = {
+            "start": start,
+            "end": end,
+            "brain": brain,
+            "project": project,
+            "depth": depth,
+            "as_of": as_of,
+        }
+        _answer = await self._call("find_path", _arguments)
+        return _decode.chain(_answer)
+
+    async def merge_entities(
+        self,
+        alias: str,
+        name: str,
+        *,
+        brain: str | None = None,
+    ) -> types.OneMemory:
+        """Makes one name an alias of another, by remembering that they are the same.
+
+        Args:
+            alias: The name that becomes an alias. No memory needs to have used it yet.
+            name: The entity that it belongs to.
+            brain: The brain to write to. The default is `self`.
+        """
+        _arguments = {
+            "alias": alias,
+            "name": name,
+            "brain": brain,
+        }
+        _answer = await self._call("merge_entities", _arguments)
+        return _decode.one_memory(_answer)
+
+    async def split_entity(
+        self,
+        name: str,
+        other: str,
+        *,
+        brain: str | None = None,
+        memories: Sequence[str] | None = None,
+    ) -> types.Page:
+        """Parts an alias, or some memories, from an entity. What the mix-up superseded holds again.
+        The answer is the memories that changed.
+
+        Args:
+            name: The entity.
+            other: The name of the one to part from it: one of its aliases, or a new name.
+            brain: The brain to write to. The default is `self`.
+            memories: The ids of the memories that say `name` and mean `other`.
+        """
+        _arguments = {
+            "name": name,
+            "other": other,
+            "brain": brain,
+            "memories": memories,
+        }
+        _answer = await self._call("split_entity", _arguments)
+        return _decode.page(_answer)
+
+    async def open_loop(
+        self,
+        text: str,
+        *,
+        brain: str | None = None,
+        due: datetime | date | str | None = None,
+        person: str | None = None,
+        decision: bool | None = None,
+        project: str | None = None,
+        agent: str | None = None,
+        source_id: str | None = None,
+        said_at: datetime | date | str | None = None,
+        time_zone: str | None = None,
+    ) -> types.OpenedLoop:
+        """Records something that remains to be done or decided.
+
+        Args:
+            text: What is to be done or decided.
+            brain: The brain to write to, made on first use. The default is `self`.
+            due: The default is the deadline in the text.
+            person: Who it is for, or with. The default is read from the text.
+            decision: Whether it is a decision to make. The default is read from the text.
+            project: The project it belongs to.
+            agent: The agent opening it, which makes it `learned`.
+            source_id: Its id in the system it came from. The same id and text again write nothing.
+            said_at: When it was said, which is what "Thursday" is counted from. The default is now.
+            time_zone: The speaker's time zone, such as `Asia/Tokyo`.
+        """
+        _arguments = {
+            "text": text,
+            "brain": brain,
+            "due": due,
+            "person": person,
+            "decision": decision,
+            "project": project,
+            "agent": agent,
+            "source_id": source_id,
+            "said_at": said_at,
+            "time_zone": time_zone,
+        }
+        _answer = await self._call("open_loop", _arguments)
+        return _decode.opened_loop(_answer)
+
+    async def update_loop(
+        self,
+        id: str,
+        *,
+        state: types.LoopState | None = None,
+        due: datetime | date | str | None = None,
+        note: str | None = None,
+    ) -> types.Loop:
+        """Changes a loop's state or due time, or adds a note to its history.
+
+        Args:
+            id: The loop's id.
+            state: Its new state.
+            due: Its new due time.
+            note: What happened, or what was decided.
+        """
+        _arguments = {
+            "id": id,
+            "state": state,
+            "due": due,
+            "note": note,
+        }
+        _answer = await self._call("update_loop", _arguments)
+        return _decode.loop(_answer)
+
+    async def loops(
+        self,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        states: Sequence[types.LoopState] | None = None,
+        person: str | None = None,
+        due_before: datetime | date | str | None = None,
+        limit: int | None = None,
+    ) -> types.LoopList:
+        """Lists loops, the soonest due first.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+            project: Only this project's loops and those with no project.
+            states: Any of these states. The default is all but `completed` and `cancelled`.
+            person: Only those for or with this person.
+            due_before: Only those due before this time.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "project": project,
+            "states": states,
+            "person": person,
+            "due_before": due_before,
+            "limit": limit,
+        }
+        _answer = await self._call("loops", _arguments)
+        return _decode.loop_list(_answer)
+
+    async def procedures(
+        self,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        limit: int | None = None,
+    ) -> types.ProcedureList:
+        """Lists procedures, with their steps and how they have worked.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+            project: Only this project's procedures and those with no project.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "project": project,
+            "limit": limit,
+        }
+        _answer = await self._call("procedures", _arguments)
+        return _decode.procedure_list(_answer)
+
+    async def record_attempt(
+        self,
+        id: str,
+        outcome: types.TaskOutcome,
+        *,
+        note: str | None = None,
+    ) -> types.Procedure:
+        """Records how following a procedure turned out.
+
+        Args:
+            id: The procedure's id.
+            outcome: How it turned out.
+            note: What happened.
+        """
+        _arguments = {
+            "id": id,
+            "outcome": outcome,
+            "note": note,
+        }
+        _answer = await self._call("record_attempt", _arguments)
+        return _decode.procedure(_answer)
+
+    async def interact(
+        self,
+        contact: str,
+        *,
+        name: str | None = None,
+        contact_type: types.ContactType | None = None,
+        outcome: types.TaskOutcome | None = None,
+        notes: str | None = None,
+        brain: str | None = None,
+        project: str | None = None,
+        agent: str | None = None,
+        at: datetime | date | str | None = None,
+    ) -> types.Interaction:
+        """Records a dealing with a person or an agent.
+
+        Args:
+            contact: The contact's id.
+            name: What to call them. The default is the name last given.
+            contact_type: The default is the type last given, or else `human`.
+            outcome: How it turned out.
+            notes: What it was about. Notes can be recalled.
+            brain: The brain to write to, made on first use. The default is `self`.
+            project: The project it belongs to.
+            agent: The agent that records it.
+            at: When it was. The default is now.
+        """
+        _arguments = {
+            "contact": contact,
+            "name": name,
+            "contact_type": contact_type,
+            "outcome": outcome,
+            "notes": notes,
+            "brain": brain,
+            "project": project,
+            "agent": agent,
+            "at": at,
+        }
+        _answer = await self._call("interact", _arguments)
+        return _decode.interaction(_answer)
+
+    async def interactions(
+        self,
+        contact: str,
+        *,
+        brain: str | None = None,
+        limit: int | None = None,
+    ) -> types.InteractionList:
+        """Lists the dealings with one contact.
+
+        Args:
+            contact: The contact's id.
+            brain: Read only this brain. The default is all of them.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "contact": contact,
+            "brain": brain,
+            "limit": limit,
+        }
+        _answer = await self._call("interactions", _arguments)
+        return _decode.interaction_list(_answer)
+
+    async def contacts(
+        self,
+        *,
+        brain: str | None = None,
+        contact_type: types.ContactType | None = None,
+        limit: int | None = None,
+    ) -> types.ContactList:
+        """Lists the people and agents that have been dealt with.
+
+        Args:
+            brain: Read only this brain. The default is all of them.
+            contact_type: Only those of this type.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "contact_type": contact_type,
+            "limit": limit,
+        }
+        _answer = await self._call("contacts", _arguments)
+        return _decode.contact_list(_answer)
+
+    async def profile(
+        self,
+        contact: str,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+        limit: int | None = None,
+    ) -> types.Profile:
+        """Returns someone's traits, each with its evidence and confidence.
+
+        Args:
+            contact: A contact's id, or a name that memories use. A brain's name stands for its
+                person.
+            brain: The brain to read. The default is the one named as the contact is, or else
+                `self`.
+            project: Read only this project's memories and those with no project.
+            limit: The most traits to return. The default is 100.
+        """
+        _arguments = {
+            "contact": contact,
+            "brain": brain,
+            "project": project,
+            "limit": limit,
+        }
+        _answer = await self._call("profile", _arguments)
+        return _decode.profile(_answer)
+
+    async def configure(
+        self,
+        *,
+        strict: bool | None = None,
+        attributes: Sequence[types.Attribute | Mapping[str, Any]] | None = None,
+    ) -> types.Settings:
+        """Changes the settings that the file keeps.
+
+        Args:
+            strict: Whether clear changes, and the person's word on health and money, wait for
+                review.
+            attributes: Attributes to declare. Each replaces any of the same name, for later writes.
+        """
+        _arguments = {
+            "strict": strict,
+            "attributes": attributes,
+        }
+        _answer = await self._call("configure", _arguments)
+        return _decode.settings(_answer)
+
+    async def settings(
+        self,
+    ) -> types.Settings:
+        """Returns the settings that the file keeps."""
+        _answer = await self._call("settings", {})
+        return _decode.settings(_answer)
+
     async def stats(
         self,
         *,
@@ -381,19 +968,45 @@ class AsyncOperations(ABC):
         *,
         brain: str | None = None,
         reembed: bool | None = None,
+        chores: Sequence[types.Chore] | None = None,
+        max_seconds: float | None = None,
     ) -> types.Maintained:
-        """Gives vectors to the memories that lack them.
+        """Does the work that no write waits for, within a time limit. It is safe to repeat, and
+        never changes a `told` memory.
 
         Args:
             brain: Maintain only this brain. The default is all of them.
             reembed: Let the default model replace vectors that another embedder made.
+            chores: Do only these. `merge` and `observe` are done together. The default is all.
+            max_seconds: How long to go on. The batch in hand is finished first. The default is 60.
         """
         _arguments = {
             "brain": brain,
             "reembed": reembed,
+            "chores": chores,
+            "max_seconds": max_seconds,
         }
         _answer = await self._call("maintain", _arguments)
         return _decode.maintained(_answer)
+
+    async def activity(
+        self,
+        *,
+        brain: str | None = None,
+        limit: int | None = None,
+    ) -> types.ActivityLog:
+        """Lists what maintenance has done.
+
+        Args:
+            brain: Only this brain's entries. The default is all of them.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "limit": limit,
+        }
+        _answer = await self._call("activity", _arguments)
+        return _decode.activity_log(_answer)
 
     async def compact(
         self,

@@ -9,12 +9,67 @@ from . import types
 from ._wire import parse_time
 
 
+def activity_entry(data: Any) -> types.ActivityEntry:
+    return types.ActivityEntry(
+        parse_time(data["at"]),
+        data["brain"],
+        data["chore"],
+        data["count"],
+        data["memories"],
+        data["error"],
+    )
+
+
+def activity_log(data: Any) -> types.ActivityLog:
+    return types.ActivityLog(
+        [activity_entry(item) for item in data["entries"]],
+    )
+
+
+def attempt(data: Any) -> types.Attempt:
+    return types.Attempt(
+        parse_time(data["at"]),
+        data["outcome"],
+        data["note"],
+    )
+
+
+def attribute(data: Any) -> types.Attribute:
+    return types.Attribute(
+        name=data["name"],
+        many=data["many"],
+        phrases=data["phrases"],
+        subject_type=data["subject_type"],
+        value_type=data["value_type"],
+    )
+
+
 def brain_stats(data: Any) -> types.BrainStats:
     return types.BrainStats(
         data["name"],
         data["memories"],
         data["pending_vectors"],
         data["embedder"],
+    )
+
+
+def chain(data: Any) -> types.Chain:
+    return types.Chain(
+        data["found"],
+        [relation(item) for item in data["relations"]],
+    )
+
+
+def claim(data: Any) -> types.Claim:
+    return types.Claim(
+        subject=data["subject"],
+        attribute=data["attribute"],
+        value=data["value"],
+        qualifier=data["qualifier"],
+        negated=data["negated"],
+        tense=data["tense"],
+        subject_type=data["subject_type"],
+        value_type=data["value_type"],
     )
 
 
@@ -25,12 +80,55 @@ def compacted(data: Any) -> types.Compacted:
     )
 
 
+def contact(data: Any) -> types.Contact:
+    return types.Contact(
+        data["id"],
+        data["name"],
+        data["contact_type"],
+        data["interactions"],
+        data["successes"],
+        data["failures"],
+        parse_time(data["first_seen"]),
+        parse_time(data["last_seen"]),
+    )
+
+
+def contact_list(data: Any) -> types.ContactList:
+    return types.ContactList(
+        [contact(item) for item in data["contacts"]],
+    )
+
+
 def context_block(data: Any) -> types.ContextBlock:
     return types.ContextBlock(
         data["text"],
         [memory(item) for item in data["memories"]],
+        data["pending_reviews"],
         data["tokens"],
         data["notices"],
+    )
+
+
+def encoded(data: Any) -> types.Encoded:
+    return types.Encoded(
+        [memory(item) for item in data["turns"]],
+        [remembered(item) for item in data["derived"]],
+        data["notices"],
+    )
+
+
+def entity(data: Any) -> types.Entity:
+    return types.Entity(
+        data["name"],
+        data["entity_type"],
+        data["aliases"],
+        data["mentions"],
+    )
+
+
+def entity_list(data: Any) -> types.EntityList:
+    return types.EntityList(
+        [entity(item) for item in data["entities"]],
     )
 
 
@@ -47,6 +145,8 @@ def hit(data: Any) -> types.Hit:
         data["score"],
         [reason(item) for item in data["why"]],
         data["relevant"],
+        data["outdated"],
+        data["unconfirmed"],
         data["passage"],
     )
 
@@ -56,7 +156,52 @@ def ingested(data: Any) -> types.Ingested:
         data["stored"],
         data["duplicates"],
         data["skipped"],
+        data["derived"],
+        data["reviews"],
         data["notices"],
+    )
+
+
+def interaction(data: Any) -> types.Interaction:
+    return types.Interaction(
+        data["contact"],
+        data["outcome"],
+        memory(data["memory"]),
+    )
+
+
+def interaction_list(data: Any) -> types.InteractionList:
+    return types.InteractionList(
+        [interaction(item) for item in data["interactions"]],
+    )
+
+
+def loop(data: Any) -> types.Loop:
+    return types.Loop(
+        data["id"],
+        memory(data["memory"]),
+        data["state"],
+        None if (value := data["due"]) is None else parse_time(value),
+        data["overdue"],
+        data["person"],
+        data["decision"],
+        data["completion_review"],
+        [loop_step(item) for item in data["history"]],
+    )
+
+
+def loop_list(data: Any) -> types.LoopList:
+    return types.LoopList(
+        [loop(item) for item in data["loops"]],
+    )
+
+
+def loop_step(data: Any) -> types.LoopStep:
+    return types.LoopStep(
+        parse_time(data["at"]),
+        data["state"],
+        None if (value := data["due"]) is None else parse_time(value),
+        data["note"],
     )
 
 
@@ -64,6 +209,14 @@ def maintained(data: Any) -> types.Maintained:
     return types.Maintained(
         data["embedded"],
         data["pending_vectors"],
+        data["expired"],
+        data["stale_loops"],
+        data["merged"],
+        data["observations"],
+        data["profiles"],
+        data["extracted"],
+        data["summaries"],
+        data["finished"],
         data["notices"],
     )
 
@@ -76,6 +229,8 @@ def memory(data: Any) -> types.Memory:
         data["tags"],
         data["metadata"],
         data["kind"],
+        data["form"],
+        [claim(item) for item in data["claims"]],
         data["project"],
         data["domain"],
         data["circumstances"],
@@ -102,11 +257,20 @@ def memory(data: Any) -> types.Memory:
         data["supersedes"],
         data["superseded_by"],
         data["disputes"],
+        data["review"],
         data["key"],
         data["access_count"],
         None if (value := data["last_accessed_at"]) is None else parse_time(value),
         data["activation"],
         data["privacy"],
+    )
+
+
+def neighborhood(data: Any) -> types.Neighborhood:
+    return types.Neighborhood(
+        entity(data["entity"]),
+        [relation(item) for item in data["relations"]],
+        [memory(item) for item in data["facts"]],
     )
 
 
@@ -116,10 +280,44 @@ def one_memory(data: Any) -> types.OneMemory:
     )
 
 
+def opened_loop(data: Any) -> types.OpenedLoop:
+    return types.OpenedLoop(
+        data["outcome"],
+        data["rule"],
+        loop(data["item"]),
+        data["notices"],
+    )
+
+
 def page(data: Any) -> types.Page:
     return types.Page(
         [memory(item) for item in data["memories"]],
         data["next"],
+    )
+
+
+def procedure(data: Any) -> types.Procedure:
+    return types.Procedure(
+        data["id"],
+        memory(data["memory"]),
+        data["steps"],
+        data["successes"],
+        data["failures"],
+        [attempt(item) for item in data["attempts"]],
+    )
+
+
+def procedure_list(data: Any) -> types.ProcedureList:
+    return types.ProcedureList(
+        [procedure(item) for item in data["procedures"]],
+    )
+
+
+def profile(data: Any) -> types.Profile:
+    return types.Profile(
+        None if (value := data["contact"]) is None else contact(value),
+        [trait(item) for item in data["traits"]],
+        None if (value := data["summary"]) is None else memory(value),
     )
 
 
@@ -146,12 +344,58 @@ def recalled(data: Any) -> types.Recalled:
     )
 
 
+def relation(data: Any) -> types.Relation:
+    return types.Relation(
+        data["subject"],
+        data["attribute"],
+        data["object"],
+        data["tense"],
+        memory(data["memory"]),
+    )
+
+
 def remembered(data: Any) -> types.Remembered:
     return types.Remembered(
         data["outcome"],
         data["rule"],
         memory(data["memory"]),
         data["notices"],
+    )
+
+
+def review(data: Any) -> types.Review:
+    return types.Review(
+        data["id"],
+        data["rule"],
+        memory(data["memory"]),
+        [memory(item) for item in data["others"]],
+        [memory(item) for item in data["evidence"]],
+        parse_time(data["raised_at"]),
+        data["resolution"],
+        data["note"],
+        None if (value := data["resolved_at"]) is None else parse_time(value),
+    )
+
+
+def review_queue(data: Any) -> types.ReviewQueue:
+    return types.ReviewQueue(
+        [review(item) for item in data["items"]],
+        data["pending"],
+        data["next"],
+    )
+
+
+def settings(data: Any) -> types.Settings:
+    return types.Settings(
+        data["strict"],
+        [attribute(item) for item in data["attributes"]],
+    )
+
+
+def settled(data: Any) -> types.Settled:
+    return types.Settled(
+        memory(data["memory"]),
+        None if (value := data["replacement"]) is None else remembered(value),
     )
 
 
@@ -172,6 +416,20 @@ def time_range(data: Any) -> types.TimeRange:
     return types.TimeRange(
         start=parse_time(data["start"]),
         end=parse_time(data["end"]),
+    )
+
+
+def trait(data: Any) -> types.Trait:
+    return types.Trait(
+        data["attribute"],
+        data["qualifier"],
+        data["value"],
+        data["negated"],
+        data["text"],
+        data["kind"],
+        data["layer"],
+        data["confidence"],
+        [evidence(item) for item in data["evidence"]],
     )
 
 

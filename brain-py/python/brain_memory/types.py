@@ -11,33 +11,139 @@ from typing import Any, Literal, TypeAlias
 from ._record import Record
 
 __all__ = [
+    "ActivityEntry",
+    "ActivityLog",
+    "Attempt",
+    "Attribute",
     "BrainStats",
+    "Chain",
+    "Chore",
+    "Claim",
     "Compacted",
+    "Contact",
+    "ContactList",
+    "ContactType",
     "ContextBlock",
+    "Encoded",
+    "Entity",
+    "EntityList",
+    "EntityType",
     "Evidence",
     "Filter",
+    "Form",
     "Hit",
     "Ingested",
+    "Interaction",
+    "InteractionList",
     "Kind",
     "Layer",
+    "Loop",
+    "LoopList",
+    "LoopState",
+    "LoopStep",
     "Maintained",
     "Memory",
     "Mode",
+    "Neighborhood",
     "OneMemory",
+    "OpenedLoop",
     "Outcome",
     "Page",
     "Privacy",
+    "Procedure",
+    "ProcedureList",
+    "Profile",
     "Progress",
     "Reason",
     "Recalled",
+    "Relation",
     "Remembered",
+    "Resolution",
+    "Review",
+    "ReviewQueue",
+    "Settings",
+    "Settled",
     "Source",
     "Status",
     "StoreStats",
+    "TaskOutcome",
+    "Tense",
     "TimeRange",
+    "Trait",
     "Turn",
     "Versions",
+    "WriteRule",
 ]
+
+Chore: TypeAlias = Literal[
+    "expire",
+    "mark_stale",
+    "extract",
+    "summarize",
+    "merge",
+    "observe",
+    "profile",
+    "embed",
+]
+"""One of the jobs of `maintain`.
+
+- `expire`: Putting away what has expired.
+- `mark_stale`: Marking loops as stale.
+- `extract`: Having the chat model read turns.
+- `summarize`: Having the chat model summarize conversations.
+- `merge`: Merging restatements.
+- `observe`: Turning repetition into observations.
+- `profile`: Writing profiles.
+- `embed`: Making vectors.
+"""
+
+ContactType: TypeAlias = Literal[
+    "human",
+    "agent",
+]
+"""What a contact is.
+
+- `human`: A person.
+- `agent`: A program.
+"""
+
+EntityType: TypeAlias = Literal[
+    "person",
+    "organization",
+    "place",
+    "project",
+    "thing",
+]
+"""What sort of thing an entity is.
+
+- `person`: A human being.
+- `organization`: A company, school, team or club.
+- `place`: A city, country or other place.
+- `project`: A project or a product.
+- `thing`: Anything else, or something whose sort is not known.
+"""
+
+Form: TypeAlias = Literal[
+    "statement",
+    "turn",
+    "instruction",
+    "loop",
+    "procedure",
+    "interaction",
+    "summary",
+    "profile",
+]
+"""The part that a memory plays in the record.
+
+- `statement`: A fact, preference or event that stands alone.
+- `turn`: A message of a conversation, kept as evidence.
+- `instruction`: A rule for agents to follow from now on.
+- `loop`: Something to do or decide. `loops` gives its state.
+- `procedure`: A way to do something. `procedures` gives its steps.
+- `interaction`: A dealing with a contact.
+- `summary`: A chat model's account of a conversation.
+- `profile`: What `maintain` wrote of a person.
+"""
 
 Kind: TypeAlias = Literal[
     "episodic",
@@ -69,6 +175,24 @@ Layer: TypeAlias = Literal[
 - `told`: The person's own word. Only the person changes it.
 - `learned`: Inferred, written by an agent, or kept as evidence. It may be wrong.
 - `now`: True for the moment. It always expires.
+"""
+
+LoopState: TypeAlias = Literal[
+    "open",
+    "waiting",
+    "blocked",
+    "completed",
+    "cancelled",
+    "stale",
+]
+"""Where an open loop stands.
+
+- `open`: It is there to be done.
+- `waiting`: It waits on someone else.
+- `blocked`: Something stands in its way.
+- `completed`: It is done.
+- `cancelled`: It will not be done.
+- `stale`: Nothing has happened to it for 30 days. Only `maintain` sets this.
 """
 
 Mode: TypeAlias = Literal[
@@ -113,6 +237,20 @@ Privacy: TypeAlias = Literal[
 - `secret`: Never indexed, embedded or put in a prompt. Only `get`, `list` and `history` return it.
 """
 
+Resolution: TypeAlias = Literal[
+    "accept",
+    "reject",
+    "edit",
+    "keep_both",
+]
+"""The person's answer to a review.
+
+- `accept`: It is right. It becomes `told` and replaces the other side, or completes its loop.
+- `reject`: It is wrong, and is retracted. A loop that it would have completed stays open.
+- `edit`: It is retracted, and the person's own `text` is remembered in its place.
+- `keep_both`: It becomes `told`, and the other side stays too.
+"""
+
 Source: TypeAlias = Literal[
     "manual",
     "chat",
@@ -140,10 +278,146 @@ Status: TypeAlias = Literal[
 - `active`: It holds.
 - `superseded`: A later memory replaced it.
 - `uncertain`: Its confidence is low, or it waits for the person to confirm it.
-- `disputed`: It goes against the person's word, and waits for the person to settle that.
-- `expired`: Its `valid_until` has passed.
+- `disputed`: It conflicts with another memory, and waits for the person to settle that.
+- `expired`: Its `valid_until` has passed, or it is a loop that was closed.
 - `retracted`: It was withdrawn as never true.
 """
+
+TaskOutcome: TypeAlias = Literal[
+    "success",
+    "partial",
+    "failure",
+    "neutral",
+]
+"""How an interaction, or an attempt at a procedure, turned out.
+
+- `success`: It worked.
+- `partial`: It worked in part.
+- `failure`: It did not work.
+- `neutral`: There was nothing to succeed or fail at.
+"""
+
+Tense: TypeAlias = Literal[
+    "present",
+    "past",
+    "future",
+]
+"""When a claim holds, seen from when it was said.
+
+- `present`: It holds now.
+- `past`: It happened, or it once held.
+- `future`: It is planned, wanted or only possible.
+"""
+
+WriteRule: TypeAlias = Literal[
+    "same_source",
+    "corrected",
+    "reminder_guard",
+    "transient",
+    "confirmation",
+    "already_told",
+    "restatement",
+    "against_told",
+    "guarded_guess",
+    "instruction",
+    "env_file",
+    "history",
+    "replacement",
+    "change",
+    "possible_conflict",
+    "guarded_word",
+    "new",
+    "completion",
+]
+"""A rule of the write policy. The first that matches decides.
+
+- `same_source`: Its `source_id` and content were seen before.
+- `corrected`: The person has corrected what the same evidence taught.
+- `reminder_guard`: It urges something that is on record as stopped, such as a drug.
+- `transient`: It is in the `now` layer.
+- `confirmation`: The person restates a guess, which becomes `told`.
+- `already_told`: Someone else restates a `told` memory.
+- `restatement`: It restates a current memory.
+- `against_told`: It is not the person's word, and conflicts with what they told.
+- `guarded_guess`: It is not the person's word, and is about health or money.
+- `instruction`: It is a standing instruction that was found in a conversation.
+- `env_file`: It is an env file, whose values are masked.
+- `history`: A later version is already there.
+- `replacement`: It names what it replaces, by id or by key.
+- `change`: It clearly changes what a current memory says.
+- `possible_conflict`: It may conflict with a current memory.
+- `guarded_word`: It is the person's word about health or money.
+- `new`: Nothing else applies.
+- `completion`: It says that an open loop is done. It is stored, and the loop waits for the person.
+"""
+
+
+@dataclass(slots=True, repr=False)
+class ActivityEntry(Record):
+    """Something that maintenance did, or failed to do.
+
+    Attributes:
+        at: When.
+        brain: In which brain.
+        chore: Which job.
+        count: How many memories it wrote or changed.
+        memories: The ids of the first 20. Vectors are only counted.
+        error: Why it failed.
+    """
+
+    at: datetime
+    brain: str
+    chore: Chore
+    count: int
+    memories: list[str]
+    error: str | None
+
+
+@dataclass(slots=True, repr=False)
+class ActivityLog(Record):
+    """The answer to `activity`.
+
+    Attributes:
+        entries: The entries.
+    """
+
+    entries: list[ActivityEntry]
+
+
+@dataclass(slots=True, repr=False)
+class Attempt(Record):
+    """One use of a procedure.
+
+    Attributes:
+        at: When it was recorded.
+        outcome: How it turned out.
+        note: What was said of it.
+    """
+
+    at: datetime
+    outcome: TaskOutcome
+    note: str | None
+
+
+@dataclass(slots=True, repr=False)
+class Attribute(Record):
+    """A property that claims may give, and how its values behave.
+
+    Attributes:
+        name: Its name in claims.
+        many: Whether a subject can have several values at once. The default is no, so that a new
+            value replaces the old.
+        phrases: Words that state it between a subject and a value, such as `is on call for`.
+        subject_type: The sort of thing that has it. The default is any.
+        value_type: The sort of thing that its values are. With one, it is a relation in the graph.
+    """
+
+    name: str
+    _: KW_ONLY
+    many: bool | None = None
+    phrases: list[str] | None = None
+    subject_type: EntityType | None = None
+    value_type: EntityType | None = None
 
 
 @dataclass(slots=True, repr=False)
@@ -164,6 +438,45 @@ class BrainStats(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Chain(Record):
+    """The answer to `find_path`.
+
+    Attributes:
+        found: Whether there is one.
+        relations: The relations from the first entity to the second. Each may point either way.
+    """
+
+    found: bool
+    relations: list[Relation]
+
+
+@dataclass(slots=True, repr=False)
+class Claim(Record):
+    """One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`.
+
+    Attributes:
+        subject: What it is about. `I` is the brain's own person.
+        attribute: Which of the subject's properties it gives.
+        value: What that property is.
+        qualifier: Where or when it applies, such as `work` for an email address.
+        negated: Whether it denies the value. The default is no.
+        tense: The default is `present`.
+        subject_type: What sort of thing the subject is.
+        value_type: What sort of thing the value is. With one, the claim is a relation in the graph.
+    """
+
+    subject: str
+    attribute: str
+    value: str
+    _: KW_ONLY
+    qualifier: str | None = None
+    negated: bool | None = None
+    tense: Tense | None = None
+    subject_type: EntityType | None = None
+    value_type: EntityType | None = None
+
+
+@dataclass(slots=True, repr=False)
 class Compacted(Record):
     """The answer to `compact`.
 
@@ -177,20 +490,101 @@ class Compacted(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Contact(Record):
+    """A person or an agent that has been dealt with.
+
+    Attributes:
+        id: Their id.
+        name: What to call them.
+        contact_type: What they are.
+        interactions: How many dealings there have been.
+        successes: How many of those were a success.
+        failures: How many were a failure.
+        first_seen: When the first was.
+        last_seen: When the latest was.
+    """
+
+    id: str
+    name: str | None
+    contact_type: ContactType
+    interactions: int
+    successes: int
+    failures: int
+    first_seen: datetime
+    last_seen: datetime
+
+
+@dataclass(slots=True, repr=False)
+class ContactList(Record):
+    """The answer to `contacts`.
+
+    Attributes:
+        contacts: The contacts.
+    """
+
+    contacts: list[Contact]
+
+
+@dataclass(slots=True, repr=False)
 class ContextBlock(Record):
     """The answer to `context`.
 
     Attributes:
         text: The block. It is empty when there is nothing to say.
         memories: The memories in it, in order.
+        pending_reviews: How many reviews wait for the person, counted up to 100.
         tokens: Its estimated size in tokens.
         notices: Anything the caller should know, such as that no model was available.
     """
 
     text: str
     memories: list[Memory]
+    pending_reviews: int
     tokens: int
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Encoded(Record):
+    """The answer to `encode`.
+
+    Attributes:
+        turns: The turns that were added.
+        derived: What became of each thing that the person said.
+        notices: Anything the caller should know, such as that no model was available.
+    """
+
+    turns: list[Memory]
+    derived: list[Remembered]
+    notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Entity(Record):
+    """Something that memories speak of. It exists for as long as one of them holds.
+
+    Attributes:
+        name: Its canonical name.
+        entity_type: What sort of thing it is.
+        aliases: Its other names.
+        mentions: How many current memories speak of it.
+    """
+
+    name: str
+    entity_type: EntityType
+    aliases: list[str]
+    mentions: int
+
+
+@dataclass(slots=True, repr=False)
+class EntityList(Record):
+    """The answer to `entities`.
+
+    Attributes:
+        entities: The entities.
+    """
+
+    entities: list[Entity]
 
 
 @dataclass(slots=True, repr=False)
@@ -213,6 +607,7 @@ class Filter(Record):
 
     Attributes:
         kinds: Any of these kinds.
+        forms: Any of these forms.
         layers: Any of these layers.
         statuses: Any of these statuses.
         sources: Any of these sources.
@@ -232,6 +627,7 @@ class Filter(Record):
 
     _: KW_ONLY
     kinds: Sequence[Kind] | None = None
+    forms: Sequence[Form] | None = None
     layers: Sequence[Layer] | None = None
     statuses: Sequence[Status] | None = None
     sources: Sequence[Source] | None = None
@@ -256,6 +652,8 @@ class Hit(Record):
         score: Orders the hits of one recall. It is the sum of `why`.
         why: What each signal added, largest first.
         relevant: Whether it bears on the query, rather than being merely the nearest there is.
+        outdated: Whether it is a turn that says something since superseded, corrected or ended.
+        unconfirmed: Whether it, or something that the turn says, waits for the person's review.
         passage: The part that matched, when the text is long.
     """
 
@@ -263,6 +661,8 @@ class Hit(Record):
     score: float
     why: list[Reason]
     relevant: bool
+    outdated: bool
+    unconfirmed: bool
     passage: str | None
 
 
@@ -274,13 +674,98 @@ class Ingested(Record):
         stored: Turns that were added.
         duplicates: Turns that were already there.
         skipped: Turns that held nothing but Brain's own context block.
+        derived: Memories that were derived from the turns.
+        reviews: How many of those wait for review.
         notices: Anything the caller should know, such as that no model was available.
     """
 
     stored: int
     duplicates: int
     skipped: int
+    derived: int
+    reviews: int
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Interaction(Record):
+    """One dealing with a contact.
+
+    Attributes:
+        contact: The contact's id.
+        outcome: How it turned out.
+        memory: The contact's turn, or the notes. Its `valid_from` is when it was.
+    """
+
+    contact: str
+    outcome: TaskOutcome | None
+    memory: Memory
+
+
+@dataclass(slots=True, repr=False)
+class InteractionList(Record):
+    """The answer to `interactions`.
+
+    Attributes:
+        interactions: The interactions.
+    """
+
+    interactions: list[Interaction]
+
+
+@dataclass(slots=True, repr=False)
+class Loop(Record):
+    """Something that remains to be done or decided.
+
+    Attributes:
+        id: The id of `memory`.
+        memory: Its words, project and evidence. The memory ends when the loop is closed.
+        state: Where it stands.
+        due: The last moment at which it is on time.
+        overdue: Whether that has passed while it is not closed.
+        person: Who it is for, or with.
+        decision: Whether it is a decision to make.
+        completion_review: The id of the review that proposes completing it.
+        history: Every step, from its opening on.
+    """
+
+    id: str
+    memory: Memory
+    state: LoopState
+    due: datetime | None
+    overdue: bool
+    person: str | None
+    decision: bool
+    completion_review: str | None
+    history: list[LoopStep]
+
+
+@dataclass(slots=True, repr=False)
+class LoopList(Record):
+    """The answer to `loops`.
+
+    Attributes:
+        loops: The loops.
+    """
+
+    loops: list[Loop]
+
+
+@dataclass(slots=True, repr=False)
+class LoopStep(Record):
+    """One step in a loop's history.
+
+    Attributes:
+        at: When it was taken.
+        state: The state after it.
+        due: The due time after it.
+        note: What was said of it.
+    """
+
+    at: datetime
+    state: LoopState
+    due: datetime | None
+    note: str | None
 
 
 @dataclass(slots=True, repr=False)
@@ -290,11 +775,27 @@ class Maintained(Record):
     Attributes:
         embedded: Memories that were given vectors.
         pending_vectors: Memories that still have none.
+        expired: Memories of the `now` layer that were put away as expired.
+        stale_loops: Loops that were marked stale.
+        merged: Memories that were merged into another that says the same.
+        observations: Observations that were made or strengthened.
+        profiles: Profiles that were written anew.
+        extracted: Memories that the chat model found in turns.
+        summaries: Conversations that the chat model summarized.
+        finished: False if time ran out. The next call goes on from there.
         notices: Anything the caller should know, such as that no model was available.
     """
 
     embedded: int
     pending_vectors: int
+    expired: int
+    stale_loops: int
+    merged: int
+    observations: int
+    profiles: int
+    extracted: int
+    summaries: int
+    finished: bool
     notices: list[str]
 
 
@@ -309,6 +810,8 @@ class Memory(Record):
         tags: The host's labels.
         metadata: The host's own data.
         kind: What sort of thing it is.
+        form: The part it plays in the record.
+        claims: What it was understood to assert.
         project: The project it belongs to.
         domain: The area of life it belongs to, such as `health`.
         circumstances: What was going on at the time, such as "ordered for a guest".
@@ -334,7 +837,8 @@ class Memory(Record):
         retraction_reason: Why it was retracted.
         supersedes: The id of the memory it replaced.
         superseded_by: The id of the memory that replaced it.
-        disputes: The id of the `told` memory it goes against.
+        disputes: The id of a memory that it conflicts with.
+        review: Why it waits for the person. Until they answer, it is unconfirmed.
         key: The slot it fills. A key has one current value.
         access_count: How often it was recalled.
         last_accessed_at: When that last happened.
@@ -348,6 +852,8 @@ class Memory(Record):
     tags: list[str]
     metadata: dict[str, Any]
     kind: Kind
+    form: Form
+    claims: list[Claim]
     project: str | None
     domain: str | None
     circumstances: str | None
@@ -374,11 +880,27 @@ class Memory(Record):
     supersedes: str | None
     superseded_by: str | None
     disputes: str | None
+    review: WriteRule | None
     key: str | None
     access_count: int
     last_accessed_at: datetime | None
     activation: float
     privacy: Privacy
+
+
+@dataclass(slots=True, repr=False)
+class Neighborhood(Record):
+    """The answer to `neighbors`.
+
+    Attributes:
+        entity: The entity that was asked about.
+        relations: The relations, the nearest first.
+        facts: The memories about it that relate it to nothing, the newest first.
+    """
+
+    entity: Entity
+    relations: list[Relation]
+    facts: list[Memory]
 
 
 @dataclass(slots=True, repr=False)
@@ -393,6 +915,23 @@ class OneMemory(Record):
 
 
 @dataclass(slots=True, repr=False)
+class OpenedLoop(Record):
+    """The answer to `open_loop`.
+
+    Attributes:
+        outcome: What the write did.
+        rule: The write policy rule that decided it.
+        item: The new loop, or the one that was restated.
+        notices: Anything the caller should know, such as that no model was available.
+    """
+
+    outcome: Outcome
+    rule: WriteRule
+    item: Loop
+    notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
 class Page(Record):
     """The answer to `list`.
 
@@ -403,6 +942,53 @@ class Page(Record):
 
     memories: list[Memory]
     next: str | None
+
+
+@dataclass(slots=True, repr=False)
+class Procedure(Record):
+    """A way to do something, and how well it has worked.
+
+    Attributes:
+        id: The id of `memory`.
+        memory: Its words and evidence.
+        steps: Its steps, in order.
+        successes: How many attempts worked.
+        failures: How many did not.
+        attempts: The last 20 attempts, oldest first.
+    """
+
+    id: str
+    memory: Memory
+    steps: list[str]
+    successes: int
+    failures: int
+    attempts: list[Attempt]
+
+
+@dataclass(slots=True, repr=False)
+class ProcedureList(Record):
+    """The answer to `procedures`.
+
+    Attributes:
+        procedures: The procedures.
+    """
+
+    procedures: list[Procedure]
+
+
+@dataclass(slots=True, repr=False)
+class Profile(Record):
+    """The answer to `profile`.
+
+    Attributes:
+        contact: The dealings with them, if there have been any.
+        traits: What holds of them now, the surest first. Nothing that waits for review is here.
+        summary: What `maintain` last wrote of them, while all that it cites still holds.
+    """
+
+    contact: Contact | None
+    traits: list[Trait]
+    summary: Memory | None
 
 
 @dataclass(slots=True, repr=False)
@@ -449,20 +1035,108 @@ class Recalled(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Relation(Record):
+    """An edge of the graph. It holds for as long as its memory does.
+
+    Attributes:
+        subject: The canonical name of the entity that it is from.
+        attribute: Its type, such as `employer`.
+        object: The canonical name of the entity that it is to.
+        tense: `past` for something that happened or once held.
+        memory: The memory that says so, which gives its dates and its evidence.
+    """
+
+    subject: str
+    attribute: str
+    object: str
+    tense: Tense
+    memory: Memory
+
+
+@dataclass(slots=True, repr=False)
 class Remembered(Record):
     """The answer to `remember`.
 
     Attributes:
         outcome: What the write did.
-        rule: The name of the write policy rule that decided it.
+        rule: The write policy rule that decided it.
         memory: The new memory, or the one that was restated.
         notices: Anything the caller should know, such as that no model was available.
     """
 
     outcome: Outcome
-    rule: str
+    rule: WriteRule
     memory: Memory
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Review(Record):
+    """One question for the person.
+
+    Attributes:
+        id: The id of `memory`, by which it is resolved.
+        rule: Why it was raised.
+        memory: The memory in question.
+        others: The other side: what it goes against or would replace, or the loop it would
+            complete.
+        evidence: The memories that either side cites.
+        raised_at: When it was raised.
+        resolution: The person's answer, once there is one.
+        note: What they said of it.
+        resolved_at: When they answered.
+    """
+
+    id: str
+    rule: WriteRule
+    memory: Memory
+    others: list[Memory]
+    evidence: list[Memory]
+    raised_at: datetime
+    resolution: Resolution | None
+    note: str | None
+    resolved_at: datetime | None
+
+
+@dataclass(slots=True, repr=False)
+class ReviewQueue(Record):
+    """The answer to `reviews`.
+
+    Attributes:
+        items: The reviews.
+        pending: How many wait, on all pages.
+        next: The cursor for the next page, when there is one.
+    """
+
+    items: list[Review]
+    pending: int
+    next: str | None
+
+
+@dataclass(slots=True, repr=False)
+class Settings(Record):
+    """The settings that a file keeps, for every process that opens it.
+
+    Attributes:
+        strict: Whether the write policy is the strict one.
+        attributes: The attributes that hosts have declared.
+    """
+
+    strict: bool
+    attributes: list[Attribute]
+
+
+@dataclass(slots=True, repr=False)
+class Settled(Record):
+    """The answer to `resolve` and to `correct`.
+
+    Attributes:
+        memory: The memory in question, as it now stands.
+        replacement: What became of the person's own `text`, if they gave one.
+    """
+
+    memory: Memory
+    replacement: Remembered | None
 
 
 @dataclass(slots=True, repr=False)
@@ -501,6 +1175,34 @@ class TimeRange(Record):
 
     start: datetime
     end: datetime
+
+
+@dataclass(slots=True, repr=False)
+class Trait(Record):
+    """One lasting thing about someone.
+
+    Attributes:
+        attribute: The property, such as `employer`, `likes` or `habit`.
+        qualifier: Where or when it applies.
+        value: Its value.
+        negated: Whether the value is denied, as in a dislike.
+        text: The words of the memory that it is from.
+        kind: That memory's kind.
+        layer: That memory's layer.
+        confidence: From 0 to 1. It starts at the memory's own, and rises each time that is
+            restated.
+        evidence: That memory, and then what it cites.
+    """
+
+    attribute: str
+    qualifier: str | None
+    value: str
+    negated: bool
+    text: str
+    kind: Kind
+    layer: Layer
+    confidence: float
+    evidence: list[Evidence]
 
 
 @dataclass(slots=True, repr=False)

@@ -11,7 +11,8 @@ extension Store {
     ///   - brain: The brain to write to, made on first use. The default is `self`.
     ///   - layer: The default is `told`, or `learned` when there is an `agent` or the `source` is
     ///     not `manual`.
-    ///   - kind: The default is `semantic`, or `contextual` in the `now` layer.
+    ///   - kind: The default is read from the text, or is `contextual` in the `now` layer. A
+    ///     `commitment` is an open loop.
     ///   - key: A slot with one current value per brain and project. A new value supersedes the
     ///     old.
     ///   - supersedes: The id of the memory that this replaces.
@@ -19,7 +20,8 @@ extension Store {
     ///   - validUntil: When it stops holding. In the `now` layer the default is a day after
     ///     `validFrom`.
     ///   - privacy: The default is `private`, or that of the memory it replaces if stricter.
-    ///   - domain: Its area of life. `health` and `finance` are always at least `sensitive`.
+    ///   - domain: Its area of life. `health` and `finance` are detected, and are always at least
+    ///     `sensitive`.
     ///   - sourceId: Its id in the system it came from. The same id and text again write nothing.
     ///   - title: A short heading, searched with the text.
     ///   - tags: Labels, searched with the text and usable in filters.
@@ -38,7 +40,11 @@ extension Store {
     ///   - timeZone: The speaker's time zone, such as `Asia/Tokyo`.
     ///   - confidence: From 0 to 1. The default depends on the source.
     ///   - importance: From 0 to 1. The default depends on the kind.
+    ///   - claims: All that the text asserts, in place of what Brain would read in it. With an
+    ///     empty list it conflicts with nothing.
+    ///   - steps: The steps of a procedure. They are added to the text as a numbered list.
     ///   - deferEmbedding: Return as soon as the text is durable, and embed it afterwards.
+    ///   - dryRun: Say what would happen, and by which rule, but store nothing.
     @discardableResult
     public func remember(
         _ text: String,
@@ -68,7 +74,10 @@ extension Store {
         timeZone: String? = nil,
         confidence: Double? = nil,
         importance: Double? = nil,
-        deferEmbedding: Bool? = nil
+        claims: [Claim]? = nil,
+        steps: [String]? = nil,
+        deferEmbedding: Bool? = nil,
+        dryRun: Bool? = nil
     ) async throws -> Remembered {
         var _request = Request()
         _request.set("text", text)
@@ -98,12 +107,71 @@ extension Store {
         _request.set("time_zone", timeZone)
         _request.set("confidence", confidence)
         _request.set("importance", importance)
+        _request.set("claims", claims)
+        _request.set("steps", steps)
         _request.set("defer_embedding", deferEmbedding)
+        _request.set("dry_run", dryRun)
         return try await call("remember", _request)
     }
 
-    /// Stores conversation turns in the `learned` layer, all or none. Turns that are already there
-    /// are counted and left alone.
+    /// Stores one exchange as evidence, and derives `learned` memories from what the person said in
+    /// it. Each quotes its words, and goes through the write policy.
+    ///
+    /// - Parameters:
+    ///   - prompt: What the person said. Memories are derived from this alone.
+    ///   - response: What the agent answered. It may be empty.
+    ///   - user: The person's id, which makes them a contact.
+    ///   - name: What to call them.
+    ///   - agent: The agent's id, which makes it a contact.
+    ///   - project: The project it belongs to.
+    ///   - brain: The brain to write to, made on first use. The default is `user`, or else `self`.
+    ///   - session: The conversation it belongs to.
+    ///   - sourceId: Its id in the source. The same id and words again write nothing.
+    ///   - at: When it was said. The default is now.
+    ///   - outcome: How it turned out.
+    ///   - privacy: The default is `private`.
+    ///   - timeZone: The person's time zone, such as `Asia/Tokyo`.
+    ///   - deferEmbedding: Return as soon as the text is durable, and embed it afterwards.
+    ///   - dryRun: Say what would happen, and by which rules, but store nothing.
+    @discardableResult
+    public func encode(
+        _ prompt: String,
+        response: String,
+        user: String? = nil,
+        name: String? = nil,
+        agent: String? = nil,
+        project: String? = nil,
+        brain: String? = nil,
+        session: String? = nil,
+        sourceId: String? = nil,
+        at: Date? = nil,
+        outcome: TaskOutcome? = nil,
+        privacy: Privacy? = nil,
+        timeZone: String? = nil,
+        deferEmbedding: Bool? = nil,
+        dryRun: Bool? = nil
+    ) async throws -> Encoded {
+        var _request = Request()
+        _request.set("prompt", prompt)
+        _request.set("response", response)
+        _request.set("user", user)
+        _request.set("name", name)
+        _request.set("agent", agent)
+        _request.set("project", project)
+        _request.set("brain", brain)
+        _request.set("session", session)
+        _request.set("source_id", sourceId)
+        _request.set("at", at)
+        _request.set("outcome", outcome)
+        _request.set("privacy", privacy)
+        _request.set("time_zone", timeZone)
+        _request.set("defer_embedding", deferEmbedding)
+        _request.set("dry_run", dryRun)
+        return try await call("encode", _request)
+    }
+
+    /// Stores conversation turns, all or none, and derives memories from them as `encode` does.
+    /// Turns that are already there are counted and left alone.
     ///
     /// - Parameters:
     ///   - turns: The turns, in the order they were said.
@@ -114,7 +182,9 @@ extension Store {
     ///   - tags: Labels for every turn.
     ///   - agent: The agent that captured them.
     ///   - timeZone: The speakers' time zone, such as `Asia/Tokyo`.
+    ///   - derive: Whether to derive memories from what people said. The default is yes.
     ///   - deferEmbedding: Return as soon as the text is durable, and embed it afterwards.
+    ///   - dryRun: Count what would happen, but store nothing.
     @discardableResult
     public func ingest(
         _ turns: [Turn],
@@ -125,7 +195,9 @@ extension Store {
         tags: [String]? = nil,
         agent: String? = nil,
         timeZone: String? = nil,
-        deferEmbedding: Bool? = nil
+        derive: Bool? = nil,
+        deferEmbedding: Bool? = nil,
+        dryRun: Bool? = nil
     ) async throws -> Ingested {
         var _request = Request()
         _request.set("turns", turns)
@@ -136,7 +208,9 @@ extension Store {
         _request.set("tags", tags)
         _request.set("agent", agent)
         _request.set("time_zone", timeZone)
+        _request.set("derive", derive)
         _request.set("defer_embedding", deferEmbedding)
+        _request.set("dry_run", dryRun)
         return try await call("ingest", _request)
     }
 
@@ -315,6 +389,450 @@ extension Store {
         return try await call("history", _request)
     }
 
+    /// Lists what waits for the person, each with both sides and their evidence.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain whose queue it is. The default is `self`.
+    ///   - limit: The page's size. The default is 100.
+    ///   - cursor: The `next` of the page before.
+    ///   - includeResolved: Also list the reviews that the person has resolved.
+    public func reviews(
+        brain: String? = nil,
+        limit: Int? = nil,
+        cursor: String? = nil,
+        includeResolved: Bool? = nil
+    ) async throws -> ReviewQueue {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("limit", limit)
+        _request.set("cursor", cursor)
+        _request.set("include_resolved", includeResolved)
+        return try await call("reviews", _request)
+    }
+
+    /// Answers a review as the person: accept, reject, edit or keep both.
+    ///
+    /// - Parameters:
+    ///   - id: The review's id.
+    ///   - resolution: The answer.
+    ///   - text: For `edit`, what the memory should have said.
+    ///   - note: Why, for the record.
+    @discardableResult
+    public func resolve(
+        _ id: String,
+        resolution: Resolution,
+        text: String? = nil,
+        note: String? = nil
+    ) async throws -> Settled {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("resolution", resolution)
+        _request.set("text", text)
+        _request.set("note", note)
+        return try await call("resolve", _request)
+    }
+
+    /// Moves a `learned` memory to `told`, as the person.
+    ///
+    /// - Parameters:
+    ///   - id: The memory's id.
+    @discardableResult
+    public func confirm(
+        _ id: String
+    ) async throws -> OneMemory {
+        var _request = Request()
+        _request.set("id", id)
+        return try await call("confirm", _request)
+    }
+
+    /// Retracts a memory as the person, records why, and stops the same evidence from teaching it
+    /// again.
+    ///
+    /// - Parameters:
+    ///   - id: The memory's id.
+    ///   - reason: Why, such as "that salmon was for our guests".
+    ///   - text: What is true instead. It is remembered as `told`.
+    @discardableResult
+    public func correct(
+        _ id: String,
+        reason: String,
+        text: String? = nil
+    ) async throws -> Settled {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("reason", reason)
+        _request.set("text", text)
+        return try await call("correct", _request)
+    }
+
+    /// Lists the people, places and things that current memories speak of.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - name: Only those with this in one of their names.
+    ///   - entityType: Only those of this sort.
+    ///   - limit: The most to return. The default is 100.
+    public func entities(
+        brain: String? = nil,
+        project: String? = nil,
+        name: String? = nil,
+        entityType: EntityType? = nil,
+        limit: Int? = nil
+    ) async throws -> EntityList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("name", name)
+        _request.set("entity_type", entityType)
+        _request.set("limit", limit)
+        return try await call("entities", _request)
+    }
+
+    /// Returns an entity with its relations and what else is known of it.
+    ///
+    /// - Parameters:
+    ///   - name: Any of its names. `I` is the brain's own person.
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - depth: How many relations away to go, up to 6. The default is 1.
+    ///   - attribute: Follow only relations of this type.
+    ///   - asOf: Read the graph as it was true at this time.
+    ///   - limit: The most relations, and the most facts, to return. The default is 100.
+    public func neighbors(
+        _ name: String,
+        brain: String? = nil,
+        project: String? = nil,
+        depth: Int? = nil,
+        attribute: String? = nil,
+        asOf: Date? = nil,
+        limit: Int? = nil
+    ) async throws -> Neighborhood {
+        var _request = Request()
+        _request.set("name", name)
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("depth", depth)
+        _request.set("attribute", attribute)
+        _request.set("as_of", asOf)
+        _request.set("limit", limit)
+        return try await call("neighbors", _request)
+    }
+
+    /// Finds the shortest chain of relations between two entities.
+    ///
+    /// - Parameters:
+    ///   - start: Any name of the first.
+    ///   - end: Any name of the second.
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - depth: The most relations in the chain, up to 6. The default is 4.
+    ///   - asOf: Read the graph as it was true at this time.
+    public func findPath(
+        _ start: String,
+        end: String,
+        brain: String? = nil,
+        project: String? = nil,
+        depth: Int? = nil,
+        asOf: Date? = nil
+    ) async throws -> Chain {
+        var _request = Request()
+        _request.set("start", start)
+        _request.set("end", end)
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("depth", depth)
+        _request.set("as_of", asOf)
+        return try await call("find_path", _request)
+    }
+
+    /// Makes one name an alias of another, by remembering that they are the same.
+    ///
+    /// - Parameters:
+    ///   - alias: The name that becomes an alias. No memory needs to have used it yet.
+    ///   - name: The entity that it belongs to.
+    ///   - brain: The brain to write to. The default is `self`.
+    @discardableResult
+    public func mergeEntities(
+        _ alias: String,
+        name: String,
+        brain: String? = nil
+    ) async throws -> OneMemory {
+        var _request = Request()
+        _request.set("alias", alias)
+        _request.set("name", name)
+        _request.set("brain", brain)
+        return try await call("merge_entities", _request)
+    }
+
+    /// Parts an alias, or some memories, from an entity. What the mix-up superseded holds again.
+    /// The answer is the memories that changed.
+    ///
+    /// - Parameters:
+    ///   - name: The entity.
+    ///   - other: The name of the one to part from it: one of its aliases, or a new name.
+    ///   - brain: The brain to write to. The default is `self`.
+    ///   - memories: The ids of the memories that say `name` and mean `other`.
+    @discardableResult
+    public func splitEntity(
+        _ name: String,
+        other: String,
+        brain: String? = nil,
+        memories: [String]? = nil
+    ) async throws -> Page {
+        var _request = Request()
+        _request.set("name", name)
+        _request.set("other", other)
+        _request.set("brain", brain)
+        _request.set("memories", memories)
+        return try await call("split_entity", _request)
+    }
+
+    /// Records something that remains to be done or decided.
+    ///
+    /// - Parameters:
+    ///   - text: What is to be done or decided.
+    ///   - brain: The brain to write to, made on first use. The default is `self`.
+    ///   - due: The default is the deadline in the text.
+    ///   - person: Who it is for, or with. The default is read from the text.
+    ///   - decision: Whether it is a decision to make. The default is read from the text.
+    ///   - project: The project it belongs to.
+    ///   - agent: The agent opening it, which makes it `learned`.
+    ///   - sourceId: Its id in the system it came from. The same id and text again write nothing.
+    ///   - saidAt: When it was said, which is what "Thursday" is counted from. The default is now.
+    ///   - timeZone: The speaker's time zone, such as `Asia/Tokyo`.
+    @discardableResult
+    public func openLoop(
+        _ text: String,
+        brain: String? = nil,
+        due: Date? = nil,
+        person: String? = nil,
+        decision: Bool? = nil,
+        project: String? = nil,
+        agent: String? = nil,
+        sourceId: String? = nil,
+        saidAt: Date? = nil,
+        timeZone: String? = nil
+    ) async throws -> OpenedLoop {
+        var _request = Request()
+        _request.set("text", text)
+        _request.set("brain", brain)
+        _request.set("due", due)
+        _request.set("person", person)
+        _request.set("decision", decision)
+        _request.set("project", project)
+        _request.set("agent", agent)
+        _request.set("source_id", sourceId)
+        _request.set("said_at", saidAt)
+        _request.set("time_zone", timeZone)
+        return try await call("open_loop", _request)
+    }
+
+    /// Changes a loop's state or due time, or adds a note to its history.
+    ///
+    /// - Parameters:
+    ///   - id: The loop's id.
+    ///   - state: Its new state.
+    ///   - due: Its new due time.
+    ///   - note: What happened, or what was decided.
+    @discardableResult
+    public func updateLoop(
+        _ id: String,
+        state: LoopState? = nil,
+        due: Date? = nil,
+        note: String? = nil
+    ) async throws -> Loop {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("state", state)
+        _request.set("due", due)
+        _request.set("note", note)
+        return try await call("update_loop", _request)
+    }
+
+    /// Lists loops, the soonest due first.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Only this project's loops and those with no project.
+    ///   - states: Any of these states. The default is all but `completed` and `cancelled`.
+    ///   - person: Only those for or with this person.
+    ///   - dueBefore: Only those due before this time.
+    ///   - limit: The most to return. The default is 100.
+    public func loops(
+        brain: String? = nil,
+        project: String? = nil,
+        states: [LoopState]? = nil,
+        person: String? = nil,
+        dueBefore: Date? = nil,
+        limit: Int? = nil
+    ) async throws -> LoopList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("states", states)
+        _request.set("person", person)
+        _request.set("due_before", dueBefore)
+        _request.set("limit", limit)
+        return try await call("loops", _request)
+    }
+
+    /// Lists procedures, with their steps and how they have worked.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Only this project's procedures and those with no project.
+    ///   - limit: The most to return. The default is 100.
+    public func procedures(
+        brain: String? = nil,
+        project: String? = nil,
+        limit: Int? = nil
+    ) async throws -> ProcedureList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("limit", limit)
+        return try await call("procedures", _request)
+    }
+
+    /// Records how following a procedure turned out.
+    ///
+    /// - Parameters:
+    ///   - id: The procedure's id.
+    ///   - outcome: How it turned out.
+    ///   - note: What happened.
+    @discardableResult
+    public func recordAttempt(
+        _ id: String,
+        outcome: TaskOutcome,
+        note: String? = nil
+    ) async throws -> Procedure {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("outcome", outcome)
+        _request.set("note", note)
+        return try await call("record_attempt", _request)
+    }
+
+    /// Records a dealing with a person or an agent.
+    ///
+    /// - Parameters:
+    ///   - contact: The contact's id.
+    ///   - name: What to call them. The default is the name last given.
+    ///   - contactType: The default is the type last given, or else `human`.
+    ///   - outcome: How it turned out.
+    ///   - notes: What it was about. Notes can be recalled.
+    ///   - brain: The brain to write to, made on first use. The default is `self`.
+    ///   - project: The project it belongs to.
+    ///   - agent: The agent that records it.
+    ///   - at: When it was. The default is now.
+    @discardableResult
+    public func interact(
+        _ contact: String,
+        name: String? = nil,
+        contactType: ContactType? = nil,
+        outcome: TaskOutcome? = nil,
+        notes: String? = nil,
+        brain: String? = nil,
+        project: String? = nil,
+        agent: String? = nil,
+        at: Date? = nil
+    ) async throws -> Interaction {
+        var _request = Request()
+        _request.set("contact", contact)
+        _request.set("name", name)
+        _request.set("contact_type", contactType)
+        _request.set("outcome", outcome)
+        _request.set("notes", notes)
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("agent", agent)
+        _request.set("at", at)
+        return try await call("interact", _request)
+    }
+
+    /// Lists the dealings with one contact.
+    ///
+    /// - Parameters:
+    ///   - contact: The contact's id.
+    ///   - brain: Read only this brain. The default is all of them.
+    ///   - limit: The most to return. The default is 100.
+    public func interactions(
+        _ contact: String,
+        brain: String? = nil,
+        limit: Int? = nil
+    ) async throws -> InteractionList {
+        var _request = Request()
+        _request.set("contact", contact)
+        _request.set("brain", brain)
+        _request.set("limit", limit)
+        return try await call("interactions", _request)
+    }
+
+    /// Lists the people and agents that have been dealt with.
+    ///
+    /// - Parameters:
+    ///   - brain: Read only this brain. The default is all of them.
+    ///   - contactType: Only those of this type.
+    ///   - limit: The most to return. The default is 100.
+    public func contacts(
+        brain: String? = nil,
+        contactType: ContactType? = nil,
+        limit: Int? = nil
+    ) async throws -> ContactList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("contact_type", contactType)
+        _request.set("limit", limit)
+        return try await call("contacts", _request)
+    }
+
+    /// Returns someone's traits, each with its evidence and confidence.
+    ///
+    /// - Parameters:
+    ///   - contact: A contact's id, or a name that memories use. A brain's name stands for its
+    ///     person.
+    ///   - brain: The brain to read. The default is the one named as the contact is, or else
+    ///     `self`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - limit: The most traits to return. The default is 100.
+    public func profile(
+        _ contact: String,
+        brain: String? = nil,
+        project: String? = nil,
+        limit: Int? = nil
+    ) async throws -> Profile {
+        var _request = Request()
+        _request.set("contact", contact)
+        _request.set("brain", brain)
+        _request.set("project", project)
+        _request.set("limit", limit)
+        return try await call("profile", _request)
+    }
+
+    /// Changes the settings that the file keeps.
+    ///
+    /// - Parameters:
+    ///   - strict: Whether clear changes, and the person's word on health and money, wait for
+    ///     review.
+    ///   - attributes: Attributes to declare. Each replaces any of the same name, for later writes.
+    @discardableResult
+    public func configure(
+        strict: Bool? = nil,
+        attributes: [Attribute]? = nil
+    ) async throws -> Settings {
+        var _request = Request()
+        _request.set("strict", strict)
+        _request.set("attributes", attributes)
+        return try await call("configure", _request)
+    }
+
+    /// Returns the settings that the file keeps.
+    public func settings() async throws -> Settings {
+        let _request = Request()
+        return try await call("settings", _request)
+    }
+
     /// Counts what the file holds.
     ///
     /// - Parameters:
@@ -327,20 +845,42 @@ extension Store {
         return try await call("stats", _request)
     }
 
-    /// Gives vectors to the memories that lack them.
+    /// Does the work that no write waits for, within a time limit. It is safe to repeat, and never
+    /// changes a `told` memory.
     ///
     /// - Parameters:
     ///   - brain: Maintain only this brain. The default is all of them.
     ///   - reembed: Let the default model replace vectors that another embedder made.
+    ///   - chores: Do only these. `merge` and `observe` are done together. The default is all.
+    ///   - maxSeconds: How long to go on. The batch in hand is finished first. The default is 60.
     @discardableResult
     public func maintain(
         brain: String? = nil,
-        reembed: Bool? = nil
+        reembed: Bool? = nil,
+        chores: [Chore]? = nil,
+        maxSeconds: Double? = nil
     ) async throws -> Maintained {
         var _request = Request()
         _request.set("brain", brain)
         _request.set("reembed", reembed)
+        _request.set("chores", chores)
+        _request.set("max_seconds", maxSeconds)
         return try await call("maintain", _request)
+    }
+
+    /// Lists what maintenance has done.
+    ///
+    /// - Parameters:
+    ///   - brain: Only this brain's entries. The default is all of them.
+    ///   - limit: The most to return. The default is 100.
+    public func activity(
+        brain: String? = nil,
+        limit: Int? = nil
+    ) async throws -> ActivityLog {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("limit", limit)
+        return try await call("activity", _request)
     }
 
     /// Rewrites the file without its unused space. Other processes may keep it open.

@@ -2,6 +2,68 @@
 
 import Foundation
 
+/// One of the jobs of `maintain`.
+public enum Chore: String, Codable, CaseIterable, Sendable {
+    /// Putting away what has expired.
+    case expire
+    /// Marking loops as stale.
+    case markStale = "mark_stale"
+    /// Having the chat model read turns.
+    case extract
+    /// Having the chat model summarize conversations.
+    case summarize
+    /// Merging restatements.
+    case merge
+    /// Turning repetition into observations.
+    case observe
+    /// Writing profiles.
+    case profile
+    /// Making vectors.
+    case embed
+}
+
+/// What a contact is.
+public enum ContactType: String, Codable, CaseIterable, Sendable {
+    /// A person.
+    case human
+    /// A program.
+    case agent
+}
+
+/// What sort of thing an entity is.
+public enum EntityType: String, Codable, CaseIterable, Sendable {
+    /// A human being.
+    case person
+    /// A company, school, team or club.
+    case organization
+    /// A city, country or other place.
+    case place
+    /// A project or a product.
+    case project
+    /// Anything else, or something whose sort is not known.
+    case thing
+}
+
+/// The part that a memory plays in the record.
+public enum Form: String, Codable, CaseIterable, Sendable {
+    /// A fact, preference or event that stands alone.
+    case statement
+    /// A message of a conversation, kept as evidence.
+    case turn
+    /// A rule for agents to follow from now on.
+    case instruction
+    /// Something to do or decide. `loops` gives its state.
+    case loop
+    /// A way to do something. `procedures` gives its steps.
+    case procedure
+    /// A dealing with a contact.
+    case interaction
+    /// A chat model's account of a conversation.
+    case summary
+    /// What `maintain` wrote of a person.
+    case profile
+}
+
 /// What sort of thing a memory is.
 public enum Kind: String, Codable, CaseIterable, Sendable {
     /// Something that happened.
@@ -28,6 +90,22 @@ public enum Layer: String, Codable, CaseIterable, Sendable {
     case learned
     /// True for the moment. It always expires.
     case now
+}
+
+/// Where an open loop stands.
+public enum LoopState: String, Codable, CaseIterable, Sendable {
+    /// It is there to be done.
+    case open
+    /// It waits on someone else.
+    case waiting
+    /// Something stands in its way.
+    case blocked
+    /// It is done.
+    case completed
+    /// It will not be done.
+    case cancelled
+    /// Nothing has happened to it for 30 days. Only `maintain` sets this.
+    case stale
 }
 
 /// How much work a recall does.
@@ -66,6 +144,18 @@ public enum Privacy: String, Codable, CaseIterable, Sendable {
     case secret
 }
 
+/// The person's answer to a review.
+public enum Resolution: String, Codable, CaseIterable, Sendable {
+    /// It is right. It becomes `told` and replaces the other side, or completes its loop.
+    case accept
+    /// It is wrong, and is retracted. A loop that it would have completed stays open.
+    case reject
+    /// It is retracted, and the person's own `text` is remembered in its place.
+    case edit
+    /// It becomes `told`, and the other side stays too.
+    case keepBoth = "keep_both"
+}
+
 /// How a memory reached Brain.
 public enum Source: String, Codable, CaseIterable, Sendable {
     /// Written on purpose.
@@ -86,12 +176,74 @@ public enum Status: String, Codable, CaseIterable, Sendable {
     case superseded
     /// Its confidence is low, or it waits for the person to confirm it.
     case uncertain
-    /// It goes against the person's word, and waits for the person to settle that.
+    /// It conflicts with another memory, and waits for the person to settle that.
     case disputed
-    /// Its `validUntil` has passed.
+    /// Its `validUntil` has passed, or it is a loop that was closed.
     case expired
     /// It was withdrawn as never true.
     case retracted
+}
+
+/// How an interaction, or an attempt at a procedure, turned out.
+public enum TaskOutcome: String, Codable, CaseIterable, Sendable {
+    /// It worked.
+    case success
+    /// It worked in part.
+    case partial
+    /// It did not work.
+    case failure
+    /// There was nothing to succeed or fail at.
+    case neutral
+}
+
+/// When a claim holds, seen from when it was said.
+public enum Tense: String, Codable, CaseIterable, Sendable {
+    /// It holds now.
+    case present
+    /// It happened, or it once held.
+    case past
+    /// It is planned, wanted or only possible.
+    case future
+}
+
+/// A rule of the write policy. The first that matches decides.
+public enum WriteRule: String, Codable, CaseIterable, Sendable {
+    /// Its `sourceId` and content were seen before.
+    case sameSource = "same_source"
+    /// The person has corrected what the same evidence taught.
+    case corrected
+    /// It urges something that is on record as stopped, such as a drug.
+    case reminderGuard = "reminder_guard"
+    /// It is in the `now` layer.
+    case transient
+    /// The person restates a guess, which becomes `told`.
+    case confirmation
+    /// Someone else restates a `told` memory.
+    case alreadyTold = "already_told"
+    /// It restates a current memory.
+    case restatement
+    /// It is not the person's word, and conflicts with what they told.
+    case againstTold = "against_told"
+    /// It is not the person's word, and is about health or money.
+    case guardedGuess = "guarded_guess"
+    /// It is a standing instruction that was found in a conversation.
+    case instruction
+    /// It is an env file, whose values are masked.
+    case envFile = "env_file"
+    /// A later version is already there.
+    case history
+    /// It names what it replaces, by id or by key.
+    case replacement
+    /// It clearly changes what a current memory says.
+    case change
+    /// It may conflict with a current memory.
+    case possibleConflict = "possible_conflict"
+    /// It is the person's word about health or money.
+    case guardedWord = "guarded_word"
+    /// Nothing else applies.
+    case new
+    /// It says that an open loop is done. It is stored, and the loop waits for the person.
+    case completion
 }
 
 /// What went wrong, for code to branch on.
@@ -118,6 +270,126 @@ public enum ErrorKind: String, Codable, CaseIterable, Sendable {
     case closed
     /// A fault in Brain itself.
     case `internal`
+}
+
+/// Something that maintenance did, or failed to do.
+public struct ActivityEntry: Codable, Hashable, Sendable {
+    /// When.
+    public var at: Date
+    /// In which brain.
+    public var brain: String
+    /// Which job.
+    public var chore: Chore
+    /// How many memories it wrote or changed.
+    public var count: Int
+    /// The ids of the first 20. Vectors are only counted.
+    public var memories: [String]
+    /// Why it failed.
+    public var error: String?
+
+    public init(
+        at: Date,
+        brain: String,
+        chore: Chore,
+        count: Int,
+        memories: [String],
+        error: String? = nil
+    ) {
+        self.at = at
+        self.brain = brain
+        self.chore = chore
+        self.count = count
+        self.memories = memories
+        self.error = error
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case at
+        case brain
+        case chore
+        case count
+        case memories
+        case error
+    }
+}
+
+/// The answer to `activity`.
+public struct ActivityLog: Codable, Hashable, Sendable {
+    /// The entries.
+    public var entries: [ActivityEntry]
+
+    public init(
+        entries: [ActivityEntry]
+    ) {
+        self.entries = entries
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case entries
+    }
+}
+
+/// One use of a procedure.
+public struct Attempt: Codable, Hashable, Sendable {
+    /// When it was recorded.
+    public var at: Date
+    /// How it turned out.
+    public var outcome: TaskOutcome
+    /// What was said of it.
+    public var note: String?
+
+    public init(
+        at: Date,
+        outcome: TaskOutcome,
+        note: String? = nil
+    ) {
+        self.at = at
+        self.outcome = outcome
+        self.note = note
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case at
+        case outcome
+        case note
+    }
+}
+
+/// A property that claims may give, and how its values behave.
+public struct Attribute: Codable, Hashable, Sendable {
+    /// Its name in claims.
+    public var name: String
+    /// Whether a subject can have several values at once. The default is no, so that a new value
+    /// replaces the old.
+    public var many: Bool?
+    /// Words that state it between a subject and a value, such as `is on call for`.
+    public var phrases: [String]?
+    /// The sort of thing that has it. The default is any.
+    public var subjectType: EntityType?
+    /// The sort of thing that its values are. With one, it is a relation in the graph.
+    public var valueType: EntityType?
+
+    public init(
+        name: String,
+        many: Bool? = nil,
+        phrases: [String]? = nil,
+        subjectType: EntityType? = nil,
+        valueType: EntityType? = nil
+    ) {
+        self.name = name
+        self.many = many
+        self.phrases = phrases
+        self.subjectType = subjectType
+        self.valueType = valueType
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case many
+        case phrases
+        case subjectType = "subject_type"
+        case valueType = "value_type"
+    }
 }
 
 /// Counts for one brain.
@@ -151,6 +423,78 @@ public struct BrainStats: Codable, Hashable, Sendable {
     }
 }
 
+/// The answer to `findPath`.
+public struct Chain: Codable, Hashable, Sendable {
+    /// Whether there is one.
+    public var found: Bool
+    /// The relations from the first entity to the second. Each may point either way.
+    public var relations: [Relation]
+
+    public init(
+        found: Bool,
+        relations: [Relation]
+    ) {
+        self.found = found
+        self.relations = relations
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case found
+        case relations
+    }
+}
+
+/// One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`.
+public struct Claim: Codable, Hashable, Sendable {
+    /// What it is about. `I` is the brain's own person.
+    public var subject: String
+    /// Which of the subject's properties it gives.
+    public var attribute: String
+    /// What that property is.
+    public var value: String
+    /// Where or when it applies, such as `work` for an email address.
+    public var qualifier: String?
+    /// Whether it denies the value. The default is no.
+    public var negated: Bool?
+    /// The default is `present`.
+    public var tense: Tense?
+    /// What sort of thing the subject is.
+    public var subjectType: EntityType?
+    /// What sort of thing the value is. With one, the claim is a relation in the graph.
+    public var valueType: EntityType?
+
+    public init(
+        subject: String,
+        attribute: String,
+        value: String,
+        qualifier: String? = nil,
+        negated: Bool? = nil,
+        tense: Tense? = nil,
+        subjectType: EntityType? = nil,
+        valueType: EntityType? = nil
+    ) {
+        self.subject = subject
+        self.attribute = attribute
+        self.value = value
+        self.qualifier = qualifier
+        self.negated = negated
+        self.tense = tense
+        self.subjectType = subjectType
+        self.valueType = valueType
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case subject
+        case attribute
+        case value
+        case qualifier
+        case negated
+        case tense
+        case subjectType = "subject_type"
+        case valueType = "value_type"
+    }
+}
+
 /// The answer to `compact`.
 public struct Compacted: Codable, Hashable, Sendable {
     /// The file's size before.
@@ -172,12 +516,81 @@ public struct Compacted: Codable, Hashable, Sendable {
     }
 }
 
+/// A person or an agent that has been dealt with.
+public struct Contact: Codable, Hashable, Identifiable, Sendable {
+    /// Their id.
+    public var id: String
+    /// What to call them.
+    public var name: String?
+    /// What they are.
+    public var contactType: ContactType
+    /// How many dealings there have been.
+    public var interactions: Int
+    /// How many of those were a success.
+    public var successes: Int
+    /// How many were a failure.
+    public var failures: Int
+    /// When the first was.
+    public var firstSeen: Date
+    /// When the latest was.
+    public var lastSeen: Date
+
+    public init(
+        id: String,
+        name: String? = nil,
+        contactType: ContactType,
+        interactions: Int,
+        successes: Int,
+        failures: Int,
+        firstSeen: Date,
+        lastSeen: Date
+    ) {
+        self.id = id
+        self.name = name
+        self.contactType = contactType
+        self.interactions = interactions
+        self.successes = successes
+        self.failures = failures
+        self.firstSeen = firstSeen
+        self.lastSeen = lastSeen
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case name
+        case contactType = "contact_type"
+        case interactions
+        case successes
+        case failures
+        case firstSeen = "first_seen"
+        case lastSeen = "last_seen"
+    }
+}
+
+/// The answer to `contacts`.
+public struct ContactList: Codable, Hashable, Sendable {
+    /// The contacts.
+    public var contacts: [Contact]
+
+    public init(
+        contacts: [Contact]
+    ) {
+        self.contacts = contacts
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case contacts
+    }
+}
+
 /// The answer to `context`.
 public struct ContextBlock: Codable, Hashable, Sendable {
     /// The block. It is empty when there is nothing to say.
     public var text: String
     /// The memories in it, in order.
     public var memories: [Memory]
+    /// How many reviews wait for the person, counted up to 100.
+    public var pendingReviews: Int
     /// Its estimated size in tokens.
     public var tokens: Int
     /// Anything the caller should know, such as that no model was available.
@@ -186,11 +599,13 @@ public struct ContextBlock: Codable, Hashable, Sendable {
     public init(
         text: String,
         memories: [Memory],
+        pendingReviews: Int,
         tokens: Int,
         notices: [String]
     ) {
         self.text = text
         self.memories = memories
+        self.pendingReviews = pendingReviews
         self.tokens = tokens
         self.notices = notices
     }
@@ -198,8 +613,82 @@ public struct ContextBlock: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case text
         case memories
+        case pendingReviews = "pending_reviews"
         case tokens
         case notices
+    }
+}
+
+/// The answer to `encode`.
+public struct Encoded: Codable, Hashable, Sendable {
+    /// The turns that were added.
+    public var turns: [Memory]
+    /// What became of each thing that the person said.
+    public var derived: [Remembered]
+    /// Anything the caller should know, such as that no model was available.
+    public var notices: [String]
+
+    public init(
+        turns: [Memory],
+        derived: [Remembered],
+        notices: [String]
+    ) {
+        self.turns = turns
+        self.derived = derived
+        self.notices = notices
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case turns
+        case derived
+        case notices
+    }
+}
+
+/// Something that memories speak of. It exists for as long as one of them holds.
+public struct Entity: Codable, Hashable, Sendable {
+    /// Its canonical name.
+    public var name: String
+    /// What sort of thing it is.
+    public var entityType: EntityType
+    /// Its other names.
+    public var aliases: [String]
+    /// How many current memories speak of it.
+    public var mentions: Int
+
+    public init(
+        name: String,
+        entityType: EntityType,
+        aliases: [String],
+        mentions: Int
+    ) {
+        self.name = name
+        self.entityType = entityType
+        self.aliases = aliases
+        self.mentions = mentions
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case entityType = "entity_type"
+        case aliases
+        case mentions
+    }
+}
+
+/// The answer to `entities`.
+public struct EntityList: Codable, Hashable, Sendable {
+    /// The entities.
+    public var entities: [Entity]
+
+    public init(
+        entities: [Entity]
+    ) {
+        self.entities = entities
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case entities
     }
 }
 
@@ -228,6 +717,8 @@ public struct Evidence: Codable, Hashable, Sendable {
 public struct Filter: Codable, Hashable, Sendable {
     /// Any of these kinds.
     public var kinds: [Kind]?
+    /// Any of these forms.
+    public var forms: [Form]?
     /// Any of these layers.
     public var layers: [Layer]?
     /// Any of these statuses.
@@ -259,6 +750,7 @@ public struct Filter: Codable, Hashable, Sendable {
 
     public init(
         kinds: [Kind]? = nil,
+        forms: [Form]? = nil,
         layers: [Layer]? = nil,
         statuses: [Status]? = nil,
         sources: [Source]? = nil,
@@ -274,6 +766,7 @@ public struct Filter: Codable, Hashable, Sendable {
         metadata: [String: JSONValue]? = nil
     ) {
         self.kinds = kinds
+        self.forms = forms
         self.layers = layers
         self.statuses = statuses
         self.sources = sources
@@ -291,6 +784,7 @@ public struct Filter: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case kinds
+        case forms
         case layers
         case statuses
         case sources
@@ -317,6 +811,10 @@ public struct Hit: Codable, Hashable, Sendable {
     public var why: [Reason]
     /// Whether it bears on the query, rather than being merely the nearest there is.
     public var relevant: Bool
+    /// Whether it is a turn that says something since superseded, corrected or ended.
+    public var outdated: Bool
+    /// Whether it, or something that the turn says, waits for the person's review.
+    public var unconfirmed: Bool
     /// The part that matched, when the text is long.
     public var passage: String?
 
@@ -325,12 +823,16 @@ public struct Hit: Codable, Hashable, Sendable {
         score: Double,
         why: [Reason],
         relevant: Bool,
+        outdated: Bool,
+        unconfirmed: Bool,
         passage: String? = nil
     ) {
         self.memory = memory
         self.score = score
         self.why = why
         self.relevant = relevant
+        self.outdated = outdated
+        self.unconfirmed = unconfirmed
         self.passage = passage
     }
 
@@ -339,6 +841,8 @@ public struct Hit: Codable, Hashable, Sendable {
         case score
         case why
         case relevant
+        case outdated
+        case unconfirmed
         case passage
     }
 }
@@ -351,6 +855,10 @@ public struct Ingested: Codable, Hashable, Sendable {
     public var duplicates: Int
     /// Turns that held nothing but Brain's own context block.
     public var skipped: Int
+    /// Memories that were derived from the turns.
+    public var derived: Int
+    /// How many of those wait for review.
+    public var reviews: Int
     /// Anything the caller should know, such as that no model was available.
     public var notices: [String]
 
@@ -358,11 +866,15 @@ public struct Ingested: Codable, Hashable, Sendable {
         stored: Int,
         duplicates: Int,
         skipped: Int,
+        derived: Int,
+        reviews: Int,
         notices: [String]
     ) {
         self.stored = stored
         self.duplicates = duplicates
         self.skipped = skipped
+        self.derived = derived
+        self.reviews = reviews
         self.notices = notices
     }
 
@@ -370,7 +882,154 @@ public struct Ingested: Codable, Hashable, Sendable {
         case stored
         case duplicates
         case skipped
+        case derived
+        case reviews
         case notices
+    }
+}
+
+/// One dealing with a contact.
+public struct Interaction: Codable, Hashable, Sendable {
+    /// The contact's id.
+    public var contact: String
+    /// How it turned out.
+    public var outcome: TaskOutcome?
+    /// The contact's turn, or the notes. Its `validFrom` is when it was.
+    public var memory: Memory
+
+    public init(
+        contact: String,
+        outcome: TaskOutcome? = nil,
+        memory: Memory
+    ) {
+        self.contact = contact
+        self.outcome = outcome
+        self.memory = memory
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case contact
+        case outcome
+        case memory
+    }
+}
+
+/// The answer to `interactions`.
+public struct InteractionList: Codable, Hashable, Sendable {
+    /// The interactions.
+    public var interactions: [Interaction]
+
+    public init(
+        interactions: [Interaction]
+    ) {
+        self.interactions = interactions
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case interactions
+    }
+}
+
+/// Something that remains to be done or decided.
+public struct Loop: Codable, Hashable, Identifiable, Sendable {
+    /// The id of `memory`.
+    public var id: String
+    /// Its words, project and evidence. The memory ends when the loop is closed.
+    public var memory: Memory
+    /// Where it stands.
+    public var state: LoopState
+    /// The last moment at which it is on time.
+    public var due: Date?
+    /// Whether that has passed while it is not closed.
+    public var overdue: Bool
+    /// Who it is for, or with.
+    public var person: String?
+    /// Whether it is a decision to make.
+    public var decision: Bool
+    /// The id of the review that proposes completing it.
+    public var completionReview: String?
+    /// Every step, from its opening on.
+    public var history: [LoopStep]
+
+    public init(
+        id: String,
+        memory: Memory,
+        state: LoopState,
+        due: Date? = nil,
+        overdue: Bool,
+        person: String? = nil,
+        decision: Bool,
+        completionReview: String? = nil,
+        history: [LoopStep]
+    ) {
+        self.id = id
+        self.memory = memory
+        self.state = state
+        self.due = due
+        self.overdue = overdue
+        self.person = person
+        self.decision = decision
+        self.completionReview = completionReview
+        self.history = history
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case memory
+        case state
+        case due
+        case overdue
+        case person
+        case decision
+        case completionReview = "completion_review"
+        case history
+    }
+}
+
+/// The answer to `loops`.
+public struct LoopList: Codable, Hashable, Sendable {
+    /// The loops.
+    public var loops: [Loop]
+
+    public init(
+        loops: [Loop]
+    ) {
+        self.loops = loops
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case loops
+    }
+}
+
+/// One step in a loop's history.
+public struct LoopStep: Codable, Hashable, Sendable {
+    /// When it was taken.
+    public var at: Date
+    /// The state after it.
+    public var state: LoopState
+    /// The due time after it.
+    public var due: Date?
+    /// What was said of it.
+    public var note: String?
+
+    public init(
+        at: Date,
+        state: LoopState,
+        due: Date? = nil,
+        note: String? = nil
+    ) {
+        self.at = at
+        self.state = state
+        self.due = due
+        self.note = note
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case at
+        case state
+        case due
+        case note
     }
 }
 
@@ -380,22 +1039,62 @@ public struct Maintained: Codable, Hashable, Sendable {
     public var embedded: Int
     /// Memories that still have none.
     public var pendingVectors: Int
+    /// Memories of the `now` layer that were put away as expired.
+    public var expired: Int
+    /// Loops that were marked stale.
+    public var staleLoops: Int
+    /// Memories that were merged into another that says the same.
+    public var merged: Int
+    /// Observations that were made or strengthened.
+    public var observations: Int
+    /// Profiles that were written anew.
+    public var profiles: Int
+    /// Memories that the chat model found in turns.
+    public var extracted: Int
+    /// Conversations that the chat model summarized.
+    public var summaries: Int
+    /// False if time ran out. The next call goes on from there.
+    public var finished: Bool
     /// Anything the caller should know, such as that no model was available.
     public var notices: [String]
 
     public init(
         embedded: Int,
         pendingVectors: Int,
+        expired: Int,
+        staleLoops: Int,
+        merged: Int,
+        observations: Int,
+        profiles: Int,
+        extracted: Int,
+        summaries: Int,
+        finished: Bool,
         notices: [String]
     ) {
         self.embedded = embedded
         self.pendingVectors = pendingVectors
+        self.expired = expired
+        self.staleLoops = staleLoops
+        self.merged = merged
+        self.observations = observations
+        self.profiles = profiles
+        self.extracted = extracted
+        self.summaries = summaries
+        self.finished = finished
         self.notices = notices
     }
 
     enum CodingKeys: String, CodingKey {
         case embedded
         case pendingVectors = "pending_vectors"
+        case expired
+        case staleLoops = "stale_loops"
+        case merged
+        case observations
+        case profiles
+        case extracted
+        case summaries
+        case finished
         case notices
     }
 }
@@ -414,6 +1113,10 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
     public var metadata: [String: JSONValue]
     /// What sort of thing it is.
     public var kind: Kind
+    /// The part it plays in the record.
+    public var form: Form
+    /// What it was understood to assert.
+    public var claims: [Claim]
     /// The project it belongs to.
     public var project: String?
     /// The area of life it belongs to, such as `health`.
@@ -464,8 +1167,10 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
     public var supersedes: String?
     /// The id of the memory that replaced it.
     public var supersededBy: String?
-    /// The id of the `told` memory it goes against.
+    /// The id of a memory that it conflicts with.
     public var disputes: String?
+    /// Why it waits for the person. Until they answer, it is unconfirmed.
+    public var review: WriteRule?
     /// The slot it fills. A key has one current value.
     public var key: String?
     /// How often it was recalled.
@@ -484,6 +1189,8 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         tags: [String],
         metadata: [String: JSONValue],
         kind: Kind,
+        form: Form,
+        claims: [Claim],
         project: String? = nil,
         domain: String? = nil,
         circumstances: String? = nil,
@@ -510,6 +1217,7 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         supersedes: String? = nil,
         supersededBy: String? = nil,
         disputes: String? = nil,
+        review: WriteRule? = nil,
         key: String? = nil,
         accessCount: Int,
         lastAccessedAt: Date? = nil,
@@ -522,6 +1230,8 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         self.tags = tags
         self.metadata = metadata
         self.kind = kind
+        self.form = form
+        self.claims = claims
         self.project = project
         self.domain = domain
         self.circumstances = circumstances
@@ -548,6 +1258,7 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         self.supersedes = supersedes
         self.supersededBy = supersededBy
         self.disputes = disputes
+        self.review = review
         self.key = key
         self.accessCount = accessCount
         self.lastAccessedAt = lastAccessedAt
@@ -562,6 +1273,8 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         case tags
         case metadata
         case kind
+        case form
+        case claims
         case project
         case domain
         case circumstances
@@ -588,11 +1301,38 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
         case supersedes
         case supersededBy = "superseded_by"
         case disputes
+        case review
         case key
         case accessCount = "access_count"
         case lastAccessedAt = "last_accessed_at"
         case activation
         case privacy
+    }
+}
+
+/// The answer to `neighbors`.
+public struct Neighborhood: Codable, Hashable, Sendable {
+    /// The entity that was asked about.
+    public var entity: Entity
+    /// The relations, the nearest first.
+    public var relations: [Relation]
+    /// The memories about it that relate it to nothing, the newest first.
+    public var facts: [Memory]
+
+    public init(
+        entity: Entity,
+        relations: [Relation],
+        facts: [Memory]
+    ) {
+        self.entity = entity
+        self.relations = relations
+        self.facts = facts
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case entity
+        case relations
+        case facts
     }
 }
 
@@ -609,6 +1349,37 @@ public struct OneMemory: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case memory
+    }
+}
+
+/// The answer to `openLoop`.
+public struct OpenedLoop: Codable, Hashable, Sendable {
+    /// What the write did.
+    public var outcome: Outcome
+    /// The write policy rule that decided it.
+    public var rule: WriteRule
+    /// The new loop, or the one that was restated.
+    public var item: Loop
+    /// Anything the caller should know, such as that no model was available.
+    public var notices: [String]
+
+    public init(
+        outcome: Outcome,
+        rule: WriteRule,
+        item: Loop,
+        notices: [String]
+    ) {
+        self.outcome = outcome
+        self.rule = rule
+        self.item = item
+        self.notices = notices
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case outcome
+        case rule
+        case item
+        case notices
     }
 }
 
@@ -630,6 +1401,89 @@ public struct Page: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case memories
         case next
+    }
+}
+
+/// A way to do something, and how well it has worked.
+public struct Procedure: Codable, Hashable, Identifiable, Sendable {
+    /// The id of `memory`.
+    public var id: String
+    /// Its words and evidence.
+    public var memory: Memory
+    /// Its steps, in order.
+    public var steps: [String]
+    /// How many attempts worked.
+    public var successes: Int
+    /// How many did not.
+    public var failures: Int
+    /// The last 20 attempts, oldest first.
+    public var attempts: [Attempt]
+
+    public init(
+        id: String,
+        memory: Memory,
+        steps: [String],
+        successes: Int,
+        failures: Int,
+        attempts: [Attempt]
+    ) {
+        self.id = id
+        self.memory = memory
+        self.steps = steps
+        self.successes = successes
+        self.failures = failures
+        self.attempts = attempts
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case memory
+        case steps
+        case successes
+        case failures
+        case attempts
+    }
+}
+
+/// The answer to `procedures`.
+public struct ProcedureList: Codable, Hashable, Sendable {
+    /// The procedures.
+    public var procedures: [Procedure]
+
+    public init(
+        procedures: [Procedure]
+    ) {
+        self.procedures = procedures
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case procedures
+    }
+}
+
+/// The answer to `profile`.
+public struct Profile: Codable, Hashable, Sendable {
+    /// The dealings with them, if there have been any.
+    public var contact: Contact?
+    /// What holds of them now, the surest first. Nothing that waits for review is here.
+    public var traits: [Trait]
+    /// What `maintain` last wrote of them, while all that it cites still holds.
+    public var summary: Memory?
+
+    public init(
+        contact: Contact? = nil,
+        traits: [Trait],
+        summary: Memory? = nil
+    ) {
+        self.contact = contact
+        self.traits = traits
+        self.summary = summary
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case contact
+        case traits
+        case summary
     }
 }
 
@@ -706,12 +1560,48 @@ public struct Recalled: Codable, Hashable, Sendable {
     }
 }
 
+/// An edge of the graph. It holds for as long as its memory does.
+public struct Relation: Codable, Hashable, Sendable {
+    /// The canonical name of the entity that it is from.
+    public var subject: String
+    /// Its type, such as `employer`.
+    public var attribute: String
+    /// The canonical name of the entity that it is to.
+    public var object: String
+    /// `past` for something that happened or once held.
+    public var tense: Tense
+    /// The memory that says so, which gives its dates and its evidence.
+    public var memory: Memory
+
+    public init(
+        subject: String,
+        attribute: String,
+        object: String,
+        tense: Tense,
+        memory: Memory
+    ) {
+        self.subject = subject
+        self.attribute = attribute
+        self.object = object
+        self.tense = tense
+        self.memory = memory
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case subject
+        case attribute
+        case object
+        case tense
+        case memory
+    }
+}
+
 /// The answer to `remember`.
 public struct Remembered: Codable, Hashable, Sendable {
     /// What the write did.
     public var outcome: Outcome
-    /// The name of the write policy rule that decided it.
-    public var rule: String
+    /// The write policy rule that decided it.
+    public var rule: WriteRule
     /// The new memory, or the one that was restated.
     public var memory: Memory
     /// Anything the caller should know, such as that no model was available.
@@ -719,7 +1609,7 @@ public struct Remembered: Codable, Hashable, Sendable {
 
     public init(
         outcome: Outcome,
-        rule: String,
+        rule: WriteRule,
         memory: Memory,
         notices: [String]
     ) {
@@ -734,6 +1624,130 @@ public struct Remembered: Codable, Hashable, Sendable {
         case rule
         case memory
         case notices
+    }
+}
+
+/// One question for the person.
+public struct Review: Codable, Hashable, Identifiable, Sendable {
+    /// The id of `memory`, by which it is resolved.
+    public var id: String
+    /// Why it was raised.
+    public var rule: WriteRule
+    /// The memory in question.
+    public var memory: Memory
+    /// The other side: what it goes against or would replace, or the loop it would complete.
+    public var others: [Memory]
+    /// The memories that either side cites.
+    public var evidence: [Memory]
+    /// When it was raised.
+    public var raisedAt: Date
+    /// The person's answer, once there is one.
+    public var resolution: Resolution?
+    /// What they said of it.
+    public var note: String?
+    /// When they answered.
+    public var resolvedAt: Date?
+
+    public init(
+        id: String,
+        rule: WriteRule,
+        memory: Memory,
+        others: [Memory],
+        evidence: [Memory],
+        raisedAt: Date,
+        resolution: Resolution? = nil,
+        note: String? = nil,
+        resolvedAt: Date? = nil
+    ) {
+        self.id = id
+        self.rule = rule
+        self.memory = memory
+        self.others = others
+        self.evidence = evidence
+        self.raisedAt = raisedAt
+        self.resolution = resolution
+        self.note = note
+        self.resolvedAt = resolvedAt
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case rule
+        case memory
+        case others
+        case evidence
+        case raisedAt = "raised_at"
+        case resolution
+        case note
+        case resolvedAt = "resolved_at"
+    }
+}
+
+/// The answer to `reviews`.
+public struct ReviewQueue: Codable, Hashable, Sendable {
+    /// The reviews.
+    public var items: [Review]
+    /// How many wait, on all pages.
+    public var pending: Int
+    /// The cursor for the next page, when there is one.
+    public var next: String?
+
+    public init(
+        items: [Review],
+        pending: Int,
+        next: String? = nil
+    ) {
+        self.items = items
+        self.pending = pending
+        self.next = next
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case items
+        case pending
+        case next
+    }
+}
+
+/// The settings that a file keeps, for every process that opens it.
+public struct Settings: Codable, Hashable, Sendable {
+    /// Whether the write policy is the strict one.
+    public var strict: Bool
+    /// The attributes that hosts have declared.
+    public var attributes: [Attribute]
+
+    public init(
+        strict: Bool,
+        attributes: [Attribute]
+    ) {
+        self.strict = strict
+        self.attributes = attributes
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case strict
+        case attributes
+    }
+}
+
+/// The answer to `resolve` and to `correct`.
+public struct Settled: Codable, Hashable, Sendable {
+    /// The memory in question, as it now stands.
+    public var memory: Memory
+    /// What became of the person's own `text`, if they gave one.
+    public var replacement: Remembered?
+
+    public init(
+        memory: Memory,
+        replacement: Remembered? = nil
+    ) {
+        self.memory = memory
+        self.replacement = replacement
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memory
+        case replacement
     }
 }
 
@@ -806,6 +1820,62 @@ public struct TimeRange: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case start
         case end
+    }
+}
+
+/// One lasting thing about someone.
+public struct Trait: Codable, Hashable, Sendable {
+    /// The property, such as `employer`, `likes` or `habit`.
+    public var attribute: String
+    /// Where or when it applies.
+    public var qualifier: String?
+    /// Its value.
+    public var value: String
+    /// Whether the value is denied, as in a dislike.
+    public var negated: Bool
+    /// The words of the memory that it is from.
+    public var text: String
+    /// That memory's kind.
+    public var kind: Kind
+    /// That memory's layer.
+    public var layer: Layer
+    /// From 0 to 1. It starts at the memory's own, and rises each time that is restated.
+    public var confidence: Double
+    /// That memory, and then what it cites.
+    public var evidence: [Evidence]
+
+    public init(
+        attribute: String,
+        qualifier: String? = nil,
+        value: String,
+        negated: Bool,
+        text: String,
+        kind: Kind,
+        layer: Layer,
+        confidence: Double,
+        evidence: [Evidence]
+    ) {
+        self.attribute = attribute
+        self.qualifier = qualifier
+        self.value = value
+        self.negated = negated
+        self.text = text
+        self.kind = kind
+        self.layer = layer
+        self.confidence = confidence
+        self.evidence = evidence
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case attribute
+        case qualifier
+        case value
+        case negated
+        case text
+        case kind
+        case layer
+        case confidence
+        case evidence
     }
 }
 

@@ -36,7 +36,28 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             timeZone: arguments.take("time_zone"),
             confidence: arguments.take("confidence"),
             importance: arguments.take("importance"),
-            deferEmbedding: arguments.take("defer_embedding")
+            claims: arguments.take("claims"),
+            steps: arguments.take("steps"),
+            deferEmbedding: arguments.take("defer_embedding"),
+            dryRun: arguments.take("dry_run")
+        )
+    case "encode":
+        return try await store.encode(
+            arguments.take("prompt"),
+            response: arguments.take("response"),
+            user: arguments.take("user"),
+            name: arguments.take("name"),
+            agent: arguments.take("agent"),
+            project: arguments.take("project"),
+            brain: arguments.take("brain"),
+            session: arguments.take("session"),
+            sourceId: arguments.take("source_id"),
+            at: arguments.take("at"),
+            outcome: arguments.take("outcome"),
+            privacy: arguments.take("privacy"),
+            timeZone: arguments.take("time_zone"),
+            deferEmbedding: arguments.take("defer_embedding"),
+            dryRun: arguments.take("dry_run")
         )
     case "ingest":
         return try await store.ingest(
@@ -48,7 +69,9 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             tags: arguments.take("tags"),
             agent: arguments.take("agent"),
             timeZone: arguments.take("time_zone"),
-            deferEmbedding: arguments.take("defer_embedding")
+            derive: arguments.take("derive"),
+            deferEmbedding: arguments.take("defer_embedding"),
+            dryRun: arguments.take("dry_run")
         )
     case "retract":
         return try await store.retract(
@@ -106,6 +129,149 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             arguments.take("id"),
             knownAt: arguments.take("known_at")
         )
+    case "reviews":
+        return try await store.reviews(
+            brain: arguments.take("brain"),
+            limit: arguments.take("limit"),
+            cursor: arguments.take("cursor"),
+            includeResolved: arguments.take("include_resolved")
+        )
+    case "resolve":
+        return try await store.resolve(
+            arguments.take("id"),
+            resolution: arguments.take("resolution"),
+            text: arguments.take("text"),
+            note: arguments.take("note")
+        )
+    case "confirm":
+        return try await store.confirm(
+            arguments.take("id")
+        )
+    case "correct":
+        return try await store.correct(
+            arguments.take("id"),
+            reason: arguments.take("reason"),
+            text: arguments.take("text")
+        )
+    case "entities":
+        return try await store.entities(
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            name: arguments.take("name"),
+            entityType: arguments.take("entity_type"),
+            limit: arguments.take("limit")
+        )
+    case "neighbors":
+        return try await store.neighbors(
+            arguments.take("name"),
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            depth: arguments.take("depth"),
+            attribute: arguments.take("attribute"),
+            asOf: arguments.take("as_of"),
+            limit: arguments.take("limit")
+        )
+    case "find_path":
+        return try await store.findPath(
+            arguments.take("start"),
+            end: arguments.take("end"),
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            depth: arguments.take("depth"),
+            asOf: arguments.take("as_of")
+        )
+    case "merge_entities":
+        return try await store.mergeEntities(
+            arguments.take("alias"),
+            name: arguments.take("name"),
+            brain: arguments.take("brain")
+        )
+    case "split_entity":
+        return try await store.splitEntity(
+            arguments.take("name"),
+            other: arguments.take("other"),
+            brain: arguments.take("brain"),
+            memories: arguments.take("memories")
+        )
+    case "open_loop":
+        return try await store.openLoop(
+            arguments.take("text"),
+            brain: arguments.take("brain"),
+            due: arguments.take("due"),
+            person: arguments.take("person"),
+            decision: arguments.take("decision"),
+            project: arguments.take("project"),
+            agent: arguments.take("agent"),
+            sourceId: arguments.take("source_id"),
+            saidAt: arguments.take("said_at"),
+            timeZone: arguments.take("time_zone")
+        )
+    case "update_loop":
+        return try await store.updateLoop(
+            arguments.take("id"),
+            state: arguments.take("state"),
+            due: arguments.take("due"),
+            note: arguments.take("note")
+        )
+    case "loops":
+        return try await store.loops(
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            states: arguments.take("states"),
+            person: arguments.take("person"),
+            dueBefore: arguments.take("due_before"),
+            limit: arguments.take("limit")
+        )
+    case "procedures":
+        return try await store.procedures(
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            limit: arguments.take("limit")
+        )
+    case "record_attempt":
+        return try await store.recordAttempt(
+            arguments.take("id"),
+            outcome: arguments.take("outcome"),
+            note: arguments.take("note")
+        )
+    case "interact":
+        return try await store.interact(
+            arguments.take("contact"),
+            name: arguments.take("name"),
+            contactType: arguments.take("contact_type"),
+            outcome: arguments.take("outcome"),
+            notes: arguments.take("notes"),
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            agent: arguments.take("agent"),
+            at: arguments.take("at")
+        )
+    case "interactions":
+        return try await store.interactions(
+            arguments.take("contact"),
+            brain: arguments.take("brain"),
+            limit: arguments.take("limit")
+        )
+    case "contacts":
+        return try await store.contacts(
+            brain: arguments.take("brain"),
+            contactType: arguments.take("contact_type"),
+            limit: arguments.take("limit")
+        )
+    case "profile":
+        return try await store.profile(
+            arguments.take("contact"),
+            brain: arguments.take("brain"),
+            project: arguments.take("project"),
+            limit: arguments.take("limit")
+        )
+    case "configure":
+        return try await store.configure(
+            strict: arguments.take("strict"),
+            attributes: arguments.take("attributes")
+        )
+    case "settings":
+        return try await store.settings()
     case "stats":
         return try await store.stats(
             brain: arguments.take("brain")
@@ -113,7 +279,14 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
     case "maintain":
         return try await store.maintain(
             brain: arguments.take("brain"),
-            reembed: arguments.take("reembed")
+            reembed: arguments.take("reembed"),
+            chores: arguments.take("chores"),
+            maxSeconds: arguments.take("max_seconds")
+        )
+    case "activity":
+        return try await store.activity(
+            brain: arguments.take("brain"),
+            limit: arguments.take("limit")
         )
     case "compact":
         return try await store.compact()
