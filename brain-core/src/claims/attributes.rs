@@ -214,7 +214,7 @@ impl Attributes {
     }
 
     /// The attributes that a lower-case word of a question may ask about: "works" gives `employer`,
-    /// "boss" gives `manager`, and "leads" gives whatever "Priya leads Atlas" is read as.
+    /// "boss" gives `manager`, and "leads" gives whatever "Oona leads Heron" is read as.
     pub(crate) fn cued_by(&self, word: &str) -> Vec<String> {
         if lexicon::classes(word) & lexicon::FUNCTION != 0 {
             return Vec::new();

@@ -35,9 +35,9 @@ classes! {
     ARTICLE DETERMINER POSSESSIVE SPEAKER PRONOUN VAGUE PREPOSITION PARTICLE CONJUNCTION
     SUBORDINATOR SUPPOSING QUESTION AUXILIARY MODAL NEGATION FILLER OPENER CHANGE FRESH ADDITION
     HEDGE FORMER CURRENT HABIT TIME TIMELY RELATIVE ABBREVIATION TITLE FOREIGN LIGHT PERSON SEVERAL
-    ADJECTIVE NOUN GIVEN USUAL MANNER
+    ADJECTIVE NOUN GIVEN USUAL MANNER REPLY VISITOR NUMBERED
     // Classes of verbs.
-    PLAIN SHIFTING CEASING STARTING INTENDING REPORTING PERSONAL MAKING OCCASION COLLECTING ENDING ACQUIRING
+    PLAIN SHIFTING CEASING STARTING INTENDING REPORTING PERSONAL MAKING OCCASION COLLECTING ENDING ACQUIRING OPINING INCOMPLETE REPLACING MOVING
     // These come from a token's shape and place.
     NUMBER MARK NAME DATE GENITIVE
 }
@@ -159,6 +159,13 @@ fn inflection(word: &str) -> Option<(&str, Form)> {
         .filter(|(stem, form)| stem.len() > 1 && !(*form == Form::Third && stem.ends_with('s')))
 }
 
+/// Such a stem would have doubled its last letter, had it not lost an "e": "biting", "sitting".
+fn is_short_syllable(stem: &str) -> bool {
+    let is_vowel = |letter: &u8| b"aeiou".contains(letter);
+    let [start @ .., vowel, last] = stem.as_bytes() else { return false };
+    is_vowel(vowel) && !is_vowel(last) && !b"wxy".contains(last) && !start.iter().any(is_vowel)
+}
+
 fn ends_doubled(stem: &str) -> bool {
     matches!(stem.as_bytes(), [.., a, b] if a == b && a.is_ascii())
 }
@@ -176,7 +183,9 @@ pub(super) fn any_verb(word: &str) -> (String, Form) {
         _ if form == Form::Third => singular(word),
         Some(start) if form == Form::Past => format!("{start}y"),
         _ if ends_doubled(stem) && !stem.ends_with(['l', 's']) => stem[..stem.len() - 1].to_owned(),
-        _ if SILENT_E.iter().any(|ending| stem.ends_with(ending)) => format!("{stem}e"),
+        _ if is_short_syllable(stem) || SILENT_E.iter().any(|ending| stem.ends_with(ending)) => {
+            format!("{stem}e")
+        }
         _ => stem.to_owned(),
     };
     (base, form)

@@ -129,6 +129,9 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn calendar(&mut self) -> Option<()> {
+        if (self.word(0), self.word(1)) == ("ground", "floor") {
+            return self.take(1, "number", 0.0);
+        }
         let (dimension, size) = lexicon::unit(self.word(0))?;
         match dimension {
             "weekday" => {

@@ -1,8 +1,8 @@
 //! Reads English statements into claims, and judges how two statements bear on each other.
 //!
-//! The `tokens` of a text are labelled from the `lexicon`, the `grammar` cuts them into clauses, and
-//! `meaning` turns each clause into claims with the help of the `attributes`. The `judge` sees only
-//! claims, so it treats a host's structured claims like those that were read.
+//! The `tokens` of a text are labelled from the `lexicon`, the `grammar` cuts them into clauses,
+//! and `meaning` turns each clause into claims with the help of the `attributes`. The `judge` sees
+//! only claims, so it treats a host's structured claims like those that were read.
 
 mod attributes;
 mod gist;

@@ -177,14 +177,15 @@ impl Source {
 }
 
 fn idiom(rest: &str) -> Option<(&'static str, &'static str)> {
-    IDIOMS.iter().copied().find(|(run, _)| {
-        run.as_bytes().first() == rest.as_bytes().first()
-            && rest.strip_prefix(run).is_some_and(|after| {
-                !after.starts_with(|c: char| c.is_alphanumeric() || c == '-' || c == '\'')
-                    && !(after.starts_with(" of ") && run.starts_with("a "))
-                    && !(run.starts_with("i ")
-                        && [" in ", " of ", " about "].iter().any(|link| after.starts_with(link)))
-            })
+    let opens_alike = |(run, _): &(&str, &str)| run.as_bytes().first() == rest.as_bytes().first();
+    IDIOMS.iter().copied().filter(opens_alike).find(|(run, _)| {
+        let Some(after) = rest.strip_prefix(run) else { return false };
+        let is_cut = after.starts_with(|c: char| c.is_alphanumeric() || c == '-' || c == '\'');
+        // "A lot of" and "I believe in" mean what they say.
+        let is_literal = (run.starts_with("a ") && after.starts_with(" of "))
+            || (run.starts_with("i ")
+                && [" in ", " of ", " about "].iter().any(|link| after.starts_with(link)));
+        !is_cut && !is_literal
     })
 }
 
@@ -237,6 +238,7 @@ fn mark_names(tokens: &mut [Token]) {
                 | TITLE
                 | LIGHT
                 | GIVEN
+                | NUMBERED
                 | if is_calendar { TIME | TIMELY } else { TIMELY };
             token.classes = token.classes & kept | NAME;
             token.verb = None;

@@ -215,7 +215,7 @@ fn ends_clause(clause: &Clause, tokens: &[Token], at: usize, attributes: &Attrib
         || (token.word == "that" && next.is_some_and(|t| t.verb.is_some() || t.is(MODAL)))
         || (token.is_any(&["-", ":"]) && !next.is_some_and(|t| t.is(NUMBER)))
     {
-        return !next.is_some_and(|next| next.word == "not");
+        return next.is_none_or(|next| next.word != "not");
     }
     if is_subject(&token) {
         return at == 0 || !tokens[at - 1].is(SUBORDINATOR | PREPOSITION);

@@ -79,7 +79,9 @@ fn is_finite(tokens: &[Token], at: usize, attributes: &Attributes) -> bool {
     let subject = &tokens[..at];
     let ends_in_s = || subject.iter().any(|token| token.word.ends_with('s') && !token.is(GENITIVE));
     match token.form() {
-        Some(Form::Past) => !token.is_any(&["set", "cut", "split", "hit"]) || before.is(NAME),
+        Some(Form::Past) => {
+            !token.is_any(&["set", "cut", "split", "hit"]) || before.is(NAME | PRONOUN)
+        }
         Some(Form::Third) => true,
         Some(Form::Base) => is_plural(subject) || (at == 1 && ends_in_s()),
         Some(Form::Gerund) => false,
@@ -105,16 +107,13 @@ fn looks_finite(tokens: &[Token], at: usize) -> bool {
 /// Rules out commands ("make sure the build is green") and other languages.
 fn is_noun_phrase(subject: &[Token], predicate: &[Token]) -> bool {
     let first = subject[0];
+    // "Run tests first" could be a subject and a verb, like "rent costs 900".
+    let is_object = classes(&singular(predicate[0].word)) & NOUN != 0
+        && !predicate[0].is_any(&["starts", "ends"]);
     let is_command = first.form() == Some(Form::Base)
         && !predicate[0].is(AUXILIARY)
         && !predicate.get(1).is_some_and(|next| next.is(NUMBER))
-        && (!first.is(NOUN)
-            || (subject.len() == 1
-                && classes(&singular(predicate[0].word)) & NOUN != 0
-                && !first.is_capitalised())
-            || (subject.len() == 1
-                && predicate[0]
-                    .is_any(&["tests", "checks", "changes", "updates", "files", "logs"])));
+        && (!first.is(NOUN) || (subject.len() == 1 && is_object && !first.is(GIVEN)));
     let has_second_start = subject.windows(2).any(|pair| {
         pair[1].is(ARTICLE | POSSESSIVE | PRONOUN | VAGUE)
             && !pair[1].is(NUMBER)

@@ -119,6 +119,7 @@ pub(super) fn read<'t, 'a>(
         match helper(&verb, token, ahead, is_always, &mut ahead_mood) {
             Some(next) => (tokens, *mood, is_finite) = (next, ahead_mood, false),
             None if verb == "be" || verb == "have" => {
+                ahead.first().is_none_or(|next| !next.is(FILLER)).then_some(())?;
                 *mood = ahead_mood;
                 let has_got = verb == "have" && ahead.first().is_some_and(|t| t.word == "got");
                 return Some((verb, &ahead[usize::from(has_got)..]));
@@ -185,13 +186,13 @@ fn helper<'t, 'a>(
         });
     let has_later_gerund = further.first().is_some_and(is_gerund);
     let class = lexicon::verb_classes(verb);
+    // "I do love it" and "I don't swim", but "I do work for charity" and "no longer does yoga".
+    let is_emphatic = next.form() == Some(Form::Base)
+        && (!next.is(NOUN) || verb_classes(next.word) & PERSONAL != 0);
+    let is_denying =
+        mood.is_negated && !next.is(OPENS_NOUN) && (next.verb.is_some() || !mood.is_change);
     match verb {
-        "do" if (mood.is_negated
-            && !next.is(OPENS_NOUN)
-            && (next.verb.is_some() || token.word != "does" || !mood.is_change))
-            || (next.form() == Some(Form::Base)
-                && (!next.is(NOUN) || verb_classes(next.word) & PERSONAL != 0)) =>
-        {
+        "do" if is_emphatic || is_denying => {
             mood.governs = true;
             Some(ahead)
         }
@@ -218,10 +219,9 @@ fn helper<'t, 'a>(
             Some(ahead)
         }
         "be" if next.form() == Some(Form::Gerund)
-            && (further
-                .first()
-                .is_some_and(|t| !t.is(MARK | CHANGE | FRESH) && !t.is_any(&["on", "in"]))
-                || !kinds(next.word).iter().any(Membership::is_exclusive)) =>
+            && (further.first().is_some_and(|t| {
+                !t.is(MARK | CHANGE | FRESH) && (next.word == "working" || !t.is_any(&["on", "in"]))
+            }) || !kinds(next.word).iter().any(Membership::is_exclusive)) =>
         {
             mood.is_progressive = true;
             Some(ahead)

@@ -4,6 +4,8 @@ use super::frame::Frame;
 use super::pair::{Bearing, Pair, doubts_if};
 use super::values::{self, Overlap};
 
+use crate::claims::lexicon::singular;
+
 /// What can be ended by selling, quitting or giving up its value.
 const RELINQUISHED: &[&str] = &["has", "car", "uses", "takes", "allergy", "member"];
 
@@ -16,7 +18,8 @@ impl<'c> Pair<'_, 'c> {
             && !denial.value.words.is_empty()
             && affirmed.family() != "likes";
         // "Outgrew his peanut allergy" names the attribute with the value.
-        let is_named = |word: &String| affirmed.attribute == word || affirmed.value.has_word(word);
+        let is_named =
+            |word: &String| singular(affirmed.attribute) == *word || affirmed.value.has_word(word);
         let names_claim = is_general && denial.value.words.iter().all(is_named);
         if !(old.family() == new.family() || is_general) || self.is_other_case() {
             return Bearing::None;

@@ -41,8 +41,10 @@ impl Pair<'_, '_> {
             };
         }
         if self.measures.differing.is_empty() && values::are_akin(&old.value, &new.value) {
-            // "Single" and "divorced", "navy" and "blue", "Ubuntu" and "Linux".
-            return doubts_if(old.is_single() || new.claim.is_change);
+            // "Chef" and "cook" are one job, but "navy" and "teal" are two colours.
+            let is_distinct =
+                matches!(old.attribute, "marital status" | "car" | "colour" | "favourite");
+            return doubts_if(is_distinct || new.claim.is_change);
         }
         if old.is_place && new.is_place {
             self.other_place()
@@ -172,7 +174,7 @@ impl Pair<'_, '_> {
         if old.attribute == "occupation" && is_same_head && !is_change {
             return doubts_if(values::rivalry(&old.value, &new.value).is_some());
         }
-        // "A bank" may be "Harlow", and "Dr Okafor" may be "Ada Okafor".
+        // "A bank" may be "Brio", and "Dr Okafor" may be "Ada Okafor".
         if old.attribute == "employer" && old.is_proper != new.is_proper && !is_change {
             return Bearing::None;
         }

@@ -1,15 +1,14 @@
 //! A claim in the form in which it is compared.
 
-use std::sync::LazyLock;
-
+use super::names::name_words;
+use super::qualifier::turns;
 use crate::claims::Attributes;
 use crate::claims::attributes::Count;
-use crate::claims::gist::{Gist, fold};
-use crate::claims::grammar;
+use crate::claims::gist::Gist;
 use crate::claims::lexicon::{self, *};
 use crate::claims::measures::Measure;
 use crate::claims::places;
-use crate::claims::tokens::{LONGEST_PHRASE, Source, Token};
+use crate::claims::tokens::{Source, Token};
 use crate::record::Claim;
 use crate::{EntityType, Tense};
 
@@ -31,7 +30,7 @@ pub(super) struct Frame<'c> {
     pub(super) is_mine: bool,
     /// The subject's words, which are none for the speaker.
     pub(super) subject: Vec<String>,
-    /// The "plan" of "the Atlas plan".
+    /// The "plan" of "the Heron plan".
     pub(super) light_word: Option<String>,
     /// Where the claim applies: "work", "in production".
     pub(super) scope: Gist,
@@ -121,127 +120,46 @@ impl<'c> Frame<'c> {
             turns: turns(&value).collect(),
             is_derived: attribute == "dose",
         };
-        let parts = |text: &'c String| {
-            text.splitn(if text.len() > LONGEST_PHRASE { 1 } else { usize::MAX }, ", ")
-        };
-        for part in claim.qualifier.iter().flat_map(parts) {
-            frame.qualify(&Source::new(part).phrase());
-        }
-        frame.value.words.retain(|word| attribute != "shoe size" || word != "shoe");
+        frame.qualify();
+        frame.tidy_value();
+        frame
+    }
+
+    /// Evens out wordings that the attribute makes equal.
+    fn tidy_value(&mut self) {
+        let attribute = self.attribute;
+        self.value.words.retain(|word| attribute != "shoe size" || word != "shoe");
         // "A vegan diet" is "vegan".
-        if frame.value.words.len() > 1 {
-            let is_single = frame.is_single();
-            frame.value.words.pop_if(|last| {
+        if self.value.words.len() > 1 {
+            let is_single = self.is_single();
+            self.value.words.pop_if(|last| {
                 (is_single && last == attribute) || (attribute == "does" && last == "job")
             });
         }
         // "Once a week" is "weekly".
-        if frame.value.has_measure("period")
-            && !frame.value.has_measure("times")
-            && frame.value.measures.iter().all(|m| m.dimension == "period")
-            && frame.family() != IDENTITY
+        if self.value.has_measure("period")
+            && !self.value.has_measure("times")
+            && self.value.measures.iter().all(|m| m.dimension == "period")
+            && self.family() != IDENTITY
         {
-            frame.value.measures.push(Measure::new("times", 1.0));
+            self.value.measures.push(Measure::new("times", 1.0));
         }
         // "Munich, Germany" says no more than "Munich".
-        if frame.is_place
-            && let [town, land] = &frame.value.words[..]
+        if self.is_place
+            && let [town, land] = &self.value.words[..]
             && places::lies_in(town, land)
         {
-            frame.value.words.pop();
+            self.value.words.pop();
         }
         match attribute {
-            "age" => frame.value.measures.iter_mut().for_each(Measure::count_years),
+            "age" => self.value.measures.iter_mut().for_each(Measure::count_years),
             // "My aspirin dose is 75 mg" is "I take 75 mg of aspirin".
             "dose" => {
-                (frame.attribute, frame.value.words) =
-                    ("takes", std::mem::take(&mut frame.scope.words))
+                (self.attribute, self.value.words) =
+                    ("takes", std::mem::take(&mut self.scope.words))
             }
             _ => {}
         }
-        frame
-    }
-
-    fn qualify(&mut self, part: &[Token]) {
-        let Some(first) = part.first() else { return };
-        if part.len() == 1 && first.is(PREPOSITION | PARTICLE) {
-            return self.links.push(first.word.to_owned());
-        }
-        if part.len() == 1 && first.word == "joined" {
-            self.is_tentative = true;
-            return;
-        }
-        if first.word == "again" {
-            self.is_relative = true;
-            return;
-        }
-        if first.word == "also" {
-            self.is_added = true;
-            return;
-        }
-        self.turns.extend(turns(part));
-        let is_time = grammar::is_time(part) || part.last().is_some_and(|last| last.is(RELATIVE));
-        let mut gist = Gist::of(part, false);
-        let is_habit = part.iter().any(|token| token.is(HABIT));
-        let is_relative = part.iter().any(|token| token.is(RELATIVE));
-        let has_year = gist.has_measure("year");
-        let is_span = first.word == "since"
-            || (first.word == "for"
-                && (self.is_single() || self.attribute == "status")
-                && self.family() != IDENTITY
-                && part
-                    .last()
-                    .is_some_and(|t| t.word.starts_with("year") || t.word.starts_with("month")));
-        let is_dated = self.claim.is_change
-            && gist.measures.iter().any(Measure::is_calendar)
-            && !["clock", "period", "duration"].iter().any(|d| gist.has_measure(d));
-        let is_event = self.claim.is_change || self.claim.tense != Tense::Present;
-        if is_span
-            || (has_year && is_event)
-            || (is_time
-                && !is_habit
-                && (is_relative || is_dated || self.claim.tense != Tense::Present))
-        {
-            self.is_relative |= is_relative || !has_year && !gist.has_measure("month");
-            self.date.words.append(&mut gist.words);
-            self.date.measures.append(&mut gist.measures);
-        } else if is_time
-            || (gist.words.iter().all(|word| classes(word) & PREPOSITION != 0)
-                && !gist.measures.is_empty())
-        {
-            self.is_habit |= is_habit;
-            self.details.append(&mut gist.words);
-            self.value.measures.append(&mut gist.measures);
-        } else if (first.is_any(&["with", "near", "after", "because"])
-            && self.count != Count::Rival)
-            || (first.is(PREPOSITION) && self.is_unscoped())
-        {
-            self.details.append(&mut gist.words);
-        } else {
-            if first.is(PREPOSITION) {
-                first.word.clone_into(&mut self.scope_link);
-            }
-            let is_filler =
-                |word: &String| classes(word) & (SUBORDINATOR | PRONOUN | AUXILIARY) != 0;
-            self.scope.words.extend(gist.words.into_iter().filter(|word| !is_filler(word)));
-            self.scope.words.extend(gist.measures.iter().map(Measure::key));
-        }
-    }
-
-    /// Attributes that a person has once, whatever is added about them.
-    fn is_unscoped(&self) -> bool {
-        matches!(
-            self.attribute,
-            "home"
-                | "employer"
-                | "occupation"
-                | "marital status"
-                | "spouse"
-                | "location"
-                | "school"
-                | "diet"
-                | "age"
-        )
     }
 
     /// The subject and the scope as a set, since "the staging database" and "our database for
@@ -287,26 +205,10 @@ impl<'c> Frame<'c> {
                 || self.claim.subject.ends_with("ing"))
     }
 
-    /// "The Atlas plan" is not "the Atlas app", though either may be "Atlas".
+    /// "The Heron plan" is not "the Heron app", though either may be "Heron".
     pub(super) fn is_other_part_than(&self, other: &Self) -> bool {
         self.subject == other.subject
             && matches!((&self.light_word, &other.light_word), (Some(a), Some(b)) if a != b)
-    }
-
-    /// What "my son" takes for granted: that the speaker has a child.
-    pub(super) fn presumed_kind(&self) -> Option<&'static str> {
-        let head = self.subject.last().filter(|_| self.is_mine && self.subject.len() == 1)?;
-        let kinds = ["child", "sibling", "pet", "partner", "car"];
-        kinds.into_iter().find(|kind| {
-            head == kind || lexicon::kinds(head).iter().any(|member| member.kind == *kind)
-        })
-    }
-
-    /// "Is at Quillo now" may name a place, a school or an employer.
-    pub(super) fn may_name_employer(&self) -> bool {
-        let is_at = (self.attribute == "location" && !self.is_thing())
-            || (self.attribute == "is" && self.first_word() == "at");
-        is_at && self.claim.is_change && self.is_capitalised() && self.value.place().is_none()
     }
 
     /// It is said of one day, and is not said to be a change: "I can't swim today".
@@ -357,68 +259,6 @@ impl<'c> Frame<'c> {
         words.dedup();
         words
     }
-
-    /// "Is a maths teacher" as "teaches maths".
-    pub(super) fn paraphrase(&self) -> Option<Self> {
-        let (head, modifiers) = self
-            .value
-            .words
-            .split_last()
-            .filter(|_| matches!(self.attribute, "is" | "occupation"))?;
-        let (_, meaning) = lexicon::lines(include_str!("../vocabulary/paraphrases.txt"))
-            .find(|(noun, _)| noun == head)?;
-        let mut frame = Self { count: Count::Many, is_derived: true, ..self.clone() };
-        frame.value.words = modifiers.to_vec();
-        let (attribute, value) = meaning.split_once(" = ").unwrap_or((meaning, ""));
-        frame.attribute = attribute;
-        frame.value.words.extend((!value.is_empty()).then(|| value.to_owned()));
-        Some(frame)
-    }
-
-    /// What this claim rules out, as denials.
-    pub(super) fn denials(&self) -> impl Iterator<Item = Self> {
-        static RULES: LazyLock<Vec<(&str, &str, &str)>> = LazyLock::new(|| {
-            let rules = lexicon::lines(include_str!("../vocabulary/implications.txt"));
-            rules
-                .filter_map(|(cause, effects)| {
-                    cause.split_once(" =").map(|(a, v)| (a, v.trim(), effects))
-                })
-                .collect()
-        });
-        RULES
-            .iter()
-            .filter(|(attribute, value, _)| {
-                let (attribute, is_negated) =
-                    attribute.strip_prefix("not ").map_or((*attribute, false), |name| (name, true));
-                self.is_negated == is_negated
-                    && self.attribute == attribute
-                    && self.value.words.join(" ") == *value
-                    && (self.tense == Tense::Present
-                        || (self.is_verb
-                            && self.tense == Tense::Past
-                            && !self.date.has_measure("year")))
-            })
-            .flat_map(|(_, _, effects)| lexicon::list(effects))
-            .map(|effect| {
-                let (attribute, value) = effect.split_once(" = ").unwrap_or((effect, ""));
-                Self {
-                    attribute,
-                    value: Gist::of_text(value, false),
-                    is_negated: true,
-                    tense: Tense::Present,
-                    links: Vec::new(),
-                    is_derived: true,
-                    ..self.clone()
-                }
-            })
-    }
-}
-
-fn turns(tokens: &[Token]) -> impl Iterator<Item = String> {
-    const TURNS: &[&str] = &[
-        "to", "from", "until", "since", "against", "above", "below", "behind", "inside", "outside",
-    ];
-    tokens.iter().filter(|token| token.is_any(TURNS)).map(|token| token.word.to_owned())
 }
 
 fn is_proper(value: &[Token]) -> bool {
@@ -428,48 +268,4 @@ fn is_proper(value: &[Token]) -> bool {
         }
         _ => !value.iter().any(|token| token.is(OPENS_NOUN)),
     }
-}
-
-/// Whether a name is the speaker or starts with "my", and its other words.
-pub(super) fn name_words(name: &str) -> (bool, Vec<String>) {
-    let source = Source::new(name);
-    let tokens = source.phrase();
-    let is_mine = matches!(&tokens[..], [only] if only.is(SPEAKER) && only.text != "US")
-        || tokens.first().is_some_and(|first| first.is_any(&["my", "our"]));
-    let mut words = Vec::new();
-    for (at, token) in tokens.iter().enumerate().skip(usize::from(is_mine)) {
-        let is_empty = token.is(GENITIVE | MARK | POSSESSIVE)
-            || (token.is(ARTICLE) && at + 1 < tokens.len() && (at == 0 || token.text != "A"))
-            || token.is_any(&["of", "for", "at", "in", "on", "with", "current"])
-            || (token.word == "new" && token.text == "new");
-        if !is_empty {
-            let word = fold(token.word);
-            // "Uploads" is a plural, but "Andreas" and "Adams" are names of their own.
-            let is_plural = at == 0
-                && !word.ends_with("as")
-                && !word.ends_with("os")
-                && (classes(&word) | classes(&singular(&word))) & GIVEN == 0;
-            let is_common = !token.is_capitalised() || token.verb.is_some() || is_plural;
-            let word = lexicon::synonym(&word).map_or_else(
-                || if is_common { singular(&word) } else { word.clone() },
-                str::to_owned,
-            );
-            words.push(word.trim_start_matches('#').to_owned());
-        }
-    }
-    (is_mine, words)
-}
-
-/// What two spellings of one entity share: "the Atlas plan" and "Atlas Plan", never "Locker 214"
-/// and "Locker 215".
-pub(crate) fn entity_key(name: &str) -> String {
-    let plain = fold(&name.replace('’', "'"));
-    let words = plain
-        .split_whitespace()
-        .map(|word| word.trim_end_matches(['.', ',', '!', '?']).trim_matches(['"', '“', '”']));
-    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    if words.len() > 1 && words[0] == "the" {
-        words.remove(0);
-    }
-    if words.is_empty() { plain } else { words.join(" ") }
 }

@@ -130,7 +130,15 @@ fn is_recounted(old: &Frame, new: &Frame) -> bool {
 
 /// "I switched to tea" after "I drink coffee".
 fn is_displaced(old: &Frame, new: &Frame) -> bool {
-    let Some(rival) = values::rivalry(&old.value, &new.value) else { return false };
+    let Some(rival) = values::rivalry(&old.value, &new.value) else {
+        // "I switched to soy milk" after "I drink oat milk".
+        let is_variant = old.value.head() == new.value.head()
+            && values::words(&old.value.words, &new.value.words) == Overlap::Apart;
+        return is_variant
+            && new.attribute == "uses"
+            && new.claim.is_change
+            && old.subject == new.subject;
+    };
     let is_switch = new.claim.is_change
         && (rival.sort != Sort::Collected || new.attribute == "uses")
         && may_share_subject(old, new);

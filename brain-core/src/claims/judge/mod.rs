@@ -4,12 +4,15 @@ mod denial;
 mod difference;
 mod frame;
 mod hints;
+mod inference;
+mod names;
 mod pair;
+mod qualifier;
 mod rivals;
 mod slots;
 mod values;
 
-pub(crate) use frame::entity_key;
+pub(crate) use names::entity_key;
 pub(crate) use slots::slots;
 
 use self::frame::Frame;

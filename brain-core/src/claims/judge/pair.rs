@@ -127,7 +127,7 @@ impl<'f, 'c> Pair<'f, 'c> {
         let Self { old, new, .. } = self;
         let dates = values::measures(&old.date, &new.date);
         let is_one_thing = old.subject == new.subject
-            && !old.subject.last().is_some_and(|head| lexicon::classes(head) & SEVERAL != 0);
+            && old.subject.last().is_none_or(|head| lexicon::classes(head) & SEVERAL == 0);
         // "I ran yesterday", said on two days, is two runs.
         // Nor does a claim show how firm a plan is.
         let is_moving = old.tense == Tense::Future

@@ -75,7 +75,9 @@ impl Pair<'_, '_> {
             return rivalry.is_some_and(|member| matches!(member.kind, "transport" | "presence"));
         }
         if old.count == Count::Many {
-            return is_change && old.attribute != "likes" && (is_rival || !old.links.is_empty());
+            return is_change
+                && old.attribute != "likes"
+                && (is_rival || !old.links.is_empty() || (old.is_verb && self.are_variants()));
         }
         let has_kind = |frame: &Frame| frame.value.kinds().any(|member| !member.is_exclusive());
         let are_unlike = rivalry.is_none() && has_kind(old) && has_kind(new);
@@ -101,6 +103,8 @@ impl Pair<'_, '_> {
             && (old.is_thing() || (old.is_proper && new.is_proper && !old.links.is_empty()))
             && rivalry.is_none_or(|member| member.sort != Sort::Collected);
         is_bound
+            || old.links == ["by"]
+            || (old.links == ["from"] && !is_collecting)
             || self.are_opposites()
             || (self.are_variants() && !old.links.is_empty() && !is_collecting)
             || (is_rival && (!is_collecting || !old.links.is_empty() || old.attribute == "wear"))

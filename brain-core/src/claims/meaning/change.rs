@@ -8,40 +8,66 @@ use crate::claims::grammar::{self, Chunk, Clause, Mood};
 use crate::claims::lexicon::{self, *};
 use crate::claims::tokens::Token;
 
-/// Verbs whose "to" may bring any sort of value. With the others it is a number or a time.
-const REPLACING: &[&str] = &[
-    "move",
-    "change",
-    "switch",
-    "migrate",
-    "set",
-    "update",
-    "upgrade",
-    "downgrade",
-    "relocate",
-    "transfer",
-    "convert",
-    "port",
-    "swap",
-    "rewrite",
-    "shift",
-];
-const MOVING: &[&str] = &["move", "relocate", "transfer", "migrate"];
+/// The parts of "moved X from A to B".
+struct Shift<'t, 'a> {
+    /// What was moved, unless that is the subject.
+    object: Option<&'t [Token<'a>]>,
+    old: Option<&'t [Token<'a>]>,
+    new: &'t [Token<'a>],
+    /// The "to", the new value, and whatever qualifies it.
+    goal: Vec<Token<'a>>,
+}
+
+impl<'t, 'a> Shift<'t, 'a> {
+    fn find(verb: &str, rest: &'t [Token<'a>]) -> Option<Self> {
+        let chunks = grammar::chunks(rest);
+        let is_goal = |chunk: &Chunk| match chunk.link {
+            "in" => verb == "rewrite",
+            "for" => matches!(verb, "swap" | "reschedule"),
+            link => matches!(link, "to" | "until" | "into"),
+        };
+        let at = chunks.iter().position(is_goal)?;
+        let is_old =
+            |chunk: &&Chunk| chunk.link == "from" && (chunks[at].is_time || !chunk.is_time);
+        let object = chunks[..at].iter().take_while(|chunk| chunk.link != "from" && !chunk.is_time);
+        let length: usize = object.map(|chunk| chunk.tokens.len()).sum();
+        let onward = chunks[at..].iter().filter(|chunk| chunk.link != "from");
+        Some(Self {
+            object: (length > 0 && chunks[0].link.is_empty()).then(|| &rest[..length]),
+            old: chunks.iter().find(is_old).map(Chunk::body).filter(|old| !old.is_empty()),
+            new: Some(chunks[at].body()).filter(|new| !new.is_empty())?,
+            goal: onward.flat_map(|chunk| chunk.tokens).copied().collect(),
+        })
+    }
+
+    fn is_to_measure(&self) -> bool {
+        let gist = Gist::of(self.new, false);
+        let is_amount =
+            !gist.measures.is_empty() && (gist.words.is_empty() || self.new[0].is(NUMBER));
+        grammar::is_time(self.new) || (is_amount && !guard::passes("street", self.new))
+    }
+
+    /// "Went back to glasses", as against "went back to Rome".
+    fn is_to_habit(&self) -> bool {
+        let gist = Gist::of(self.new, false);
+        self.new.len() == 1 && gist.place().is_none() && gist.kinds().any(|m| !m.is_exclusive())
+    }
+}
 
 impl Reader<'_> {
     pub(super) fn change(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
-        if clause.mood.tense != Tense::Past
-            || clause.mood.is_negated
-            || clause.mood.is_change && clause.mood.governs
-        {
-            let is_plan = clause.mood.is_progressive && REPLACING.contains(&clause.verb.as_str());
-            let plan = Mood { tense: Tense::Future, ..clause.mood };
-            return is_plan
-                .then(|| self.action(subject, &Clause { mood: plan, ..clause.clone() }))?;
+        let mood = clause.mood;
+        let is_former_habit = mood.is_change && mood.governs;
+        if mood.tense == Tense::Past && !mood.is_negated && !is_former_habit {
+            return self
+                .shift(subject, clause, false)
+                .or_else(|| self.toggle(clause))
+                .or_else(|| self.death(clause));
         }
-        self.shift(subject, clause, false)
-            .or_else(|| self.toggle(clause))
-            .or_else(|| self.death(clause))
+        // One who "is moving" has not moved yet.
+        let is_plan = mood.is_progressive && lexicon::verb_classes(&clause.verb) & REPLACING != 0;
+        let mood = Mood { tense: Tense::Future, ..mood };
+        is_plan.then(|| self.action(subject, &Clause { mood, ..clause.clone() }))?
     }
 
     /// "X moved (from A) to B", "X was moved to B", "we moved X to B".
@@ -52,107 +78,59 @@ impl Reader<'_> {
         is_passive: bool,
     ) -> Option<()> {
         let verb = clause.verb.as_str();
-        if (lexicon::verb_classes(verb) & SHIFTING == 0 && verb != "rename")
-            || clause.mood.is_negated
-        {
-            return None;
-        }
-        let is_return = verb == "go" && clause.rest.first()?.word == "back";
-        let is_kept = |token: &&Token| {
-            !(token.is(PARTICLE) || token.is_any(&["forward", "house"]) && verb == "move")
+        let class = lexicon::verb_classes(verb);
+        (class & SHIFTING != 0 && !clause.mood.is_negated).then_some(())?;
+        let is_padding = |token: &Token| {
+            token.is(PARTICLE) || (verb == "move" && token.is_any(&["forward", "house"]))
         };
-        let rest: Vec<Token> = clause.rest.iter().filter(is_kept).copied().collect();
-        let chunks = grammar::chunks(&rest);
-        let is_goal = |chunk: &Chunk| {
-            matches!(chunk.link, "to" | "until" | "into")
-                || (chunk.link == "in" && verb == "rewrite")
-                || (chunk.link == "for" && matches!(verb, "swap" | "reschedule"))
-        };
-        let goal = chunks.iter().position(is_goal)?;
-        let old = chunks
-            .iter()
-            .find(|chunk| chunk.link == "from" && !(chunk.is_time && !chunks[goal].is_time));
-        let object = Some(chunks[0]).filter(|chunk| chunk.link.is_empty() && !chunk.is_time);
-        let others = chunks[goal + 1..].iter().filter(|chunk| chunk.link != "from");
-        let value: Vec<Token> = chunks[goal]
-            .body()
-            .iter()
-            .chain(others.flat_map(|chunk| chunk.tokens))
-            .copied()
-            .collect();
-        let new = chunks[goal].body();
-        let gist = Gist::of(new, false);
-        let is_measure = !gist.measures.is_empty()
-            && (gist.words.is_empty() || new[0].is(NUMBER))
-            && !guard::passes("street", new);
-        let is_measure = is_measure || grammar::is_time(new);
-        if new.is_empty()
-            || !(is_measure
-                || REPLACING.contains(&verb)
-                || verb == "rename"
-                || (is_return
-                    && gist.kinds().any(|m| m.sort != Sort::Exclusive)
-                    && new.len() == 1
-                    && gist.place().is_none()))
-        {
-            return None;
+        let rest: Vec<Token> =
+            clause.rest.iter().filter(|token| !is_padding(token)).copied().collect();
+        let shift = Shift::find(verb, &rest)?;
+        // Only a few verbs bring any sort of value. With "raise" or "go" it is a number or a time.
+        let is_measure = shift.is_to_measure();
+        let is_return = verb == "go" && clause.rest[0].word == "back" && shift.is_to_habit();
+        (is_measure || class & REPLACING != 0 || is_return).then_some(())?;
+
+        let (value, mood) = (&shift.goal[1..], clause.mood.changed());
+        if let Some(attribute) = shift.object.and_then(|object| swapped(verb, object)) {
+            return self.add(Draft::new(subject, attribute, mood).valued(value));
         }
-        let mood = clause.mood.changed();
-        let object_end = chunks
-            .iter()
-            .take_while(|chunk| chunk.link != "from" && !is_goal(chunk) && !chunk.is_time)
-            .map(|chunk| chunk.tokens.len())
-            .sum();
-        let target = if object.is_some() { &rest[..object_end] } else { &clause.subject[..] };
-        let is_own_move = object.is_none() && (!is_passive || subject.is_person());
-        if let Some(object) = object.filter(|object| {
-            verb == "swap" || object.tokens[0].is_any(&["jobs", "teams", "banks", "companies"])
-        }) {
-            let attribute = self
-                .attributes
-                .for_noun(&singular(object.tokens[0].word))
-                .map_or("uses", |d| &d.name);
-            let attribute = if attribute == "occupation" { "employer" } else { attribute };
-            return self.add(Draft::new(subject, attribute, mood).valued(&value));
-        }
+        let target = shift.object.unwrap_or(&clause.subject);
         let entity = self.entity(target)?;
-        let is_property =
-            self.property(target).is_some_and(|property| property.definition.is_some());
+        let draft = |attribute| Draft::new(&entity, attribute, mood).valued(value);
+        let is_property = self.property(target).is_some_and(|found| found.definition.is_some());
         if verb == "rename" {
-            return self.add(Draft::new(&entity, "name", mood).valued(&value));
+            return self.add(draft("name"));
         }
         if is_measure && !entity.is_person() {
-            let is_bare = !is_property && value.len() == 1 && !grammar::is_time(new);
-            let is_hour =
-                is_bare && matches!(verb, "move" | "push" | "reschedule" | "postpone" | "shift");
-            return match () {
-                () if is_hour => self.add(Draft::new(&entity, "time", mood).valued(&value)),
-                () if is_bare && entity.is_name => {
-                    self.add(Draft::new(&entity, "amount", mood).valued(&value))
+            // A bare number would be taken for an age.
+            let is_bare = !is_property && value.len() == 1 && !grammar::is_time(value);
+            return match verb {
+                "move" | "push" | "reschedule" | "postpone" | "shift" if is_bare => {
+                    self.add(draft("time"))
                 }
-                () => self.equate(target, &value, mood),
+                _ if is_bare && entity.is_name => self.add(draft("amount")),
+                _ => self.equate(target, value, mood),
             };
         }
-        let is_software = guard::passes("software", new);
-        let onward: Vec<Token> = chunks[goal].tokens[..1].iter().chain(&value).copied().collect();
-        if is_own_move && !is_software && self.phrase(subject, verb, &onward, clause.mood).is_some()
-        {
-            return Some(());
+        if !guard::passes("software", shift.new) {
+            let is_own_move = shift.object.is_none() && (!is_passive || subject.is_person());
+            if is_own_move && self.phrase(subject, verb, &shift.goal, clause.mood).is_some() {
+                return Some(());
+            }
+            if class & MOVING != 0 {
+                return (!entity.is_person()).then(|| self.add(draft("location")))?;
+            }
+            if !entity.may_be_person() && matches!(verb, "change" | "set" | "update") {
+                return self.equate(target, value, mood);
+            }
         }
-        if is_property && !(MOVING.contains(&verb) && !is_software) && !entity.is_person() {
-            return self.equate(target, &value, mood);
+        if is_property && !entity.is_person() {
+            return self.equate(target, value, mood);
         }
-        if !is_software && MOVING.contains(&verb) {
-            return (!entity.is_person())
-                .then(|| self.add(Draft::new(&entity, "location", mood).valued(&value)))?;
-        }
-        if !is_software && !entity.may_be_person() && matches!(verb, "change" | "set" | "update") {
-            return self.equate(target, &value, mood);
-        }
-        self.add(Draft::new(&entity, "uses", mood).valued(&value))?;
-        if let Some(old) = old.filter(|old| !old.body().is_empty()) {
-            let stopped = Draft::new(&entity, "does", mood.denied());
-            self.add(Draft { value: old.body(), ..stopped.valued(&value) });
+        self.add(draft("uses"))?;
+        if let Some(old) = shift.old {
+            self.add(Draft { value: old, mood: mood.denied(), ..draft("does") });
         }
         Some(())
     }
@@ -201,5 +179,15 @@ impl Reader<'_> {
             self.add(gone.valued(&clause.subject[at + 1..]));
         }
         Some(())
+    }
+}
+
+/// The attribute of the mover that "switched banks" or "swapped X for Y" changes.
+fn swapped(verb: &str, object: &[Token]) -> Option<&'static str> {
+    match object.first()?.word {
+        "jobs" | "companies" => Some("employer"),
+        "teams" => Some("team"),
+        "banks" => Some("bank"),
+        _ => (verb == "swap").then_some("uses"),
     }
 }

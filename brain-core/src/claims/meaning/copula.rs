@@ -1,90 +1,83 @@
 //! Reads clauses whose verb is "be".
 
+use super::description::{PERSONAL_KINDS, leading_state};
 use super::noun_phrase::{Entity, Property};
 use super::{Draft, Reader, guard};
 use crate::claims::gist::Gist;
 use crate::claims::grammar::{self, Clause, Mood};
 use crate::claims::lexicon::{self, *};
-use crate::claims::tokens::{Token, show, spell};
+use crate::claims::tokens::{Token, spell};
 use crate::{EntityType, Tense};
-
-/// Kinds of word that give a person's attribute of the same name.
-const PERSONAL_KINDS: &[&str] = &["marital status", "diet", "occupation", "nationality"];
 
 impl Reader<'_> {
     pub(super) fn copula(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
         let Clause { rest, mood, .. } = clause;
-        let first = rest.first()?;
-        if subject.is_speaker()
-            && first.is_any(&["good", "well", "fine", "great", "alright"])
-            && rest.len() == 1
-        {
-            return None;
+        match &rest[..] {
+            [] => return None,
+            [reply] if subject.is_speaker() && reply.is(REPLY) => return None,
+            [way, to, amount, ..]
+                if to.word == "to"
+                    && amount.is(NUMBER)
+                    && (way.word == "down" || (way.word == "up" && mood.is_change)) =>
+            {
+                return self.equate(&clause.subject, &rest[2..], mood.changed());
+            }
+            [out, of, _, ..]
+                if (out.word, of.word) == ("out", "of")
+                    && leading_state(rest).is_none()
+                    && !subject.is_person() =>
+            {
+                return self.add(Draft::new(subject, "location", mood.denied()).valued(&rest[2..]));
+            }
+            [back, state @ ..]
+                if back.word == "back"
+                    && !subject.is_person()
+                    && leading_state(state).is_some() =>
+            {
+                return self.equate(&clause.subject, state, mood.changed());
+            }
+            [to, ..] if to.word == "to" && mood.is_perfect => {
+                return self.deed(subject, "go", rest, *mood);
+            }
+            _ => {}
         }
-        if let [way, to, amount @ ..] = &rest[..]
-            && way.is_any(&["up", "down"])
-            && to.word == "to"
-            && amount.first()?.is(NUMBER)
-            && (way.word == "down" || mood.is_change)
-        {
-            return self.equate(&clause.subject, amount, mood.changed());
-        }
-        if let [out, of, place @ ..] = &rest[..]
-            && out.word == "out"
-            && of.word == "of"
-            && leading_state(rest).is_none()
-            && !place.is_empty()
-            && !subject.is_person()
-        {
-            return self.add(Draft::new(subject, "location", mood.denied()).valued(place));
-        }
-        if first.word == "to" && mood.is_perfect {
-            return self.deed(subject, "go", rest, *mood);
-        }
+        let when = &rest[rest.iter().position(|token| token.is(PREPOSITION)).unwrap_or(0)..];
         match self.stated_attribute(subject, clause) {
             // "The deadline is set for Friday" gives a deadline.
-            Some("time") => {
-                let value = &rest[rest.iter().position(|token| token.is(PREPOSITION))?..];
-                let is_bare = matches!(value, [_, hour] if hour.is(NUMBER));
-                return if is_bare {
-                    self.phrase(subject, "be", rest, *mood)
-                } else {
-                    self.equate(&clause.subject, value, *mood)
-                };
+            Some("time") if grammar::chunks(when)[0].is_time => {
+                self.equate(&clause.subject, when, *mood)
             }
-            Some(_) => return self.phrase(subject, "be", rest, *mood),
-            None => {}
+            Some(_) => self.phrase(subject, "be", rest, *mood),
+            None => self.passive_or_state(subject, clause),
         }
-        let is_state = lexicon::kinds(first.word).iter().any(|member| member.is_exclusive())
-            || lexicon::synonym(&spell(&rest[..rest.len().min(2)])).is_some()
-            || first.is(ADJECTIVE);
-        match first.verb {
-            Some((verb, Form::Past)) if !is_state => {
-                let passive =
-                    Clause { verb: verb.to_owned(), rest: rest[1..].to_vec(), ..clause.clone() };
-                self.shift(subject, &passive, true)
-                    .or_else(|| self.deed(subject, verb, &passive.rest, *mood))
-            }
-            None if !is_state
-                && first.classes == 0
-                && first.word.ends_with("ed")
-                && !subject.may_be_person()
-                && rest.get(1).is_some_and(|next| next.is(PREPOSITION | HABIT)) =>
-            {
-                self.deed(subject, &lexicon::any_verb(first.word).0, &rest[1..], *mood)
-            }
-            // What "was cancelled" stays so.
-            _ if is_state
-                && first.word.ends_with("ed")
-                && !first.is(ADJECTIVE)
-                && !subject.is_person()
-                && !mood.is_change =>
-            {
-                let is_fresh = mood.tense == Tense::Past;
-                self.equate(&clause.subject, rest, if is_fresh { mood.changed() } else { *mood })
-            }
-            _ => self.equate(&clause.subject, rest, *mood),
+    }
+
+    fn passive_or_state(&mut self, subject: &Entity, clause: &Clause) -> Option<()> {
+        let Clause { rest, mood, .. } = clause;
+        let (first, after) = rest.split_first()?;
+        let is_state = first.is(ADJECTIVE)
+            || lexicon::kinds(first.word).iter().any(Membership::is_exclusive)
+            || lexicon::synonym(&spell(&rest[..rest.len().min(2)])).is_some();
+        let is_unknown_participle = first.verb.is_none()
+            && first.classes == 0
+            && first.word.ends_with("ed")
+            && !subject.may_be_person()
+            && after.first().is_some_and(|next| next.is(PREPOSITION | HABIT));
+        if !is_state && (first.form() == Some(Form::Past) || is_unknown_participle) {
+            let verb = lexicon::any_verb(first.word).0;
+            let passive = Clause { verb, rest: after.to_vec(), ..clause.clone() };
+            return self
+                .shift(subject, &passive, true)
+                .or_else(|| self.deed(subject, &passive.verb, after, *mood));
         }
+        // What "was cancelled" stays so.
+        let has_become = is_state
+            && first.word.ends_with("ed")
+            && !first.is(ADJECTIVE)
+            && !subject.is_person()
+            && mood.tense == Tense::Past
+            && !mood.is_change;
+        self.equate(&clause.subject, rest, if has_become { mood.changed() } else { *mood })
     }
 
     /// Says that `subject` is `rest`.
@@ -120,7 +113,7 @@ impl Reader<'_> {
         self.reversed(&entity, subject, rest, mood).or_else(|| self.describe(&entity, rest, mood))
     }
 
-    /// "Romana is my dentist", "Priya is the lead of Atlas".
+    /// "Ximena is my dentist", "Oona is the lead of Heron".
     fn reversed(
         &mut self,
         entity: &Entity,
@@ -135,6 +128,13 @@ impl Reader<'_> {
                 .is_some_and(|d| d.takes == "name" && d.subject_type != Some(EntityType::Person));
             property.is_owned || (is_post && entity.is_name && rest[0].word == "the")
         })?;
+        // "The mother of twins" does not name whose mother she is.
+        let is_kinship = |pair: &[Token]| {
+            pair[0].is(PERSON) && pair[1].word == "of" && !pair[2].is(NAME | ARTICLE | POSSESSIVE)
+        };
+        if rest.windows(3).any(is_kinship) {
+            return None;
+        }
         let takes = property.definition.map(|definition| definition.takes);
         let is_fit = match takes {
             Some("name") => entity.may_be_person(),
@@ -150,102 +150,6 @@ impl Reader<'_> {
             (draft.value, draft.fixed_value) = (subject, None);
         }
         is_fit.then(|| self.add(draft))?
-    }
-
-    /// Picks the attribute by what `rest` looks like.
-    pub(super) fn describe(&mut self, subject: &Entity, rest: &[Token], mood: Mood) -> Option<()> {
-        // "Two weeks behind schedule" is a state with a degree.
-        if let [count, unit, state @ ..] = rest
-            && count.is(NUMBER)
-            && unit.is(TIME)
-            && leading_state(state) == Some(state.len())
-            && !state[0].is_any(&["long", "short"])
-        {
-            return self.add(Draft {
-                value: state,
-                ..Draft::new(subject, "status", mood).qualified(show(&rest[..2]))
-            });
-        }
-        let first = *grammar::chunks(rest).first()?;
-        let gist = Gist::of(first.tokens, false);
-        let draft = |attribute| Draft::new(subject, attribute, mood);
-        let is_amount = gist.words.is_empty() && !gist.measures.iter().any(|m| m.is_calendar());
-        let is_about = matches!(first.link, "" | "about" | "around" | "over" | "under" | "at");
-        let is_length = first.link.is_empty() && gist.has_measure("duration") && is_amount;
-        if first.is_time && !is_length {
-            return (!subject.is_person()).then(|| self.add(draft("time").timed(rest)))?;
-        }
-        if is_about
-            && !gist.measures.is_empty()
-            && (is_amount || first.body().first().is_some_and(|t| t.is(NUMBER)))
-        {
-            return self.add(draft(amount_attribute(subject, first.tokens, &gist)).valued(rest));
-        }
-        if let Some(state) = leading_state(rest) {
-            let kind =
-                Gist::of(&rest[..state], false).kinds().next().map_or("", |member| member.kind);
-            let attribute = match kind {
-                "colour" => kind,
-                _ if PERSONAL_KINDS.contains(&kind) && subject.may_be_person() => kind,
-                _ => "status",
-            };
-            let value = Draft {
-                value: &rest[..state],
-                tail: grammar::chunks(&rest[state..]),
-                ..draft(attribute)
-            };
-            return self.add(value);
-        }
-        if !first.link.is_empty() {
-            let is_where = !matches!(
-                first.link,
-                "for" | "about" | "as" | "to" | "by" | "from" | "when" | "without"
-            );
-            let mut draft = draft(if is_where && !subject.is_person() { "location" } else { "is" })
-                .valued(rest);
-            if draft.attribute == "location"
-                && matches!(first.link, "in" | "on" | "at")
-                && !first.body().is_empty()
-            {
-                draft.value = first.body();
-            }
-            return self.add(draft);
-        }
-        let last = first.tokens.last()?;
-        if subject.may_be_person() {
-            let is_single = grammar::conjuncts(first.tokens).len() == 1;
-            if let Some(kind) = PERSONAL_KINDS.iter().find(|kind| gist.head_is(kind) && is_single) {
-                return self.add_with_others(&mut draft(kind).valued(rest), "work", &[]);
-            }
-            if let [role, place, ..] = grammar::chunks(rest)[..]
-                && place.link == "at"
-                && guard::passes("a", role.tokens)
-                && guard::passes("company", place.body())
-                && !last.is_any(&["regular", "member", "customer", "patient", "guest", "volunteer"])
-            {
-                return self.add_with_others(&mut draft("occupation").valued(rest), "work", &[]);
-            }
-            if gist.head_is("condition") {
-                return self.add(draft("has").valued(rest));
-            }
-            if subject.is_speaker() && rest.iter().all(|token| token.is(NAME)) {
-                return self.add(draft("name").valued(rest));
-            }
-            if let Some((verb, object)) =
-                doer(first.tokens).filter(|_| first.tokens.len() == rest.len())
-            {
-                let mood = if last.word.starts_with("non-") { mood.denied() } else { mood };
-                return self.add(Draft::new(subject, verb, mood).fixed(&object, &[]));
-            }
-        }
-        let is_label = (!subject.is_person()
-            || (!subject.is_speaker() && guard::passes("software", first.tokens)))
-            && !last.is_adjective()
-            && !first.tokens[0].is(ADJECTIVE)
-            && (guard::is_name(first.tokens) || last.is(NUMBER | NAME));
-        let is_role = subject.name.split(' ').any(|word| classes(word) & USUAL != 0)
-            && first.tokens[0].is(ARTICLE);
-        self.add(draft(if is_label || is_role { "identity" } else { "is" }).valued(rest))
     }
 }
 
@@ -295,60 +199,4 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
         }
         guard => guard::passes(guard, value),
     }
-}
-
-/// The length of a state with known opposites that is the whole of the first phrase: "on hold".
-fn leading_state(tokens: &[Token]) -> Option<usize> {
-    (1..=tokens.len().min(3)).rev().find(|length| {
-        let term = spell(&tokens[..*length]);
-        let term = lexicon::synonym(&term).unwrap_or(&term);
-        let is_whole = tokens.get(*length).is_none_or(|next| {
-            let is_particle = *length == 1 && tokens[0].is(PREPOSITION);
-            next.is(PREPOSITION | SUBORDINATOR) || (!is_particle && next.is(DATE | HABIT | MARK))
-        });
-        is_whole && lexicon::kinds(term).iter().any(|member| member.is_exclusive())
-    })
-}
-
-fn amount_attribute(subject: &Entity, value: &[Token], gist: &Gist) -> &'static str {
-    let has = |word: &str| value.iter().any(|token| token.word.ends_with(word));
-    let is_small = matches!(&gist.measures[..], [only] if only.dimension == "number" && only.size < 120.0)
-        && value.last().is_some_and(|last| last.is(NUMBER));
-    match () {
-        () if has("old") || (is_small && gist.words.is_empty() && subject.may_be_person()) => "age",
-        () if has("tall") || (subject.is_person() && gist.has_measure("length")) => "height",
-        () if gist.has_measure("mass") && subject.may_be_person() => "weight",
-        () if gist.has_measure("currency")
-            || (gist.has_measure("period") && gist.words.is_empty()) =>
-        {
-            "price"
-        }
-        () => "amount",
-    }
-}
-
-/// "A beekeeper" keeps bees, and "a coffee drinker" drinks coffee.
-fn doer(value: &[Token]) -> Option<(&'static str, String)> {
-    let [article, object @ .., head] = value else { return None };
-    let stem = head
-        .word
-        .trim_start_matches("non-")
-        .strip_suffix("er")
-        .filter(|_| article.is_any(&["a", "an"]) && head.word.is_ascii())?;
-    if head.is(PERSON) || object.iter().any(|token| token.is(ADJECTIVE)) {
-        return None;
-    }
-    let (at, verb) = (0..stem.len().saturating_sub(2))
-        .filter(|at| *at == 0 || (*at >= 3 && stem.len() - at >= 4))
-        .find_map(|at| Some((at, lexicon::verb(&format!("{}ing", &stem[at..]))?.0)))?;
-    let object = if at == 0 { show(object) } else { format!("{}s", &stem[..at]) };
-    Some((
-        match verb {
-            "love" => "likes",
-            "speak" => "speaks",
-            "own" => "has",
-            _ => verb,
-        },
-        object,
-    ))
 }

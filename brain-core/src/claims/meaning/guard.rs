@@ -5,6 +5,7 @@ use crate::claims::grammar;
 use crate::claims::lexicon::*;
 use crate::claims::tokens::Token;
 
+/// `guard` is one of the names below, or else a kind.
 pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
     let has = |words: &[&str]| value.iter().any(|token| token.is_any(words));
     let starts = |classes| value.first().is_some_and(|token| token.is(classes));
@@ -27,6 +28,11 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
                     && !value.iter().any(|t| t.is(NUMBER)))
                 || gist().head_is("dwelling")
                 || gist().head_is("setting")
+        }
+        "firm" => passes("company", value) && value.iter().any(|token| token.is(NAME)),
+        "field" => {
+            is_name(value) && !value.iter().any(|token| token.is(NAME)) && gist().place().is_none()
+                || has(&["support", "design"])
         }
         "city" => gist().place().is_some(),
         "street" => has(&["street", "road", "avenue", "lane", "st", "rd", "drive"]),
@@ -59,13 +65,16 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
                 && value.len() > 1
                 && is_name(value)
         }
-        "software" => {
-            matches!(value, [name, version] if name.is(NAME) && version.is(NUMBER) && !name.is(TIME) && !name.is_any(&["room", "floor", "level", "platform", "gate", "building", "flat", "unit"]))
-                || gist().kinds().any(|member| member.sort == Sort::Tool)
-        }
+        "software" => is_versioned(value) || gist().kinds().any(|member| member.sort == Sort::Tool),
         "medicine" if gist().has_word(guard) => true,
         kind => gist().kinds().any(|member| member.kind == kind),
     }
+}
+
+/// "Node 22", but not "Room 22".
+fn is_versioned(value: &[Token]) -> bool {
+    let [name, version] = value else { return false };
+    name.is(NAME) && !name.is(TIME | NUMBERED) && version.is(NUMBER)
 }
 
 /// Capitalised, or else a few words that are nothing else: "home depot".

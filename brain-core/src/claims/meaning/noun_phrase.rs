@@ -1,4 +1,4 @@
-//! Reads noun phrases as entities ("my sister") and as properties ("Ravi's work email").
+//! Reads noun phrases as entities ("my sister") and as properties ("Oona's work email").
 
 use super::{Draft, Reader, guard};
 use crate::EntityType;
@@ -35,14 +35,14 @@ impl Entity {
         self.is_person() || self.is_name
     }
 
-    /// The owner and the last word of "my wife" or "Ravi's wife".
+    /// The owner and the last word of "my wife" or "Oona's wife".
     pub(super) fn split_owner(&self) -> Option<(Self, &str)> {
         let (owner, noun) = self.name.rsplit_once(' ')?;
         let name = if owner == "my" { SPEAKER_NAME } else { owner.strip_suffix("'s")? };
         Some((Self { name: name.to_owned(), kind: EntityType::Person, is_name: false }, noun))
     }
 
-    /// "My dog", "Ravi's dog".
+    /// "My dog", "Oona's dog".
     pub(super) fn owned(&self, thing: &[Token]) -> Self {
         let owner = if self.is_speaker() { "my".to_owned() } else { format!("{}'s", self.name) };
         Self { name: format!("{owner} {}", show(thing)), kind: common_type(thing), is_name: false }

@@ -77,7 +77,7 @@ impl<'r> Reader<'r> {
         {
             draft = draft.qualified("joined");
         }
-        // In "works at Harlow as a nurse", the verb states a second attribute.
+        // In "works at Brio as a nurse", the verb states a second attribute.
         let stem = &rest[..found.length.saturating_sub(1)];
         let verb = if found.definition.name == "employer" || found.definition.name == "occupation" {
             "work"
@@ -178,7 +178,7 @@ impl<'r> Reader<'r> {
         Some(draft)
     }
 
-    /// "Priya leads Atlas" gives the lead of Atlas.
+    /// "Oona leads Heron" gives the lead of Heron.
     fn inverse<'t, 'a>(&self, mut draft: Draft<'t, 'a>, holder: &Entity) -> Option<Draft<'t, 'a>> {
         draft.subject = self.entity(draft.value)?;
         if draft.subject.is_name && draft.attribute == "lead" {
@@ -193,8 +193,9 @@ fn fits(found: &Match, subject: &Entity, verb: &str, after: &[Token], mood: Mood
     let Match { phrase, definition, .. } = found;
     let needs_person =
         definition.subject_type == Some(EntityType::Person) || definition.name == "takes";
+    // An inverse phrase has a person for its subject, unless the attribute is a person's own.
     let is_inverse = phrase.effect == Effect::Inverse;
-    if (needs_person != is_inverse || is_inverse && !needs_person) && !subject.may_be_person() {
+    if needs_person != is_inverse && !subject.may_be_person() {
         return false;
     }
     let is_event = matches!(phrase.effect, Effect::Begins | Effect::Ends);
