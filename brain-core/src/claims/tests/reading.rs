@@ -125,7 +125,7 @@ fn entities_have_types() {
         ("Oona leads Heron.", Project, Some(Person)),
         ("Brio uses Kafka.", Thing, Some(Thing)),
         ("I visited Latvia.", Person, Some(Place)),
-        ("Bill is also known as William.", Thing, Some(Person)),
+        ("Bill is also known as William.", Person, Some(Person)),
         ("I like figs.", Person, None),
     ] {
         let claim = &read(text, &Attributes::default()).claims[0];

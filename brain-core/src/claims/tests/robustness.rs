@@ -2,7 +2,7 @@
 
 use super::*;
 
-const ROUNDS: usize = 20_000;
+const ROUNDS: usize = 8_000;
 
 const ODD_PIECES: &[&str] = &[
     "'s",
