@@ -138,7 +138,20 @@ impl Pair<'_, '_> {
             && !is_change
             && old.value.measures.iter().any(|measure| measure.is_calendar());
         let is_list = matches!(old.attribute, "likes" | "is" | "support") && !is_change;
-        if is_other_basis || is_other_thing || is_diary || is_list || self.are_links_apart() {
+        // "Keeps note 1" and "keeps note 2" number two things, and count nothing.
+        let is_numbered = (old.verb_is(COLLECTING) || old.attribute == "has")
+            && old.links.is_empty()
+            && !is_change
+            && !old.is_capitalised()
+            && old.claim.value.starts_with(char::is_alphabetic)
+            && old.claim.value.ends_with(|last: char| last.is_ascii_digit());
+        if is_other_basis
+            || is_other_thing
+            || is_numbered
+            || is_diary
+            || is_list
+            || self.are_links_apart()
+        {
             return Bearing::None;
         }
         if measures.differing.is_empty() {

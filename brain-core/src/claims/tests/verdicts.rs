@@ -82,6 +82,7 @@ fn what_can_both_hold_is_compatible() {
         Verdict::Compatible,
         &[
             ("Bay 31 holds tyres.", "Bay 32 holds rope."),
+            ("Bo holds ticket 7.", "Bo holds ticket 8."),
             ("I live in Graz.", "I live in Austria."),
             ("I live in Graz.", "I lived in Bergen."),
             ("I live in Graz.", "I plan to move to Bergen."),
