@@ -41,8 +41,10 @@ impl Pair<'_, '_> {
             };
         }
         if self.measures.differing.is_empty() && values::are_akin(&old.value, &new.value) {
-            // "Single" and "divorced", "navy" and "blue", "Ubuntu" and "Linux".
-            return doubts_if(old.is_single() || new.claim.is_change);
+            // "Chef" and "cook" are one job, but "navy" and "teal" are two colours.
+            let is_distinct =
+                matches!(old.attribute, "marital status" | "car" | "colour" | "favourite");
+            return doubts_if(is_distinct || new.claim.is_change);
         }
         if old.is_place && new.is_place {
             self.other_place()
@@ -136,7 +138,20 @@ impl Pair<'_, '_> {
             && !is_change
             && old.value.measures.iter().any(|measure| measure.is_calendar());
         let is_list = matches!(old.attribute, "likes" | "is" | "support") && !is_change;
-        if is_other_basis || is_other_thing || is_diary || is_list || self.are_links_apart() {
+        // "Keeps note 1" and "keeps note 2" number two things, and count nothing.
+        let is_numbered = (old.verb_is(COLLECTING) || old.attribute == "has")
+            && old.links.is_empty()
+            && !is_change
+            && !old.is_capitalised()
+            && old.claim.value.starts_with(char::is_alphabetic)
+            && old.claim.value.ends_with(|last: char| last.is_ascii_digit());
+        if is_other_basis
+            || is_other_thing
+            || is_numbered
+            || is_diary
+            || is_list
+            || self.are_links_apart()
+        {
             return Bearing::None;
         }
         if measures.differing.is_empty() {
@@ -172,7 +187,7 @@ impl Pair<'_, '_> {
         if old.attribute == "occupation" && is_same_head && !is_change {
             return doubts_if(values::rivalry(&old.value, &new.value).is_some());
         }
-        // "A bank" may be "Harlow", and "Dr Okafor" may be "Ada Okafor".
+        // "A bank" may be "Brio", and "Dr Okafor" may be "Ada Okafor".
         if old.attribute == "employer" && old.is_proper != new.is_proper && !is_change {
             return Bearing::None;
         }
