@@ -74,11 +74,16 @@ pub(crate) fn find(text: &str, said_at: &ZonedDateTime) -> Vec<Mention> {
     found.into_iter().filter_map(|date| date.in_zone(said_at.time_zone())).collect()
 }
 
+/// Where only the presence of a date matters, any present-day moment will do.
+const SOME_MOMENT: Timestamp = Timestamp::constant(1_750_000_000, 0);
+
+pub(crate) fn has_date(text: &str) -> bool {
+    !find(text, &SOME_MOMENT.to_zoned_datetime(TimeZone::UTC)).is_empty()
+}
+
 /// Whether `text` helps to answer "when?" or "how long?": it holds a date, a duration or a
 /// vague time word.
 pub(crate) fn has_time_words(text: &str) -> bool {
-    // Only the presence of a date matters, so any present-day moment will do.
-    const SOME_MOMENT: Timestamp = Timestamp::constant(1_750_000_000, 0);
     let said_at = SOME_MOMENT.to_zoned_datetime(TimeZone::UTC);
     let lowered = text.to_ascii_lowercase();
     let tokens = lexer::tokens(text, &lowered);

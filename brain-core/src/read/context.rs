@@ -12,8 +12,9 @@ use super::work::{first, is_shown};
 use crate::record::Entry;
 use crate::storage::Lookup;
 use crate::store::Call;
+use crate::write::is_cautioned;
 use crate::{
-    Context, ContextBlock, Form, Hit, Layer, LoopState, Memory, Privacy, Recall, Result, Status,
+    Context, ContextBlock, Form, Hit, Kind, Layer, LoopState, Privacy, Recall, Result, Status,
     Timestamp, WriteRule,
 };
 
@@ -65,20 +66,19 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     // it is the last to be cut.
     let (lines, pending) = View::with(call, Brains::Named(&brains), &scope, |view| {
         let most = budget / LEAST_LINE_TOKENS;
-        let plain = |section| {
-            let layout = &layout;
-            move |memory| Line::new(section, memory, layout)
-        };
-        let mut lines: Vec<_> =
-            unconfirmed(view, most)?.into_iter().map(plain(Section::Unconfirmed)).collect();
+        let mut lines = Vec::new();
+        for entry in unconfirmed(view, most)? {
+            lines.push(line(view, Section::Unconfirmed, entry, &layout)?);
+        }
         lines.extend(due_loops(view, most, &layout)?);
         lines.extend(hits.into_iter().map(place));
-        lines.extend(
-            standing(view, Lookup::Told, i64::MIN, most)?.into_iter().map(plain(Section::Told)),
-        );
-        lines.extend(
-            standing(view, Lookup::Live, scope.now, most)?.into_iter().map(plain(Section::Live)),
-        );
+        for (section, lookup, from) in
+            [(Section::Told, Lookup::Told, i64::MIN), (Section::Live, Lookup::Live, scope.now)]
+        {
+            for entry in standing(view, lookup, from, most)? {
+                lines.push(line(view, section, entry, &layout)?);
+            }
+        }
         Ok((lines, first(reviews::pending(view), pack::MOST_COUNTED, |_| true)?.len()))
     })?;
 
@@ -88,6 +88,11 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     Ok(block)
 }
 
+fn line(view: &View, section: Section, entry: Entry, layout: &Layout) -> Result<Line> {
+    let is_in_doubt = is_cautioned(view.snapshot, &entry, view.scope.now)?;
+    Ok(Line::new(section, view.show(entry)?, is_in_doubt, layout))
+}
+
 fn may_be_shown(view: &View, entry: &Entry) -> bool {
     entry.body.privacy != Privacy::Secret
         && entry.holds_at(view.scope.now)
@@ -95,40 +100,43 @@ fn may_be_shown(view: &View, entry: &Entry) -> bool {
 }
 
 /// The memories of one list that hold now, the most important and then the newest first.
-fn standing(view: &View, lookup: Lookup, from_rank: i64, most: usize) -> Result<Vec<Memory>> {
+fn standing(view: &View, lookup: Lookup, from_rank: i64, most: usize) -> Result<Vec<Entry>> {
     // A reminder that the guard holds is not put before an agent unasked.
     let is_wanted = |entry: &Entry| {
         let is_guarded = entry.question().is_some_and(|q| q.rule == WriteRule::ReminderGuard);
         may_be_shown(view, entry) && !is_guarded
     };
-    let mut memories = Vec::new();
+    let mut entries = Vec::new();
     for head in &view.heads {
         let ranked = view.listed_in(head, lookup, from_rank..=i64::MAX).rev();
-        for entry in first(ranked, most, is_wanted)? {
-            memories.push(view.show(entry)?);
-        }
+        entries.extend(first(ranked, most, is_wanted)?);
     }
-    memories.sort_by(|a, b| {
+    entries.sort_by(|Entry { body: a, .. }, Entry { body: b, .. }| {
         b.importance.total_cmp(&a.importance).then(b.created_at.cmp(&a.created_at))
     });
-    Ok(memories)
+    Ok(entries)
 }
 
-/// What could do harm if it were overlooked while it waits: instructions, then health and money.
-fn unconfirmed(view: &View, most: usize) -> Result<Vec<Memory>> {
-    let mut memories = Vec::new();
+/// What could do harm if it were overlooked while it waits. Instructions take turns with health
+/// and money, so that neither crowds out the other.
+fn unconfirmed(view: &View, most: usize) -> Result<Vec<Entry>> {
+    let mut waiting = Vec::new();
     for rule in [WriteRule::Instruction, WriteRule::GuardedGuess, WriteRule::AgainstTold] {
-        let is_wanted = |entry: &Entry| {
-            let is_lasting = entry.body.kind != crate::Kind::Episodic;
-            let matters = entry.body.form() == Form::Instruction || entry.body.is_guarded();
-            is_lasting && matters && may_be_shown(view, entry)
-        };
+        let matters =
+            |entry: &Entry| entry.body.form() == Form::Instruction || entry.body.is_guarded();
         let newest_first = view.listed(Lookup::Pending, rule as i64..=rule as i64).rev();
-        for entry in first(newest_first, most, is_wanted)? {
-            memories.push(view.show(entry)?);
-        }
+        waiting.extend(first(newest_first, pack::MOST_COUNTED, |it| {
+            matters(it) && may_be_shown(view, it)
+        })?);
     }
-    Ok(memories)
+    let (instructions, mut guarded): (Vec<_>, Vec<_>) =
+        waiting.into_iter().partition(|entry| entry.body.form() == Form::Instruction);
+    guarded
+        .sort_by_key(|Entry { body, .. }| (body.stopped.is_empty(), body.kind == Kind::Episodic));
+    let mut turns: Vec<_> =
+        instructions.into_iter().enumerate().chain(guarded.into_iter().enumerate()).collect();
+    turns.sort_by_key(|(turn, _)| *turn);
+    Ok(turns.into_iter().take(most).map(|(_, entry)| entry).collect())
 }
 
 /// The nearest to their due time first, be it ahead or behind.
@@ -139,10 +147,13 @@ fn due_loops(view: &View, most: usize, layout: &Layout) -> Result<Vec<Line>> {
         !is_stale && is_shown(entry) && may_be_shown(view, entry)
     };
     let latest_first = view.listed(Lookup::OpenLoops, i64::MIN..=now + DUE_SOON).rev();
-    let mut loops = Vec::new();
-    for entry in first(latest_first, crate::limits::RESULTS, is_wanted)? {
-        loops.extend(view.show_as(entry, Entry::into_loop)?);
+    let mut entries = first(latest_first, crate::limits::RESULTS, is_wanted)?;
+    entries.sort_by_key(|entry| entry.steps.last().and_then(|last| Some((last.due? - now).abs())));
+    let mut lines = Vec::new();
+    for entry in entries.into_iter().take(most) {
+        let is_in_doubt = is_cautioned(view.snapshot, &entry, now)?;
+        let item = view.show_as(entry, Entry::into_loop)?;
+        lines.extend(item.map(|item| Line::of_loop(item, is_in_doubt, layout)));
     }
-    loops.sort_by_key(|item| item.due.map(|due| (due.unix_micros() - now).abs()));
-    Ok(loops.into_iter().take(most).map(|item| Line::of_loop(item, layout)).collect())
+    Ok(lines)
 }

@@ -56,8 +56,15 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(section: Section, memory: Memory, layout: &Layout) -> Self {
-        Self::with(section, memory, None, Vec::new(), layout)
+    /// `is_in_doubt` says that something against it waits for review.
+    pub(super) fn new(
+        section: Section,
+        memory: Memory,
+        is_in_doubt: bool,
+        layout: &Layout,
+    ) -> Self {
+        let mark = (is_in_doubt && memory.review.is_none()).then(|| "unconfirmed".to_owned());
+        Self::with(section, memory, None, mark.into_iter().collect(), layout)
     }
 
     pub(super) fn of_hit(section: Section, hit: Hit, layout: &Layout) -> Self {
@@ -68,13 +75,14 @@ impl Line {
         Self::with(section, hit.memory, hit.passage, marks.collect(), layout)
     }
 
-    pub(super) fn of_loop(item: Loop, layout: &Layout) -> Self {
+    pub(super) fn of_loop(item: Loop, is_in_doubt: bool, layout: &Layout) -> Self {
         let day = |due: Timestamp| due.instant().to_zoned_datetime(layout.zone.clone()).date();
         let mut marks: Vec<_> =
             item.due.map(|due| format!("due {}", day(due))).into_iter().collect();
         marks.extend(item.overdue.then(|| "overdue".to_owned()));
         marks.extend((item.state != LoopState::Open).then(|| item.state.to_string()));
         marks.extend(item.completion_review.map(|_| "reported done".to_owned()));
+        marks.extend(is_in_doubt.then(|| "unconfirmed".to_owned()));
         Self::with(Section::Loops, item.memory, None, marks, layout)
     }
 

@@ -162,6 +162,8 @@ pub(crate) struct Link {
 pub(crate) struct Counters {
     pub(crate) reinforcements: u32,
     pub(crate) last_reinforced_at: Option<i64>,
+    /// The latest `valid_from` among its restatements: it was still so then.
+    pub(crate) last_said_at: Option<i64>,
     pub(crate) accesses: u32,
     pub(crate) last_accessed_at: Option<i64>,
 }

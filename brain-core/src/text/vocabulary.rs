@@ -49,6 +49,10 @@ pub(crate) const FIRST_PERSON: &[&str] =
 
 pub(crate) const SECOND_PERSON: &[&str] = &["you", "your", "yours"];
 
+/// What turns an instruction round, and what leaves it as it is. "Don't" is read as "don", "t".
+pub(crate) const NEGATIONS: &[&str] = &["never", "not", "no", "t", "dont", "avoid", "stop"];
+pub(crate) const INSTRUCTION_FILLERS: &[&str] = &["always", "please", "ever", "now", "anymore"];
+
 /// Speakers that are the software's side of a conversation.
 pub(crate) const ASSISTANT_ROLES: &[&str] = &["assistant", "ai", "bot", "model", "system", "tool"];
 

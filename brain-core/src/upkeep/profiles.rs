@@ -12,44 +12,48 @@ const FEWEST_TRAITS: usize = 3;
 const MOST_TRAITS: usize = 16;
 const LONGEST_TRAIT: usize = 300;
 
-/// Writes one profile that is out of date, or notes that none is.
+/// Writes the profiles that are out of date, for as long as there is time.
 pub(super) fn refresh(run: &mut Run, head: &Head) -> Result<bool> {
     if !head.has_stale_profiles {
         return Ok(false);
     }
-    let stale: Vec<_> =
-        read::sitters(run.call, &head.name)?.into_iter().filter_map(stale).collect();
-    for sitter in stale {
-        let traits: Vec<_> = sitter.traits.iter().map(|entry| entry.body.text.as_str()).collect();
-        let written = chat::ask(run, head, Chore::Profile, |chat| {
-            let text = proposals::profile(chat, &sitter.name, &traits)?;
-            Ok(text.map(|text| (text, chat::method(chat))))
-        });
-        let (text, method) = written.flatten().unwrap_or_else(|| {
-            let traits: Vec<_> = traits.iter().map(|text| text.trim_end_matches('.')).collect();
-            (format!("About {}: {}", sitter.name, traits.join("; ")), "rules".to_owned())
-        });
-        let mut is_written = false;
-        run.write(head, |writer, _| {
-            let finding = Finding::Profile { traits: &sitter.traits, key: sitter.key.clone() };
-            let done = writer.propose(&text, &method, finding)?;
-            is_written = done.outcome == crate::Outcome::Stored
-                || done.outcome == crate::Outcome::Superseded;
-            let id = writer.edit().body(done.address)?.id;
-            Ok([(Chore::Profile, done.is_new().then_some(id).into_iter().collect())])
-        })?;
-        // One that the policy turned away would be found stale for ever.
-        if is_written {
-            return Ok(true);
+    let mut revision = head.revision;
+    for sitter in read::sitters(run.call, &head.name)?.into_iter().filter_map(stale) {
+        if write(run, head, &sitter)? {
+            revision += 1;
+            if run.is_out_of_time() {
+                return Ok(true);
+            }
         }
     }
     run.write(head, |writer, _| {
-        // Otherwise something came in since they were read, and the next call will see it.
+        // Any other change came in since they were read, and the next call will see it.
         let current = writer.head();
-        current.has_stale_profiles = current.revision != head.revision;
+        current.has_stale_profiles = current.revision != revision;
         Ok([])
     })?;
     Ok(false)
+}
+
+/// Returns whether the policy took it.
+fn write(run: &mut Run, head: &Head, sitter: &Sitter) -> Result<bool> {
+    let traits: Vec<_> = sitter.traits.iter().map(|entry| entry.body.text.as_str()).collect();
+    let written = chat::ask(run, head, Chore::Profile, |chat| {
+        let text = proposals::profile(chat, &sitter.name, &traits)?;
+        Ok(text.map(|text| (text, chat::method(chat))))
+    });
+    let (text, method) = written.flatten().unwrap_or_else(|| {
+        let traits: Vec<_> = traits.iter().map(|text| text.trim_end_matches('.')).collect();
+        (format!("About {}: {}", sitter.name, traits.join("; ")), "rules".to_owned())
+    });
+    let before = run.report.profiles;
+    run.write(head, |writer, _| {
+        let finding = Finding::Profile { traits: &sitter.traits, key: sitter.key.clone() };
+        let done = writer.propose(&text, &method, finding)?;
+        let id = writer.edit().body(done.address)?.id;
+        Ok([(Chore::Profile, done.is_new().then_some(id).into_iter().collect())])
+    })?;
+    Ok(run.report.profiles > before)
 }
 
 /// The sitter with only the traits to write of, if the summary is not already of just those.

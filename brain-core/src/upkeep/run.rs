@@ -63,7 +63,7 @@ impl<'r> Run<'r> {
         let is_asked = self.request.chores.as_ref().is_none_or(|asked| asked.iter().any(is_it));
         for mut head in if is_asked && self.report.finished { self.heads()? } else { Vec::new() } {
             while step(self, &head).inspect_err(|error| self.log_failure(&head, chore, error))? {
-                if Instant::now() >= self.deadline {
+                if self.is_out_of_time() {
                     self.report.finished = false;
                     return Ok(());
                 }
@@ -74,6 +74,10 @@ impl<'r> Run<'r> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        Instant::now() >= self.deadline
     }
 
     pub(super) fn finish(mut self) -> Result<Maintained> {

@@ -1,7 +1,7 @@
 //! Changes to a stored memory. Each is an event or a count, never an edit.
 
 use super::settle::Writer;
-use super::{filing, guard, screen, succession};
+use super::{filing, guard, review, screen, succession};
 use crate::record::{Change, Entry, Event, Quote};
 use crate::storage::{Edit, Lookup};
 use crate::store::{Call, Rules};
@@ -93,6 +93,9 @@ pub(super) fn amend_within(
     let ((head, entry), rules) = (call.find(edit, id)?, Rules::read(edit)?);
     let mut writer = Writer::new(call, &rules, edit, &head.name)?;
     change(&mut writer, &entry)?;
+    if !entry.body.stopped.is_empty() && writer.edit().entry(entry.address)?.is_retracted {
+        review::free_reminders(&mut writer, &entry)?;
+    }
     writer.head().has_stale_profiles |= writer.edit().changed();
     writer.finish()?;
     Ok((head.name, edit.entry(entry.address)?))

@@ -70,6 +70,13 @@ pub(super) fn compare(
     }
     let reissued = restated.take_if(|same| restatement::needs_new_version(request, &body, same));
     let place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    if place.is_empty() && conflicts.rivals().next().is_none() {
+        body.valid_until = body.valid_until.into_iter().chain(conflicts.ended_by).min();
+    }
+    let mut cautions = guard::cautions(snapshot, head.number, &body, call.now)?;
+    // The person has heard of these, and wants the reminder all the same.
+    cautions
+        .retain(|caution| restated.as_ref().is_none_or(|same| !guard::is_waived(same, caution)));
     let replaced = if place.is_empty() { &conflicts.changed } else { &place };
     if body.key.is_none() {
         body.key = replaced.neighbours().find_map(|other| other.body.key.clone());
@@ -78,7 +85,7 @@ pub(super) fn compare(
     Ok(Findings {
         same_source: same_source.transpose()?.flatten(),
         corrected: corrected(snapshot, head, &body, &cited)?,
-        cautions: guard::cautions(snapshot, head.number, &body, call.now)?,
+        cautions,
         body,
         restated,
         place,
@@ -134,11 +141,17 @@ fn check_evidence(call: &Call, snapshot: &Snapshot, body: &mut Body) -> Result<V
 
 /// When several people speak in one brain, each one's "I" is their own.
 fn name_speaker(body: &mut Body, brain: &str) {
-    let Some(speaker) = names::voice(body.speaker.as_deref(), brain) else { return };
-    names::rename(&mut body.reading, names::ME, speaker);
-    let people = body.stopped.iter_mut().chain(&mut body.urged).flat_map(|item| &mut item.person);
-    for person in people.filter(|person| names::is_same(person, names::ME)) {
-        *person = speaker.to_lowercase();
+    let speaker = names::voice(body.speaker.as_deref(), brain);
+    if let Some(speaker) = speaker {
+        names::rename(&mut body.reading, names::ME, speaker);
+    }
+    for item in body.stopped.iter_mut().chain(&mut body.urged) {
+        item.person = match item.person.take() {
+            // A named speaker may well be the brain's own person, so the guard takes them for anyone.
+            Some(person) if speaker.is_some() && names::is_same(&person, names::ME) => None,
+            Some(person) if names::is_same(&person, brain) => Some(names::ME.to_lowercase()),
+            person => person,
+        };
     }
 }
 

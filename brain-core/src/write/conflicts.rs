@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::succession::Place;
-use super::{filing, restatement};
+use super::{filing, instructions, restatement, timing};
 use crate::claims::{Attributes, Verdict, judge};
 use crate::record::{Address, Body, Entry, Head, Reading};
 use crate::storage::Snapshot;
@@ -23,6 +23,8 @@ pub(super) struct Conflicts {
     pub(super) changed: Place,
     /// Current memories that may not hold together with it.
     pub(super) doubts: Vec<Entry>,
+    /// When an older value that it would change was said again, which is when it had ended by.
+    pub(super) ended_by: Option<i64>,
 }
 
 impl Conflicts {
@@ -42,16 +44,22 @@ pub(super) fn find(
     let mut changes = Vec::new();
     for other in candidates(snapshot, head, body, &variants, attributes)? {
         let is_earlier = other.body.valid_from <= time;
+        let restated = snapshot.counters(other.address)?.last_said_at.filter(|said| time < *said);
         match verdict(&variants, &other, is_earlier, attributes) {
             Verdict::Same if is_earlier => found.paraphrases.push(other),
             _ if !other.is_in_line() || !may_conflict(body, &other.body) => {}
-            Verdict::Change if is_certain(body, &other) => changes.push(other),
+            Verdict::Change if is_earlier && restated.is_some() => {
+                found.ended_by = found.ended_by.into_iter().chain(restated).min();
+            }
+            Verdict::Change if is_certain(body, &other, is_earlier) => changes.push(other),
             Verdict::Change | Verdict::Doubt if other.successor.is_none() => {
                 found.doubts.push(other);
             }
             _ => {}
         }
     }
+
+    found.doubts.extend(instructions::opposed(snapshot, head, body)?);
 
     // The latest first, so that it is the nearest later line that goes on after the newcomer.
     changes.sort_by_key(|other| std::cmp::Reverse(other.body.valid_from));
@@ -175,12 +183,20 @@ fn may_conflict(body: &Body, other: &Body) -> bool {
         && other.is_derived
         && body.evidence.first().map(|quote| &quote.id) == other.evidence.first().map(|q| &q.id)
         && !body.reading.claims.iter().any(|claim| claim.is_change);
-    !have_own_keys && !are_said_together && body.circumstances == other.circumstances
+    let have_own_titles =
+        body.title.is_some() && other.title.is_some() && body.title != other.title;
+    !(have_own_keys || have_own_titles || are_said_together)
+        && body.circumstances == other.circumstances
+        && !timing::are_of_different_times(body, other)
 }
 
 /// Whether a clear change may be acted on without asking.
-fn is_certain(body: &Body, other: &Entry) -> bool {
+fn is_certain(body: &Body, other: &Entry, is_earlier: bool) -> bool {
+    let (earlier, later) = if is_earlier { (&other.body, body) } else { (body, &other.body) };
     // "Until Friday" is a stay, not a move, and would leave nothing behind when it ends.
-    let is_passing = body.valid_until.is_some() && other.body.valid_until.is_none();
-    !other.is_kept_beside && !body.is_unsure() && !is_passing
+    let is_passing = later.valid_until.is_some() && earlier.valid_until.is_none();
+    // A misreading here would switch off the medication guard.
+    let lifts_stop = is_earlier && earlier.stopped.iter().any(|item| !later.stopped.contains(item));
+    !(other.is_kept_beside || body.is_unsure() || is_passing || lifts_stop)
+        && !timing::may_be_old_news(earlier, later)
 }

@@ -1,7 +1,7 @@
 //! Enters a memory in the lookups by which later writes and reads will find it.
 
 use super::restatement::{wording, wording_lookup};
-use super::{guard, queue};
+use super::{guard, instructions, queue};
 use crate::claims::{self, Attributes};
 use crate::record::{Body, Change, Entry, Event, Reading, Saying, Step};
 use crate::storage::{Edit, Lookup, rank_of};
@@ -25,6 +25,9 @@ pub(super) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> R
     }
     for (lookup, items) in [(Lookup::Stopped, &body.stopped), (Lookup::Urging, &body.urged)] {
         items.iter().try_for_each(|item| edit.enlist(lookup, guard::rank(body, item), address))?;
+    }
+    if let Some((slot, _)) = instructions::gist(body) {
+        edit.enlist(slot, body.valid_from, address)?;
     }
     file_claims(edit, entry, attributes)
 }

@@ -2,11 +2,13 @@
 //!
 //! It sees the whole brain: every project and layer, secrets, and guesses that wait for review.
 
+use std::borrow::Cow;
+
 use super::queue;
-use crate::care::Item;
+use crate::care::{self, Item};
 use crate::record::{Address, Body, Entry, Question};
-use crate::storage::{Edit, Lookup, Snapshot, rank_of};
-use crate::{Layer, Privacy, Result, WriteRule};
+use crate::storage::{ALL_RANKS, Edit, Lookup, Snapshot, rank_of};
+use crate::{Layer, Privacy, Result, Source, WriteRule};
 
 /// A secret is listed without a word of it, so all secrets share one rank.
 const SECRET_RANK: i64 = 0;
@@ -27,6 +29,33 @@ pub(super) fn cautions(
     Ok(found)
 }
 
+/// Whether the person has accepted `reminder` in spite of `caution`.
+pub(super) fn is_waived(reminder: &Entry, caution: &Entry) -> bool {
+    let answered = reminder.review.as_ref().filter(|review| review.answer.is_some());
+    answered.is_some_and(|review| review.question.against.contains(&caution.link()))
+}
+
+/// Whether a memory that the guard could not hold urges something that is stopped: a turn, or the
+/// person's reminder while the stop is only a guess.
+pub(crate) fn is_cautioned(snapshot: &Snapshot, entry: &Entry, now: i64) -> Result<bool> {
+    let brain = entry.address.brain;
+    if (entry.body.urged.is_empty() && !entry.body.is_turn())
+        || snapshot.look_up(brain, Lookup::Stopped, ALL_RANKS)?.next().is_none()
+    {
+        return Ok(false);
+    }
+    let mut body = Cow::Borrowed(&entry.body);
+    if body.is_turn() {
+        let anyones = |item| Item { person: None, ..item };
+        body.to_mut().urged = care::urged(&entry.body.text).into_iter().map(anyones).collect();
+    }
+    Ok(cautions(snapshot, brain, &body, now)?.iter().any(|caution| !is_waived(entry, caution)))
+}
+
+fn is_persons_word(entry: &Entry) -> bool {
+    entry.layer == Layer::Told || (entry.layer == Layer::Now && entry.body.source == Source::Manual)
+}
+
 /// Sends to review the reminders that a newly recorded `caution` speaks against.
 pub(super) fn hold_reminders(edit: &mut Edit, caution: &Entry, now: i64) -> Result<()> {
     if caution.has_ended(now) {
@@ -35,7 +64,7 @@ pub(super) fn hold_reminders(edit: &mut Edit, caution: &Entry, now: i64) -> Resu
     let brain = caution.address.brain;
     for reminder in standing(edit, brain, Lookup::Urging, &caution.body.stopped, now)? {
         // A guess cannot unsettle the person's word. This runs again if they accept it.
-        let is_unconfirmed = caution.layer != Layer::Told || caution.is_held();
+        let is_unconfirmed = caution.is_held() || !is_persons_word(caution);
         let is_out_of_reach = reminder.layer == Layer::Told && is_unconfirmed;
         let asked = reminder.question();
         if !is_out_of_reach

@@ -6,8 +6,8 @@ use super::restatement::says_the_same;
 use super::settle::{Writer, take_place};
 use super::succession::{self, Place};
 use super::{conflicts, filing, guard, loops, screen};
-use crate::record::{Change, Entry, Question};
-use crate::storage::Edit;
+use crate::record::{Change, Detail, Entry, Question};
+use crate::storage::{Edit, Lookup};
 use crate::store::Call;
 use crate::{
     Confirm, Correct, Error, Evidence, Form, Layer, LoopState, OneMemory, Remember, Resolution,
@@ -43,6 +43,9 @@ pub(crate) fn confirm(call: &Call, Confirm { id }: Confirm) -> Result<OneMemory>
         amend::check_current(entry, "confirmed", call.now)?;
         if matches!(entry.body.form(), Form::Turn | Form::Interaction) {
             let message = format!("{id} is evidence; confirm a memory that was derived from it");
+            return Err(Error::invalid(message));
+        } else if entry.body.form() == Form::Profile {
+            let message = format!("{id} is rewritten by `maintain`; confirm what it cites");
             return Err(Error::invalid(message));
         } else if entry.layer == Layer::Now && !entry.is_held() {
             let message = format!("{id} holds only for now; `remember` it to make it last");
@@ -81,15 +84,15 @@ fn settle(
     Ok(Settled { memory, replacement })
 }
 
-/// The person's own wording of a memory. It is said now, and belongs where that memory did.
+/// The person's own wording of a memory. It belongs where, and when, that memory did.
 fn in_place_of(call: &Call, id: &str, text: String) -> Result<Statement> {
-    let (head, Entry { body, .. }) = call.file.read(|snapshot| call.find(snapshot, id))?;
+    let (head, Entry { body, steps, .. }) = call.file.read(|snapshot| call.find(snapshot, id))?;
     let is_passing = body.layer == Layer::Now;
     let request = Remember {
         brain: Some(head.name),
         layer: is_passing.then_some(Layer::Now),
-        valid_until: (body.valid_until.filter(|end| *end > call.now))
-            .map(Timestamp::from_unix_micros),
+        valid_from: Some(Timestamp::from_unix_micros(body.valid_from)),
+        valid_until: body.valid_until.map(Timestamp::from_unix_micros),
         kind: matches!(body.form(), Form::Loop | Form::Procedure).then_some(body.kind),
         metadata: Some(body.metadata().into()),
         evidence: Some(body.evidence.into_iter().map(|quote| Evidence::new(quote.id)).collect()),
@@ -101,7 +104,13 @@ fn in_place_of(call: &Call, id: &str, text: String) -> Result<Statement> {
         privacy: Some(body.privacy),
         ..Remember::new(text)
     };
-    Statement::new(call, request, |draft| draft.is_reviewed = true)
+    Statement::new(call, request, |draft| {
+        draft.is_reviewed = true;
+        if let (Detail::Loop(new), Detail::Loop(old)) = (&mut draft.body.detail, body.detail) {
+            new.due = new.due.or(steps.last().and_then(|last| last.due));
+            new.person = new.person.take().or(old.person);
+        }
+    })
 }
 
 /// The person says that a memory is so.
@@ -116,6 +125,21 @@ pub(super) fn vouch_for(writer: &mut Writer, entry: &Entry) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+/// The person's own reminders need no answer once the stop that held them proves untrue.
+pub(super) fn free_reminders(writer: &mut Writer, stop: &Entry) -> Result<()> {
+    let (brain, now, rank) = (stop.address.brain, writer.call.now, WriteRule::ReminderGuard as i64);
+    let held =
+        writer.edit().listed(brain, Lookup::Pending, rank..=rank)?.collect::<Result<Vec<_>>>()?;
+    for reminder in held.iter().filter(|reminder| reminder.layer == Layer::Told) {
+        let is_against_it =
+            reminder.question().is_some_and(|asked| asked.against.contains(&stop.link()));
+        if is_against_it && guard::cautions(writer.edit(), brain, &reminder.body, now)?.is_empty() {
+            admit(writer, reminder, Resolution::Accept, Some("the stop was retracted".to_owned()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Lets a held memory stand.

@@ -96,6 +96,8 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
             true => hold(Rule::Change, &rivals),
             false => store(history_or(Rule::Change, changed), changed),
         }
+    } else if conflicts.ended_by.is_some() {
+        store(Rule::History, place)
     } else if body.is_guarded() {
         if is_strict { hold(Rule::GuardedWord, &[]) } else { store(Rule::GuardedWord, place) }
     } else {

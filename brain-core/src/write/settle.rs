@@ -9,7 +9,7 @@ use super::understand::Draft;
 use super::vectors::Embedded;
 use super::{amend, filing, guard, loops, queue, review, succession};
 use crate::index::StoredVector;
-use crate::record::{Address, Body, Entry, Head};
+use crate::record::{Address, Body, Change, Entry, Head};
 use crate::storage::{Edit, Snapshot};
 use crate::store::{Call, Rules};
 use crate::{Outcome, Privacy, Remembered, Result, WriteRule};
@@ -152,6 +152,8 @@ impl<'w, 't> Writer<'w, 't> {
         }
         self.mark_turns(restatement, same)?;
         amend::strengthen(self.edit(), same, now)?;
+        let said_at = Some(restatement.valid_from);
+        self.edit().count(same.address, |own| own.last_said_at = own.last_said_at.max(said_at))?;
         self.head().has_stale_profiles |= !same.body.reading.claims.is_empty();
         Ok(Outcome::Reinforced)
     }
@@ -187,8 +189,17 @@ pub(super) fn take_place(edit: &mut Edit, entry: &Entry, place: &Place, now: i64
 fn hide_open_copies(edit: &mut Edit, body: &Body, place: &Place, now: i64) -> Result<()> {
     for old in place.before.iter().filter(|_| body.privacy == Privacy::Secret) {
         if old.body.privacy != Privacy::Secret && has_same_words(body, &old.body) {
-            let superseded = edit.entry(old.address)?;
-            amend::withdraw(edit, &superseded, Some("made secret".to_owned()), now)?;
+            let reason = Some("made secret".to_owned());
+            amend::withdraw(edit, &edit.entry(old.address)?, reason.clone(), now)?;
+            // What else those turns said still stands, and is found without them.
+            for quote in old.body.evidence.iter().filter(|quote| quote.words.is_some()) {
+                let cited = edit.locate(&quote.id)?.map(|(_, at)| edit.entry(at)).transpose()?;
+                if let Some(turn) =
+                    cited.filter(|cited| cited.body.is_turn() && !cited.is_retracted)
+                {
+                    amend::record(edit, &turn, Change::Retracted { reason: reason.clone() }, now)?;
+                }
+            }
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::interpret::Meaning;
 use super::screen::Content;
+use super::timing;
 use crate::dates::{self, Mention, Relation};
 use crate::record::{Body, Detail, Meeting, Passage, Period, Quote, Reading};
 use crate::{
@@ -30,6 +31,8 @@ pub(super) fn statement(
 ) -> Result<Draft> {
     let (layer, source) = provenance(&request)?;
     let said_at = said.timestamp().as_microsecond();
+    let (event_time, passages) =
+        read(&request.text, said, request.event_time.as_ref().map(Into::into));
     let valid_until = request.valid_until.map(Timestamp::unix_micros);
     let valid_from = match (request.valid_from, valid_until) {
         (Some(from), Some(until)) if until <= from.unix_micros() => {
@@ -38,10 +41,10 @@ pub(super) fn statement(
         (Some(from), _) => from.unix_micros(),
         // All that is known of something already over is that it held just before its end.
         (None, Some(until)) => said_at.min(until - 1),
-        (None, None) => said_at,
+        (None, None) => {
+            timing::backdated(&request.text, &reading, event_time, said).unwrap_or(said_at)
+        }
     };
-    let (event_time, passages) =
-        read(&request.text, said, request.event_time.as_ref().map(Into::into));
     let mut body = Body {
         id: String::new(),
         text: request.text.clone(),

@@ -181,3 +181,53 @@ fn a_declared_attribute_is_read_from_text_and_has_one_value_or_many() {
     assert_eq!(store.routed("Mira holds the badge Archery").0, Outcome::Stored);
     assert_eq!(store.settings(ReadSettings::new()).unwrap().attributes.len(), 2);
 }
+
+#[test]
+fn a_change_that_names_its_year_takes_its_place_in_time() {
+    let store = Fixture::words_only();
+    store.add("I live in Porto");
+    assert_eq!(store.routed("I moved to Leeds in 2015"), (Outcome::Stored, WriteRule::History));
+    assert_eq!(store.routed("I moved to Ghent last year").0, Outcome::Review);
+    assert_eq!(store.routed("I moved to Osaka last week").0, Outcome::Superseded);
+    for (city, year) in [("Ghent", 2023), ("Turku", 2024), ("Porto", 2021)] {
+        assert_ne!(store.routed(format!("Ravi moved to {city} in {year}")).0, Outcome::Review);
+    }
+    let then = store.neighbors(Neighbors::new("Ravi").as_of(at("2023-07-01"))).unwrap();
+    assert_eq!(then.relations[0].object, "Ghent");
+    assert_eq!(store.neighbors("Ravi").unwrap().relations[0].object, "Turku");
+}
+
+#[test]
+fn a_late_import_does_not_override_a_value_that_was_said_again_since() {
+    let store = Fixture::words_only();
+    let home = store.add(dated("I live in Porto", "2020-01-01"));
+    store.add("I live in Porto");
+    let between = store.add(dated("I live in Ghent", "2022-01-01"));
+    assert_eq!((store.status(&home), between.status), (Status::Active, Status::Expired));
+}
+
+#[test]
+fn records_of_different_times_or_titles_stand_side_by_side() {
+    let store = Fixture::words_only();
+    for day in 1..4 {
+        let reading = format!("On 2024-01-0{day} the temperature is {day} degrees");
+        let invoice =
+            Remember::new(format!("The total is {day}0 euros")).title(format!("No. {day}"));
+        let [start, end] = [day, day + 1].map(|day| at(&format!("2025-0{day}-01")));
+        let flight = Remember::new(format!("The flight is at {day}pm"));
+        for record in [reading.into(), invoice, flight.event_time(TimeRange::new(start, end))] {
+            assert_eq!(store.routed(record.clone()).0, Outcome::Stored, "{}", record.text);
+        }
+    }
+    store.add("The launch is on 4 July");
+    assert_eq!(store.routed("The launch is on 9 July").0, Outcome::Superseded);
+}
+
+#[test]
+fn an_instruction_and_its_opposite_are_not_both_left_standing() {
+    let store = Fixture::words_only();
+    let old = store.add("Always use tabs");
+    assert_eq!(store.routed("Never use semicolons").0, Outcome::Stored);
+    store.answer(&store.add("Don't ever use tabs"), Resolution::Accept);
+    assert_eq!(store.status(&old), Status::Superseded);
+}

@@ -210,3 +210,21 @@ fn a_failed_exchange_stores_nothing() {
     assert_eq!(kind_of(store.encode(Encode::new(" ", ""))), ErrorKind::InvalidInput);
     assert_eq!(store.everything(), []);
 }
+
+#[test]
+fn many_waiting_instructions_do_not_crowd_out_an_allergy() {
+    let store = Fixture::words_only();
+    store.learn("I am allergic to peanuts");
+    (0..60)
+        .for_each(|number| drop(store.learn(&format!("Always run check{number} before merging"))));
+    assert!(store.block("").contains("peanuts"));
+}
+
+#[test]
+fn words_that_are_made_secret_do_not_return_through_their_turn() {
+    let store = Fixture::words_only();
+    store.say("My safe is in the attic. I love jazz.");
+    store.add(Remember::new("My safe is in the attic").privacy(Privacy::Secret));
+    assert!(store.found("where was my safe before?").iter().all(|text| !text.contains("attic")));
+    assert!(store.found("jazz")[0].starts_with("I love jazz"));
+}

@@ -87,3 +87,59 @@ fn a_loop_that_is_opened_again_meets_the_guard() {
     let reopened = store.update_loop(UpdateLoop::new(&id).state(LoopState::Open)).unwrap();
     assert_eq!(reopened.memory.review, Some(WriteRule::ReminderGuard));
 }
+
+#[test]
+fn no_reading_of_a_later_statement_lifts_a_stop_unasked() {
+    for later in
+        ["I started taking sertraline in 2019", "I was prescribed sertraline", "I take sertraline"]
+    {
+        let store = Fixture::words_only();
+        store.add("I stopped taking sertraline last week");
+        store.add(later);
+        assert_eq!(store.routed("Take sertraline at 8"), HELD, "{later}");
+    }
+}
+
+#[test]
+fn a_brains_person_is_guarded_under_their_name_too() {
+    for (stop, reminder) in [
+        (STOPPED, "Mei should take her sertraline at 8"),
+        ("Mei is not taking sertraline", "Remind me to take my sertraline"),
+    ] {
+        let store = Fixture::words_only();
+        store.add(Remember::new(stop).brain("mei"));
+        assert_eq!(store.routed(Remember::new(reminder).brain("mei").agent("a")), HELD);
+    }
+}
+
+#[test]
+fn what_the_guard_cannot_hold_is_marked_beside_the_stop() {
+    let store = Fixture::words_only();
+    store.add("Remind me to take sertraline every morning");
+    store.encode(Encode::new("Good night", "Remember to take your sertraline at 8pm.")).unwrap();
+    store.learn("I stopped taking sertraline");
+    let block = store.block("good morning");
+    assert!(
+        line_with(&block, "every morning").contains("unconfirmed") && block.contains("I stopped")
+    );
+    assert!(line_with(&store.block("sertraline at 8pm"), "8pm").contains("outdated"));
+}
+
+#[test]
+fn the_persons_stop_for_now_holds_reminders_too() {
+    let store = Fixture::words_only();
+    let reminder = store.add("Take sertraline at 8");
+    store.add(Remember::new(STOPPED).layer(Layer::Now));
+    assert_eq!(store.status(&reminder), Status::Disputed);
+}
+
+#[test]
+fn a_reminder_is_not_asked_about_again_once_accepted_or_once_the_stop_proves_untrue() {
+    let store = Fixture::words_only();
+    let stop = store.add(STOPPED);
+    store.answer(&store.add("Take sertraline at 8"), Resolution::Accept);
+    assert_eq!(store.routed("Take sertraline at 8").0, Outcome::Reinforced);
+    let other = store.add("Take sertraline at noon");
+    store.retract(&stop.id).unwrap();
+    assert_eq!((store.status(&other), store.queue()), (Status::Active, vec![]));
+}

@@ -10,6 +10,7 @@ use crate::read::query::Tense;
 use crate::record::{Address, Detail, Entry};
 use crate::storage::Lookup;
 use crate::text::words;
+use crate::write::is_cautioned;
 use crate::{Layer, Result};
 
 /// What an outdated turn loses when it says little else, and when it says more.
@@ -97,6 +98,10 @@ impl Search<'_> {
             heirs.extend(heir.map(|entry| Heir { entry, signal: "history", score, is_relevant }));
         }
         found.add("status", adjustment);
+        if is_cautioned(view.snapshot, &found.entry, view.scope.now)? {
+            let is_turn = found.entry.body.is_turn();
+            *(if is_turn { &mut found.is_outdated } else { &mut found.is_unconfirmed }) = true;
+        }
         Ok(heirs)
     }
 
