@@ -27,6 +27,8 @@ enum Command {
     Pairs(quality::pairs::Arguments),
     /// What `encode` costs beside a plain write of the same text
     Encode(speed::encode::Arguments),
+    /// How much of what people say about themselves is derived from their turns
+    Extraction(quality::extraction::Arguments),
     /// Recall, writes and a new process, from a thousand memories to a million
     Scale(speed::scale::Arguments),
     /// The time and space that one durable write takes
@@ -47,6 +49,7 @@ fn main() -> std::process::ExitCode {
         Command::Dates(arguments) => quality::dates::run(&arguments),
         Command::Pairs(arguments) => quality::pairs::run(&arguments),
         Command::Encode(arguments) => speed::encode::run(&arguments),
+        Command::Extraction(arguments) => quality::extraction::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),
         Command::Crowd(arguments) => speed::crowd::run(&arguments),
