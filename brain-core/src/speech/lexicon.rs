@@ -120,6 +120,7 @@ pub(super) fn stem(word: &str, own: &'static Entry) -> (&'static Entry, Form) {
     }
     let (cut, form) = match word.as_bytes() {
         [_, _, .., b'i', b'n', b'g'] => (3, Form::Ing),
+        [.., b'e', b'e', b'd'] => return (own, Form::Base),
         [_, _, .., b'e', b'd'] => (2, Form::Past),
         [_, .., last, b's'] if *last != b's' => (1, Form::S),
         _ => return (own, Form::Base),
@@ -129,7 +130,9 @@ pub(super) fn stem(word: &str, own: &'static Entry) -> (&'static Entry, Form) {
     let is_doubled = matches!(root.as_bytes(), [.., a, b] if a == b);
     let candidates = if form == Form::S {
         let with_y = root.strip_suffix("ie").map(|root| with(root, "y"));
-        [Some(entry(root)), with_y, root.strip_suffix('e').map(entry), None]
+        let without_e =
+            root.strip_suffix('e').filter(|root| root.ends_with(['s', 'x', 'z', 'h', 'o']));
+        [Some(entry(root)), with_y, without_e.map(entry), None]
     } else {
         let with_y = root.strip_suffix('i').map(|root| with(root, "y"));
         let single = is_doubled.then(|| entry(&root[..root.len() - 1]));

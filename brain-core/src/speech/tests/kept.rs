@@ -60,6 +60,8 @@ fn facts() {
             "Ravi lives in Turku now",
             "I work from home",
             "I work nights",
+            "I keep bees",
+            "I sell bird seed",
             "Mum turns 70 in June",
             "Tom's a doctor",
             "we don't use docker here",
