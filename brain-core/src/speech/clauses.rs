@@ -157,11 +157,12 @@ fn leads_up(tokens: &[Token]) -> bool {
 
 /// "…, when my sister and I": the words before "and I" begin a subject.
 fn ends_in_companion(left: &[Token], before: &Parse) -> bool {
-    let tail = left.past(left.len().saturating_sub(3).max(before.main + 1));
+    let tail = |length: usize| left.past(left.len().saturating_sub(length).max(before.main + 1));
     let opens =
         |token: &Token| token.is(List::Subordinator) || token.is_any(&[",", "that", "where"]);
-    tail.iter().any(opens)
-        || before.verb().is_form_of(List::Mental) && before.complement().len() <= 2
+    tail(2).iter().any(opens)
+        || tail(5).windows(2).any(|pair| opens(&pair[0]) && pair[1].word == "my")
+        || (before.verb().is_form_of(List::Mental) && before.complement().len() <= 2)
 }
 
 /// Whether `next`, after the marks and conjunctions of `joint`, is a clause and not a list's item.

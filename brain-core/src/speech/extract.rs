@@ -159,12 +159,15 @@ fn matter_of_care(turn: &str, clause: &Clause) -> Option<Purpose> {
     }
 }
 
-/// "I sent it", "that is done", "the invoice is paid".
+/// "I sent it", "that is done", "the invoice is paid", "I ordered stamps".
 fn is_report(parse: &Parse) -> bool {
     const LONGEST: usize = 9;
     let tokens = parse.tokens;
+    let is_errand = parse.verb().is_form_of(List::Errand) || parse.verb().is_form_of(List::Work);
     let is_pointed = parse.complement().iter().take(2).any(|word| word.is(List::Pointer));
-    (is_pointed || parse.is_copula())
+    (is_pointed
+        || parse.is_copula()
+        || (is_errand && parse.head().iter().any(substance::is_concrete)))
         && tokens.len() <= LONGEST
         && !tokens.has(List::Listener)
         && substance::Substance::of(parse.head().past(1)).airy == 0

@@ -26,7 +26,7 @@ lists! {
     Abbreviation Day Time
 
     Verb Unchanged Errand Work Contact Event Taste State Personal Setup Complete Mental Saying
-    Closing Deciding Manner Nounlike Milestone Pursuit Tinkering Service Editing
+    Closing Deciding Manner Nounlike Milestone Pursuit Everyday Tinkering Service Editing
 
     LeadIn Aside Announcing Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
     Reality Role RoleGiving Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder

@@ -11,7 +11,11 @@ pub(super) fn tells_of_their_own(parse: &Parse) -> bool {
     let (owned, verb, head) = (parse.subject_words().past(1), parse.verb(), parse.head());
     let found = Substance::of(head);
     let is_named = owned.iter().any(substance::is_concrete) || owned.has(List::Liking);
-    let is_exact = found.specifics > 0 || substance::names_time(parse.tokens);
+    let is_told = found.concrete > 0 || parse.tense != Tense::Past || !verb.is_form_of(List::Loose);
+    let is_exact = found.specifics > 0 || (substance::names_time(parse.tokens) && is_told);
+    if parse.tense == Tense::Past && owned.has_word(&["goal", "aim"]) {
+        return false;
+    }
     if verb.is_form_of(List::Mental) || verb.is_form_of(List::Vague) {
         return false;
     }

@@ -53,9 +53,19 @@ fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> b
         }
         "here" if has_noun && before.has_word(&["use"]) => false,
         "there" | "here" if has_noun && matches!(after.at(0), "in" | "at") => false,
-        "he" | "she" | "him" | "her" | "his" | "they" | "them" => {
-            !has_antecedent && !before.iter().any(is_person)
+        "there" if before.last().is_some_and(|word| word.is(List::Preposition)) => true,
+        "he" | "she" | "him" | "her" | "his" => {
+            let is_brought_in = has_antecedent && before.has_word(&["my", "our", "a", "an", "the"]);
+            !is_brought_in && !before.iter().any(is_person)
         }
+        "they" | "them" => {
+            let is_plural = |word: &Token| word.form == Form::S || word.is_any(&["people", "team"]);
+            let is_brought_in = has_antecedent && before.iter().any(is_plural);
+            !is_brought_in && !before.iter().any(is_person)
+        }
+        "latter" | "former" => previous == "the" && after.first().is_none_or(Token::is_grammar),
+        // "My favorite is tea" does not say of what.
+        "favorite" => at <= 2 && after.is_at(0, List::Auxiliary),
         "its" | "their" => !has_noun && !before.iter().any(is_person),
         "above" | "below" => after.first().is_none_or(Token::is_mark),
         "following" => previous == "the" && !after.is_at(0, List::Time),

@@ -18,7 +18,9 @@ pub(super) fn judge(parse: &Parse) -> Option<Purpose> {
     let is_worth_keeping = stands_alone(parse)
         && match parse.subject {
             Subject::Speaker => tells_of_speaker(parse),
-            Subject::Unsaid => is_diary_entry(parse) && tells_of_speaker(parse),
+            Subject::Unsaid => {
+                !parse.is_negated && is_diary_entry(parse) && tells_of_speaker(parse)
+            }
             Subject::Theirs => others::tells_of_their_own(parse),
             Subject::Definite | Subject::Bare => others::tells_of_another(parse),
             Subject::Listener | Subject::Pointer | Subject::Order => false,
@@ -68,9 +70,10 @@ pub(super) fn kind(parse: &Parse) -> Purpose {
         }
         _ => false,
     };
+    let is_liked = parse.subject != Subject::Speaker && parse.head().at(0) == "me";
     if is_event && !parse.says(List::Background) {
         Purpose::Episode
-    } else if is_habit || is_liking(parse) {
+    } else if is_habit || (is_liking(parse) && !is_liked) {
         Purpose::Preference
     } else {
         Purpose::Fact
@@ -83,6 +86,10 @@ pub(super) fn is_of_health(tokens: &[Token]) -> bool {
 
 pub(super) fn is_liking(parse: &Parse) -> bool {
     parse.verb().is_form_of(List::Taste) || parse.tokens.has(List::Liking)
+}
+
+fn is_chore(verb: &Token) -> bool {
+    verb.is_form_of(List::Errand) || verb.is_form_of(List::Work)
 }
 
 fn is_dated(parse: &Parse) -> bool {
@@ -139,8 +146,8 @@ pub(super) fn is_attempt(parse: &Parse, asks_for_help: bool) -> bool {
     let (verb, tokens) = (parse.verb(), parse.tokens);
     let is_tool =
         |word: &Token| word.is_form_of(List::Scratch) || word.is_any(&["server", "tests"]);
-    let is_chore = verb.is_form_of(List::Work) || verb.is_form_of(List::Errand);
-    let is_on_tool = !is_chore && parse.head().len() <= 3 && parse.head().iter().any(is_tool);
+
+    let is_on_tool = !is_chore(verb) && parse.head().len() <= 3 && parse.head().iter().any(is_tool);
     matches!(parse.subject, Subject::Speaker | Subject::Unsaid)
         && matches!(parse.tense, Tense::Past | Tense::Perfect)
         && (is_on_tool || (asks_for_help && verb.is_form_of(List::Tinkering)))
@@ -152,7 +159,7 @@ pub(super) fn is_attempt(parse: &Parse, asks_for_help: bool) -> bool {
 /// With no subject, only a deed is safely the speaker's: "Adopted a cat last week".
 fn is_diary_entry(parse: &Parse) -> bool {
     let verb = parse.verb();
-    let is_chore = verb.is_form_of(List::Errand) || verb.is_form_of(List::Work);
+
     let has_object = matches!(parse.complement().at(0), "a" | "an" | "my");
     let is_deed = verb.is_form_of(List::Event) && (is_dated(parse) || has_object);
     let is_errand = verb.is_form_of(List::Errand)
@@ -161,7 +168,7 @@ fn is_diary_entry(parse: &Parse) -> bool {
         });
     is_deed
         || is_errand
-        || (is_chore && is_dated(parse))
+        || (is_chore(verb) && is_dated(parse))
         || (verb.form == Form::Ing && parse.tense == Tense::Perfect)
 }
 
@@ -221,17 +228,27 @@ fn says_enough(parse: &Parse, concrete: usize, airy: usize) -> bool {
         }
         (Tense::Present | Tense::Future | Tense::Unreal, _) => concrete > 2 * airy,
         _ if parse.says(List::Background) => true,
-        (Tense::Past, _) if is_dated(parse) => true,
+        (Tense::Past, _) if substance::names_time(parse.tokens) => true,
         // "We played games" carries on a story, and does not say who or when.
         (Tense::Past, _) if parse.subject_words().at(0) == "we" => {
-            is_plain && (verb.is_form_of(List::Milestone) || is_news)
+            is_plain && (verb.is_form_of(List::Milestone) || is_news || is_dated(parse))
         }
-        _ if (is_news && is_plain) || is_any([List::Milestone, List::Errand, List::Work]) => true,
+        _ if (is_news && is_plain) || verb.is_form_of(List::Milestone) => true,
+        _ if is_chore(verb) && matches!(parse.head().at(0), "the" | "my" | "our" | "a" | "an") => {
+            true
+        }
+        _ if verb.is_form_of(List::Everyday) || matches!(parse.head().at(0), "back" | "home") => {
+            is_plain && concrete > 2
+        }
+        (Tense::Past, _) if is_dated(parse) => concrete > airy,
         _ => {
             let is_role = parse.is_copula() && matches!(parse.head().at(0), "a" | "an");
             let is_never = parse.is_negated && parse.tense == Tense::Perfect;
-            let needed = if is_any([List::Event, List::State, List::Pursuit]) { 2 } else { 3 };
-            is_plain && (is_role || is_dated(parse) || is_never || concrete >= needed)
+            let is_telling = is_any([List::Event, List::State, List::Pursuit])
+                || is_chore(verb)
+                || is_dated(parse);
+            let needed = if is_telling { 2 } else { 3 };
+            is_plain && (is_role || is_never || concrete >= needed)
         }
     }
 }
@@ -257,7 +274,8 @@ fn is_taste(parse: &Parse, found: &Substance) -> bool {
     let is_remark = matches!(head.at(0), "how" | "that" | "what")
         || (head.at(0) == "the" && found.specifics == 0 && is_described);
     let needed = if parse.tense == Tense::Past && found.specifics == 0 { 2 } else { 1 };
-    found.concrete >= needed && (!is_fond || (!is_remark && found.is_solid(head)))
+    let is_story = parse.tense == Tense::Past && parse.subject_words().at(0) == "we";
+    found.concrete >= needed && !is_story && (!is_fond || (!is_remark && found.is_solid(head)))
 }
 
 /// Whether a clause adds a detail to the one before it: "her name is Miso".

@@ -125,6 +125,7 @@ fn episodes() {
             "Nadia joined Quillo",
             "Called the dentist",
             "I gave up coffee",
+            "I just dropped out of college",
             "We had a baby",
             "Sam got a new job at Intel",
             "We decided to use SQLite",
@@ -231,7 +232,14 @@ fn tasks() {
 fn reports() {
     assert_whole(
         "Report",
-        &["I sent it", "sent it", "I've paid it", "That's done", "The invoice is paid"],
+        &[
+            "I sent it",
+            "sent it",
+            "I've paid it",
+            "That's done",
+            "I ordered stamps",
+            "The invoice is paid",
+        ],
     );
     assert_notes(&[("done, I sent that", "Report: I sent that"), ("I haven't sent it", "")]);
 }

@@ -217,5 +217,9 @@ fn what_cannot_stand_alone() {
         "I talked to my sister about it",
         "I have one too",
         "I did the same last week",
+        "My favorite is the second",
+        "I live close to there",
+        "I am bad at the latter",
+        "I was nine when she left",
     ]);
 }
