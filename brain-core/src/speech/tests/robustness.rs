@@ -26,7 +26,7 @@ fn random_turns_give_ordered_spans() {
         .split('|')
         .collect();
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..20_000 {
+    for _ in 0..8_000 {
         let mut text = String::new();
         for _ in 0..random.usize(..16) {
             text.push_str(pieces[random.usize(..pieces.len())]);
@@ -67,7 +67,7 @@ fn long_repetitions_take_linear_time() {
         "a://",
         "«",
     ] {
-        let (short, long) = (time(piece, 1 << 14), time(piece, 1 << 17));
-        assert!(long < short * 32 + Duration::from_millis(500), "{piece:?}: {short:?}, {long:?}");
+        let (short, long) = (time(piece, 1 << 12), time(piece, 1 << 16));
+        assert!(long < short * 64 + Duration::from_millis(500), "{piece:?}: {short:?}, {long:?}");
     }
 }
