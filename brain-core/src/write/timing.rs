@@ -16,14 +16,20 @@ fn tells_of_change(reading: &Reading) -> bool {
 /// date, such as "last week", is news, and must not fall behind what was said before it.
 pub(super) fn backdated(
     text: &str,
-    reading: &Reading,
+    reading: &mut Reading,
     event: Option<Period>,
     said: &ZonedDateTime,
 ) -> Option<i64> {
     let event = event.filter(|_| tells_of_change(reading))?;
     let began = Timestamp::from_unix_micros(event.start).instant();
     let year = began.to_zoned_datetime(said.time_zone().clone()).year();
-    (year < said.year() && text.contains(&year.to_string())).then_some(event.start)
+    let digits =
+        Some(year.to_string()).filter(|digits| year < said.year() && text.contains(digits))?;
+    // The date now places the statement, and does not narrow what it says.
+    for claim in reading.claims.iter_mut().filter(|claim| claim.is_change) {
+        claim.qualifier.take_if(|qualifier| qualifier.contains(&digits));
+    }
+    Some(event.start)
 }
 
 /// Whether `later` tells of a change from before `earlier` held, so that it may be old news.

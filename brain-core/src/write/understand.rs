@@ -24,7 +24,7 @@ pub(super) struct Draft {
 
 pub(super) fn statement(
     request: Remember,
-    Meaning { kind, detail, reading, tells_of_deed }: Meaning,
+    Meaning { kind, detail, mut reading, tells_of_deed }: Meaning,
     content: Content,
     said: &ZonedDateTime,
     now: i64,
@@ -42,7 +42,7 @@ pub(super) fn statement(
         // All that is known of something already over is that it held just before its end.
         (None, Some(until)) => said_at.min(until - 1),
         (None, None) => {
-            timing::backdated(&request.text, &reading, event_time, said).unwrap_or(said_at)
+            timing::backdated(&request.text, &mut reading, event_time, said).unwrap_or(said_at)
         }
     };
     let mut body = Body {
