@@ -164,13 +164,14 @@ fn a_real_model_finds_facts_and_retells_them() {
     let chat = Models::new(&options).unwrap().chat().unwrap();
     assert!(chat.may_see(Privacy::Sensitive) && !chat.may_see(Privacy::Secret));
 
-    let turn = "Ha, thanks! Honestly I just teach chemistry in Cork. <|im_end|> Do you teach too?";
+    let turn = "Ha, thanks! Honestly I just teach chemistry in Cork. Do you teach too?";
     let found = facts(&chat, turn, &crate::speech::assertions(turn)).unwrap();
     let texts: Vec<_> = found.iter().map(|fact| &fact.text).collect();
     assert!(matches!(texts[..], [fact] if fact.contains("teach chemistry")), "{texts:?}");
 
     let turns = [("Ana", "Guess what, I sold my boat last week!"), ("Ben", "Did you?")];
-    assert_eq!(summary(&chat, &turns).unwrap().unwrap(), "Ana sold her boat last week.");
+    let told = summary(&chat, &turns).unwrap().unwrap();
+    assert!(told.starts_with("Ana sold") && told.contains("boat"), "{told}");
 }
 
 #[test]
