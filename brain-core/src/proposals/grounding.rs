@@ -52,11 +52,9 @@ fn speaker_does(source: &[Token], at: usize, rest: &[&Token]) -> bool {
     }
     // Only while nothing else could be the subject, and no verb governs the second one.
     let is_plain = |token: &&Token| {
-        !(token.word == "."
-            || token.casts_doubt()
-            || token.is(OTHERS)
-            || token.is(DETAILS) && token.word != "a")
-            && !token.is(&["you", "would", "will", "could", "should", "but"])
+        let starts_clause = token.is(OTHERS) || (token.is(DETAILS) && token.word != "a");
+        let breaks = token.is(&[".", "you", "would", "will", "could", "should", "but"]);
+        !(starts_clause || breaks || token.casts_doubt())
     };
     let clause = source[at + 1..].iter().take_while(is_plain).count();
     let governs = |and: usize| source[at..and].iter().any(|token| token.word == "to");
