@@ -1,0 +1,110 @@
+//! The check that every call passes. An operation does not compile until its request says here
+//! what it needs.
+
+use super::{Rights, denied};
+use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
+use crate::*;
+
+pub(crate) trait Gated {
+    fn need(&self) -> Need<'_>;
+}
+
+pub(crate) enum Need<'r> {
+    /// A right in each brain. With none named, that is the default brain.
+    Read(Vec<&'r str>),
+    Write(Vec<&'r str>),
+    /// To be the brain's person, a guardian, or the file's owner.
+    Keep(Vec<&'r str>),
+    /// It reads whichever brains the caller may, unless it names one.
+    Survey(Vec<&'r str>),
+    /// It names a memory, whose brain is not known until it is found. One that the caller may not
+    /// read is not found, and rights to it are checked then.
+    Memory,
+    /// To be the file's owner.
+    Own,
+}
+
+pub(crate) fn admit(call: &Call, need: Need) -> Result<()> {
+    let names = match (&need, call.actor) {
+        (Need::Own, Some(actor)) => {
+            return Err(denied(format!("only the file's owner may do this, and {actor} is not")));
+        }
+        (Need::Own | Need::Memory, _) => return Ok(()),
+        (Need::Read(names) | Need::Write(names) | Need::Keep(names) | Need::Survey(names), _) => names,
+    };
+    limits::check("brains", names.len(), limits::LIST_ITEMS, "items")?;
+    names.iter().try_for_each(|name| check_brain_name(name))?;
+    if call.actor.is_none() && !names.is_empty() {
+        return Ok(());
+    }
+    call.file.read(|snapshot| {
+        if names.is_empty() && snapshot.policy()?.requires_brain {
+            return Err(Error::invalid("this file requires every call to name its brain"));
+        }
+        let by_default = (names.is_empty() && !matches!(need, Need::Survey(_))).then_some(&DEFAULT_BRAIN);
+        for name in names.iter().chain(by_default).filter(|_| call.actor.is_some()) {
+            let rights = Rights::read(snapshot, name, call.actor, call.now)?;
+            match need {
+                Need::Write(_) => rights.check(rights.writes_anywhere(), "write")?,
+                Need::Keep(_) => rights.check_keeper()?,
+                _ => rights.check(rights.may_ask(), "read")?,
+            }
+        }
+        Ok(())
+    })
+}
+
+fn named<'r>(brain: &'r Option<String>, more: &'r Option<Vec<String>>) -> Vec<&'r str> {
+    brain.iter().chain(more.iter().flatten()).map(String::as_str).collect()
+}
+
+fn one(brain: &Option<String>) -> Vec<&str> {
+    named(brain, &None)
+}
+
+/// A write that names a memory goes to that memory's brain.
+fn or_memory<'r>(id: &Option<String>, brain: &'r Option<String>, need: fn(Vec<&'r str>) -> Need<'r>) -> Need<'r> {
+    if id.is_some() && brain.is_none() { Need::Memory } else { need(one(brain)) }
+}
+
+macro_rules! needs {
+    ($($($request:ident),+ => |$it:pat_param| $need:expr;)+) => {$($(
+        impl Gated for $request {
+            fn need(&self) -> Need<'_> {
+                let $it = self;
+                $need
+            }
+        }
+    )+)+};
+}
+
+needs! {
+    List, Reviews, Entities, Neighbors, FindPath, Loops, Procedures, Agreements, Signals, Budgets,
+    HandOffs, Decide => |it| Need::Read(one(&it.brain));
+    Context => |it| Need::Read(named(&it.brain, &it.brains));
+    Recall => |it| match &it.under {
+        Some(under) => Need::Survey(Vec::from_iter(None.filter(|_: &&str| under.is_empty()))).or_all(under),
+        None => Need::Read(named(&it.brain, &it.brains)),
+    };
+    ControlTower => |it| Need::Read(named(&None, &it.brains));
+    Lessons => |it| Need::Read(vec![&it.brain]);
+    Stats, Contacts, Interactions, ReadProfile => |it| Need::Survey(one(&it.brain));
+
+    Ingest, OpenLoop, Interact, MergeEntities, SplitEntity, SetSignal, SetSubstitution, SetBudget,
+    Reserve, HandOff => |it| Need::Write(one(&it.brain));
+    Encode => |it| Need::Write(it.brain.as_deref().or(it.user.as_deref().filter(|id| !id.trim().is_empty())).into_iter().collect());
+    Remember, Agree => |it| or_memory(&it.supersedes, &it.brain, Need::Write);
+    RecordOutcome => |it| or_memory(&it.agreement, &it.brain, Need::Write);
+
+    GiveGrant, Revoke, Grants, Preview => |it| Need::Keep(one(&it.brain));
+    GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
+    Dissolve => |it| Need::Keep(vec![&it.brain]);
+    Audit => |it| if it.brain.is_some() { Need::Keep(one(&it.brain)) } else { Need::Own };
+
+    Get, History, Retract, Reinforce, Resolve, Confirm, Correct, UpdateLoop, RecordAttempt,
+    SetStandIn, ReturnLesson, Spend, Unreserve => |_| Need::Memory;
+    // These two check the caller's rights in each brain that they touch.
+    DefineBrain, Brains => |_| Need::Memory;
+
+    Configure, ReadSettings, Maintain, Activity, Compact, SetGroup, Groups => |_| Need::Own;
+}

@@ -1,0 +1,179 @@
+//! Reads memories for one reader, leaving out all trace of those that the reader may not see.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::sight::{Hearer, Heir};
+use super::{Rights, Sight, actor};
+use crate::record::{Address, Change, Counters, Entry, Event, Head, Link};
+use crate::storage::Snapshot;
+use crate::store::Call;
+use crate::{Disclosure, Error, Result, WriteRule, signals};
+
+pub(crate) struct Lens<'l> {
+    call: &'l Call<'l>,
+    snapshot: &'l Snapshot<'l>,
+    audience: &'l [String],
+    sights: RefCell<HashMap<u32, Rc<Sight>>>,
+}
+
+impl<'l> Lens<'l> {
+    pub(crate) fn new(call: &'l Call, snapshot: &'l Snapshot<'l>, audience: &'l [String]) -> Self {
+        Self { call, snapshot, audience, sights: RefCell::default() }
+    }
+
+    /// It must be asked for before any memory of the brain is.
+    pub(crate) fn sight(&self, head: &Head) -> Result<Rc<Sight>> {
+        if let Some(sight) = self.sights.borrow().get(&head.number) {
+            return Ok(Rc::clone(sight));
+        }
+        let listeners = self.audience.iter().map(|listener| (listener.as_str(), true));
+        let sight = self.sight_for(head, self.call.actor.map(|it| (it, false)).into_iter().chain(listeners))?;
+        Ok(self.keep(head, sight))
+    }
+
+    fn sight_for<'a>(&self, head: &Head, readers: impl Iterator<Item = (&'a str, bool)>) -> Result<Sight> {
+        let charter = self.snapshot.charter(&head.name)?.at(self.call.now);
+        let mut hearers = Vec::new();
+        for (reader, is_listener) in readers {
+            let rights = Rights::under(self.snapshot, &charter, &head.name, Some(reader))?;
+            hearers.extend((!rights.is_keeper).then_some(Hearer { rights, is_listener }));
+        }
+        let ceiling = match hearers.is_empty() {
+            true => Disclosure::Full,
+            false => signals::disclosure_dial(self.snapshot, head, self.call.now)?,
+        };
+        Ok(Sight { hearers, ceiling, is_dissolved: charter.dissolved_at.is_some(), heir: None })
+    }
+
+    fn keep(&self, head: &Head, sight: Sight) -> Rc<Sight> {
+        let sight = Rc::new(sight);
+        self.sights.borrow_mut().insert(head.number, Rc::clone(&sight));
+        sight
+    }
+
+    /// The brains that `heir` inherits from and that are not in sight already. They then are.
+    pub(crate) fn inherited_by(&self, heir: &Head) -> Result<Vec<Head>> {
+        let (bequests, mut sources) = (self.snapshot.charter(&heir.name)?.bequests, Vec::new());
+        for bequest in &bequests {
+            let Some(source) = self.snapshot.head(&bequest.brain)? else { continue };
+            if self.sights.borrow().contains_key(&source.number) {
+                continue;
+            }
+            let same = bequests.iter().filter(|other| other.brain == bequest.brain);
+            let domains = same.map(|other| other.domain.clone()).collect();
+            // A release to the heir is a release to those whom it admits, so they need no other.
+            let own = self.sight_for(&source, [(bequest.via.as_str(), false)].into_iter())?;
+            self.keep(&source, Sight { heir: Some(Heir { domains, sight: self.sight(heir)? }), ..own });
+            sources.push(source);
+        }
+        Ok(sources)
+    }
+
+    pub(crate) fn sight_at(&self, address: Address) -> Result<Rc<Sight>> {
+        let sight = self.sights.borrow().get(&address.brain).cloned();
+        sight.ok_or_else(|| Error::new(crate::ErrorKind::Internal, "a brain is out of sight"))
+    }
+
+    /// A memory as it was known at `known_at`, if it may be seen.
+    pub(crate) fn entry(&self, address: Address, known_at: Option<i64>) -> Result<Option<Entry>> {
+        let sight = self.sight_at(address)?;
+        if !sight.is_total() && !sight.sees(&self.snapshot.entry(address)?) {
+            return Ok(None);
+        }
+        self.veiled(address, known_at).map(Some)
+    }
+
+    /// As `entry`, or else as no more than the time that it takes up.
+    pub(crate) fn glimpse(&self, address: Address, known_at: Option<i64>) -> Result<Option<Entry>> {
+        match self.entry(address, known_at)? {
+            Some(entry) => Ok(Some(entry)),
+            None => self.busy(address),
+        }
+    }
+
+    /// The time that a memory takes up, if that is all that may be seen of it.
+    pub(crate) fn busy(&self, address: Address) -> Result<Option<Entry>> {
+        let (sight, entry) = (self.sight_at(address)?, self.snapshot.entry(address)?);
+        Ok((sight.glimpses(&entry) && !sight.sees(&entry)).then(|| entry.into_busy()).flatten())
+    }
+
+    /// Where the memory with this id is, if its brain exists. That brain is then in sight.
+    pub(crate) fn locate(&self, id: &str) -> Result<Option<(Head, Address)>> {
+        let found = self.snapshot.locate(id)?;
+        found.as_ref().map(|(head, _)| self.sight(head)).transpose()?;
+        Ok(found)
+    }
+
+    /// A memory whose links lead only to what may be seen. Its status is the true one, so a link
+    /// that bears on that is kept, with no id.
+    pub(crate) fn veiled(&self, address: Address, known_at: Option<i64>) -> Result<Entry> {
+        let (mut body, mut events) = (self.snapshot.body(address)?, self.snapshot.events(address)?);
+        let sight = self.sight_at(address)?;
+        if sight.is_total() && self.call.actor.is_none() && self.audience.is_empty() {
+            return Ok(Entry::new(address, body, &events, known_at));
+        }
+        let mut cited = Vec::new();
+        for quote in std::mem::take(&mut body.evidence) {
+            cited.extend(self.sees_id(&quote.id)?.then_some(quote));
+        }
+        body.evidence = cited;
+        let sees = |link: &Link| Ok(sight.sees(&self.snapshot.entry(address.follow(link))?));
+        let mut kept = Vec::with_capacity(events.len());
+        for Event { at, mut change } in events.drain(..) {
+            let is_kept = match &mut change {
+                Change::Replaced(link) | Change::Released(link) => sees(link)?,
+                Change::Says(saying) => sees(&saying.memory)?,
+                Change::Supported(quote) => self.sees_id(&quote.id)?,
+                Change::Superseded { by: link, .. } | Change::Challenged(link) | Change::Cleared(link) => {
+                    blank(std::slice::from_mut(link), sees)?;
+                    true
+                }
+                Change::Queued(question) => {
+                    blank(&mut question.against, sees)?;
+                    blank(&mut question.replaces, sees)?;
+                    let is_told = question.against.iter().any(|link| !link.is_hidden());
+                    is_told || question.rule != WriteRule::HiddenConflict
+                }
+                // Why it was withdrawn may tell more than the memory did.
+                Change::Retracted { reason: note } | Change::Resolved { note, .. } => {
+                    note.take_if(|_| !sight.hearers.is_empty());
+                    true
+                }
+                _ => true,
+            };
+            kept.extend(is_kept.then_some(Event { at, change }));
+        }
+        Ok(Entry::new(address, body, &kept, known_at))
+    }
+
+    fn sees_id(&self, id: &str) -> Result<bool> {
+        let Some((_, address)) = self.locate(id)? else { return Ok(false) };
+        Ok(self.sight_at(address)?.sees(&self.snapshot.entry(address)?))
+    }
+
+    /// What others have recalled, and how often, is for the keepers to know.
+    pub(crate) fn counters(&self, entry: &Entry) -> Result<Counters> {
+        let counters = self.snapshot.counters(entry.address)?;
+        Ok(match self.sight_at(entry.address)?.hearers.is_empty() {
+            _ if entry.body.form() == crate::Form::Busy => Counters::default(),
+            true => self.call.accesses.added_to(&entry.body.id, counters),
+            false => Counters { accesses: 0, last_accessed_at: None, ..counters },
+        })
+    }
+
+    /// Whether the reader is anyone but the file's owner alone.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        self.call.actor.is_some() || self.audience.iter().any(|it| it != actor::PUBLIC)
+    }
+}
+
+fn blank(links: &mut [Link], sees: impl Fn(&Link) -> Result<bool>) -> Result<()> {
+    for link in links {
+        if !sees(link)? {
+            link.id.clear();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! What one actor may do in one brain.
+
+use super::{actor, denied};
+use crate::record::{Body, Charter, Consent, Detail, Entry, Permit};
+use crate::storage::Snapshot;
+use crate::{Disclosure, Form, Layer, Privacy, Result, Role};
+
+#[derive(Clone)]
+pub(crate) struct Rights {
+    /// `None` is the file's owner.
+    pub(crate) actor: Option<String>,
+    brain: String,
+    /// The file's owner, the brain's person or a guardian. A keeper has every right.
+    pub(crate) is_keeper: bool,
+    is_guardian: bool,
+    pub(crate) role: Role,
+    has_owner: bool,
+    pub(crate) is_dissolved: bool,
+    /// Theirs and their groups'.
+    permits: Vec<Permit>,
+    pub(super) consents: Vec<Consent>,
+}
+
+impl Rights {
+    pub(crate) fn read(snapshot: &Snapshot, brain: &str, actor: Option<&str>, now: i64) -> Result<Self> {
+        Self::under(snapshot, &snapshot.charter(brain)?.at(now), brain, actor)
+    }
+
+    pub(super) fn under(
+        snapshot: &Snapshot,
+        charter: &Charter,
+        brain: &str,
+        actor: Option<&str>,
+    ) -> Result<Self> {
+        let groups = actor.map(|actor| snapshot.groups_of(actor)).transpose()?.unwrap_or_default();
+        let is_theirs = |holder: &String| Some(holder.as_str()) == actor || groups.contains(holder);
+        let permits: Vec<_> = charter.permits.iter().filter(|p| is_theirs(&p.actor)).cloned().collect();
+        let is_guardian = charter.guardians.iter().any(|guardian| Some(guardian.as_str()) == actor);
+        let mut rights = Self {
+            actor: actor.map(str::to_owned),
+            brain: brain.to_owned(),
+            is_keeper: actor.is_none() || is_guardian || charter.owner.as_deref() == actor,
+            is_guardian,
+            role: charter.role,
+            has_owner: charter.owner.is_some(),
+            is_dissolved: charter.dissolved_at.is_some(),
+            permits,
+            consents: charter.consents.iter().filter(|c| is_theirs(&c.actor)).cloned().collect(),
+        };
+        // With no owner named, `person:mei` is the person of `mei`, once she has all of it.
+        rights.is_keeper |= !rights.has_owner
+            && actor.and_then(actor::person) == Some(brain)
+            && rights.permits.iter().all(|permit| permit.domain.is_none())
+            && rights.level(None) == Disclosure::Full
+            && rights.may_write(None);
+        Ok(rights)
+    }
+
+    /// A grant for the domain outranks one for all, and then their own outranks a group's. Of
+    /// two groups' the wider counts.
+    fn granted<T: Ord>(&self, domain: Option<&str>, right: fn(&Permit) -> Option<T>) -> Option<T> {
+        let applies = |permit: &&Permit| permit.domain.is_none() || permit.domain.as_deref() == domain;
+        let ranked = self.permits.iter().filter(applies).filter_map(|permit| {
+            Some((permit.domain.is_some(), Some(&permit.actor) == self.actor.as_ref(), right(permit)?))
+        });
+        ranked.max().map(|(.., right)| right)
+    }
+
+    pub(crate) fn level(&self, domain: Option<&str>) -> Disclosure {
+        let granted = self.granted(domain, |permit| Some(permit.read?.0));
+        if self.is_keeper { Disclosure::Full } else { granted.unwrap_or(Disclosure::None) }
+    }
+
+    pub(crate) fn may_write(&self, domain: Option<&str>) -> bool {
+        self.is_keeper || self.granted(domain, |permit| Some(permit.write?.0)) == Some(true)
+    }
+
+    pub(super) fn has_release_of(&self, domain: Option<&str>) -> bool {
+        self.consents.iter().any(|consent| domain.is_some() && consent.domain.as_deref() == domain)
+    }
+
+    /// Whether they were told anything of what they may read, be it `none`.
+    pub(crate) fn may_ask(&self) -> bool {
+        self.is_keeper || !self.consents.is_empty() || self.permits.iter().any(|p| p.read.is_some())
+    }
+
+    pub(crate) fn writes_anywhere(&self) -> bool {
+        self.is_keeper || self.permits.iter().any(|permit| permit.write.is_some_and(|(may, _)| may))
+    }
+
+    /// Whether what they write there is the person's word. In a shared brain every person's is.
+    pub(crate) fn may_tell(&self) -> bool {
+        let is_person = self.actor.as_deref().and_then(actor::person).is_some();
+        self.is_keeper || (is_person && (self.role != Role::Person || !self.has_owner))
+    }
+
+    fn refuse(&self, what: &str) -> crate::Error {
+        let actor = self.actor.as_deref().unwrap_or("the owner");
+        denied(format!("{actor} may not {what} in the brain {:?}", self.brain))
+    }
+
+    pub(super) fn check(&self, is_allowed: bool, what: &str) -> Result<()> {
+        if is_allowed { Ok(()) } else { Err(self.refuse(what)) }
+    }
+
+    pub(crate) fn check_keeper(&self) -> Result<()> {
+        self.check(self.is_keeper, "do what only its person or a guardian may")
+    }
+
+    fn check_domain(&self, domain: Option<&str>) -> Result<()> {
+        if self.is_dissolved {
+            return Err(denied(format!("the brain {:?} has been dissolved", self.brain)));
+        }
+        match domain {
+            _ if self.may_write(domain) => Ok(()),
+            Some(domain) => Err(self.refuse(&format!("write to the domain {domain:?}"))),
+            None => Err(self.refuse("write outside the domains that were granted")),
+        }
+    }
+
+    /// For a memory that is about to be stored, or to strengthen another.
+    pub(crate) fn check_write(&self, body: &Body) -> Result<()> {
+        self.check_domain(body.domain.as_deref())?;
+        if self.role == Role::Master && !matches!(body.form(), Form::Lesson | Form::Index) {
+            let name = &self.brain;
+            return Err(denied(format!("{name:?} is a master brain; use `return_lesson`")));
+        }
+        // Whoever can make a memory public can disclose what they have read.
+        self.check(body.privacy != Privacy::Public || self.may_tell(), "make a memory `public`")?;
+        self.check(body.layer != Layer::Told || self.may_tell(), "write `told`")
+    }
+
+    /// For the person's say over a memory: resolving, confirming or correcting it.
+    pub(crate) fn check_say(&self, entry: &Entry) -> Result<()> {
+        self.check(self.may_tell(), "answer for its person")?;
+        self.check_change(entry)
+    }
+
+    /// For retracting, strengthening or replacing a stored memory.
+    pub(crate) fn check_change(&self, entry: &Entry) -> Result<()> {
+        self.check_domain(entry.body.domain.as_deref())?;
+        let is_own = entry.body.writer == self.actor;
+        match &entry.body.detail {
+            Detail::Agreement { .. } => {
+                // What the file's owner wrote, they wrote for the brain's person.
+                let is_for_them = entry.body.writer.is_none() && self.is_keeper;
+                let may = is_own || is_for_them || self.is_guardian || self.actor.is_none();
+                self.check(may, "change another person's agreement")
+            }
+            Detail::StandIn { .. } => self.check_keeper(),
+            detail => {
+                // Withdrawing a mistake, a dial or a caution would loosen what binds the agent.
+                let binds = detail.is_typed() || !entry.body.stopped.is_empty();
+                let is_persons = entry.layer == Layer::Told || binds;
+                self.check(!is_persons || self.may_tell(), "change what only its person may")
+            }
+        }
+    }
+}
