@@ -18,12 +18,14 @@
 //! Every operation is a method of [`Store`] that takes one request and returns one answer. A
 //! request with one required field converts from that field.
 
+mod access;
 mod api;
 mod care;
 mod claims;
 mod dates;
 mod error;
 mod index;
+mod ledger;
 pub mod limits;
 mod models;
 mod names;
@@ -31,6 +33,7 @@ mod proposals;
 mod read;
 mod record;
 mod redact;
+mod signals;
 mod speech;
 mod storage;
 mod store;

@@ -26,6 +26,10 @@ pub const REQUEST_BYTES: usize = 128 << 20;
 pub const RESULTS: usize = 1000;
 /// Relations between an entity and the furthest that `neighbors` or `find_path` reaches.
 pub const DEPTH: usize = 6;
+/// Grants and releases in one brain, or members of one group.
+pub const GRANTS: usize = 10_000;
+/// Brains in a line of parents.
+pub const PARENTS: usize = 16;
 /// Numbers in a vector from a host's embedder.
 pub const DIMENSIONS: usize = 8192;
 

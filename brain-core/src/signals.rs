@@ -7,7 +7,16 @@ use crate::{Autonomy, Disclosure, Error, Result, SignalName};
 
 pub(crate) const ALL: [SignalName; 8] = {
     use SignalName::*;
-    [PhysicalState, CognitiveLoad, SocialExposure, PriorityWeight, FormFactor, Feasibility, AutonomyDial, DisclosureDial]
+    [
+        PhysicalState,
+        CognitiveLoad,
+        SocialExposure,
+        PriorityWeight,
+        FormFactor,
+        Feasibility,
+        AutonomyDial,
+        DisclosureDial,
+    ]
 };
 
 /// A dial's are in order, the tightest first.
@@ -59,13 +68,25 @@ fn latest(snapshot: &Snapshot, head: &Head, lookup: Lookup, now: i64) -> Result<
 }
 
 /// What the person has set: for the moment, or else as their standing setting.
-pub(crate) fn persons(snapshot: &Snapshot, head: &Head, name: SignalName, now: i64) -> Result<Option<Entry>> {
-    let set = |is_passing| latest(snapshot, head, key_lookup_of(&key(name, false), None, is_passing), now);
+pub(crate) fn persons(
+    snapshot: &Snapshot,
+    head: &Head,
+    name: SignalName,
+    now: i64,
+) -> Result<Option<Entry>> {
+    let set = |is_passing| {
+        latest(snapshot, head, key_lookup_of(&key(name, false), None, is_passing), now)
+    };
     set(true)?.map_or_else(|| set(false), |passing| Ok(Some(passing)))
 }
 
 /// The person's value and an agent's, the one in force first.
-pub(crate) fn in_force(snapshot: &Snapshot, head: &Head, name: SignalName, now: i64) -> Result<Vec<Entry>> {
+pub(crate) fn in_force(
+    snapshot: &Snapshot,
+    head: &Head,
+    name: SignalName,
+    now: i64,
+) -> Result<Vec<Entry>> {
     let mut set = Vec::from_iter(persons(snapshot, head, name, now)?);
     if is_guard(name) {
         set.extend(latest(snapshot, head, key_lookup_of(&key(name, true), None, true), now)?);

@@ -1,5 +1,5 @@
 //! Writes the audit record. A change is recorded in its own transaction. A read never commits, so
-//! what it disclosed is gathered here and saved within a second, or with the next write.
+//! what it disclosed is gathered here and saved within a second, and at close.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -20,7 +20,10 @@ pub(crate) fn record_changes(call: &Call, edit: &mut Edit) -> Result<()> {
     let Trail { brains, mut memories, parties } = edit.take_trail();
     memories.sort_by_key(|(address, id)| (*address, id.is_none()));
     memories.dedup_by_key(|(address, _)| *address);
-    let line = |brain: Option<&str>, memories| AuditLine { parties: parties.clone(), ..call.audit_line(brain, memories) };
+    let line = |brain: Option<&str>, memories| AuditLine {
+        parties: parties.clone(),
+        ..call.audit_line(brain, memories)
+    };
     for (number, name) in &brains {
         let mut ids = Vec::new();
         for (address, id) in memories.iter().filter(|(address, _)| address.brain == *number) {
@@ -57,7 +60,9 @@ impl Disclosures {
                 if let Some(engine) = engine.upgrade() {
                     lock(&engine.disclosures.0).has_saver = false;
                     // What is not saved now is kept for the next chance.
-                    let _ = contain(crate::ErrorKind::Internal, "Brain", || engine.disclosures.save(&engine));
+                    let _ = contain(crate::ErrorKind::Internal, "Brain", || {
+                        engine.disclosures.save(&engine)
+                    });
                 }
             };
             let saver = std::thread::Builder::new().name("brain-audit".to_owned());

@@ -17,9 +17,9 @@ pub(crate) enum Need<'r> {
     Keep(Vec<&'r str>),
     /// It reads whichever brains the caller may, unless it names one.
     Survey(Vec<&'r str>),
-    /// It names a memory, whose brain is not known until it is found. One that the caller may not
-    /// read is not found, and rights to it are checked then.
-    Memory,
+    /// Its brains are not known until a memory or a name is looked up. What the caller may not
+    /// read is then not found, and rights to the rest are checked.
+    Later,
     /// To be the file's owner.
     Own,
 }
@@ -29,8 +29,10 @@ pub(crate) fn admit(call: &Call, need: Need) -> Result<()> {
         (Need::Own, Some(actor)) => {
             return Err(denied(format!("only the file's owner may do this, and {actor} is not")));
         }
-        (Need::Own | Need::Memory, _) => return Ok(()),
-        (Need::Read(names) | Need::Write(names) | Need::Keep(names) | Need::Survey(names), _) => names,
+        (Need::Own | Need::Later, _) => return Ok(()),
+        (Need::Read(names) | Need::Write(names) | Need::Keep(names) | Need::Survey(names), _) => {
+            names
+        }
     };
     limits::check("brains", names.len(), limits::LIST_ITEMS, "items")?;
     names.iter().try_for_each(|name| check_brain_name(name))?;
@@ -41,7 +43,8 @@ pub(crate) fn admit(call: &Call, need: Need) -> Result<()> {
         if names.is_empty() && snapshot.policy()?.requires_brain {
             return Err(Error::invalid("this file requires every call to name its brain"));
         }
-        let by_default = (names.is_empty() && !matches!(need, Need::Survey(_))).then_some(&DEFAULT_BRAIN);
+        let by_default =
+            (names.is_empty() && !matches!(need, Need::Survey(_))).then_some(&DEFAULT_BRAIN);
         for name in names.iter().chain(by_default).filter(|_| call.actor.is_some()) {
             let rights = Rights::read(snapshot, name, call.actor, call.now)?;
             match need {
@@ -63,8 +66,12 @@ fn one(brain: &Option<String>) -> Vec<&str> {
 }
 
 /// A write that names a memory goes to that memory's brain.
-fn or_memory<'r>(id: &Option<String>, brain: &'r Option<String>, need: fn(Vec<&'r str>) -> Need<'r>) -> Need<'r> {
-    if id.is_some() && brain.is_none() { Need::Memory } else { need(one(brain)) }
+fn or_memory<'r>(
+    id: &Option<String>,
+    brain: &'r Option<String>,
+    need: fn(Vec<&'r str>) -> Need<'r>,
+) -> Need<'r> {
+    if id.is_some() && brain.is_none() { Need::Later } else { need(one(brain)) }
 }
 
 macro_rules! needs {
@@ -80,31 +87,34 @@ macro_rules! needs {
 
 needs! {
     List, Reviews, Entities, Neighbors, FindPath, Loops, Procedures, Agreements, Signals, Budgets,
-    HandOffs, Decide => |it| Need::Read(one(&it.brain));
+    HandOffs => |it| Need::Read(one(&it.brain));
+    Decide => |it| Need::Read(match &it.person {
+        Some(person) => vec![it.brain.as_deref().unwrap_or(DEFAULT_BRAIN), person],
+        None => one(&it.brain),
+    });
     Context => |it| Need::Read(named(&it.brain, &it.brains));
     Recall => |it| match &it.under {
-        Some(under) => Need::Survey(Vec::from_iter(None.filter(|_: &&str| under.is_empty()))).or_all(under),
+        Some(_) => Need::Later,
         None => Need::Read(named(&it.brain, &it.brains)),
     };
     ControlTower => |it| Need::Read(named(&None, &it.brains));
     Lessons => |it| Need::Read(vec![&it.brain]);
     Stats, Contacts, Interactions, ReadProfile => |it| Need::Survey(one(&it.brain));
 
-    Ingest, OpenLoop, Interact, MergeEntities, SplitEntity, SetSignal, SetSubstitution, SetBudget,
+    Ingest, OpenLoop, Interact, SetSignal, SetSubstitution, SetBudget,
     Reserve, HandOff => |it| Need::Write(one(&it.brain));
     Encode => |it| Need::Write(it.brain.as_deref().or(it.user.as_deref().filter(|id| !id.trim().is_empty())).into_iter().collect());
     Remember, Agree => |it| or_memory(&it.supersedes, &it.brain, Need::Write);
     RecordOutcome => |it| or_memory(&it.agreement, &it.brain, Need::Write);
 
-    GiveGrant, Revoke, Grants, Preview => |it| Need::Keep(one(&it.brain));
+    GiveGrant, Revoke, Grants, Preview, MergeEntities, SplitEntity => |it| Need::Keep(one(&it.brain));
     GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
     Dissolve => |it| Need::Keep(vec![&it.brain]);
     Audit => |it| if it.brain.is_some() { Need::Keep(one(&it.brain)) } else { Need::Own };
 
     Get, History, Retract, Reinforce, Resolve, Confirm, Correct, UpdateLoop, RecordAttempt,
-    SetStandIn, ReturnLesson, Spend, Unreserve => |_| Need::Memory;
-    // These two check the caller's rights in each brain that they touch.
-    DefineBrain, Brains => |_| Need::Memory;
+    SetStandIn, ReturnLesson, Spend, Unreserve => |_| Need::Later;
+    DefineBrain, Brains => |_| Need::Later;
 
     Configure, ReadSettings, Maintain, Activity, Compact, SetGroup, Groups => |_| Need::Own;
 }

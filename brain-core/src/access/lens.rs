@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::sight::{Hearer, Heir};
-use super::{Rights, Sight, actor};
+use super::{Rights, Sight};
 use crate::record::{Address, Change, Counters, Entry, Event, Head, Link};
 use crate::storage::Snapshot;
 use crate::store::Call;
@@ -29,11 +29,16 @@ impl<'l> Lens<'l> {
             return Ok(Rc::clone(sight));
         }
         let listeners = self.audience.iter().map(|listener| (listener.as_str(), true));
-        let sight = self.sight_for(head, self.call.actor.map(|it| (it, false)).into_iter().chain(listeners))?;
+        let sight = self
+            .sight_for(head, self.call.actor.map(|it| (it, false)).into_iter().chain(listeners))?;
         Ok(self.keep(head, sight))
     }
 
-    fn sight_for<'a>(&self, head: &Head, readers: impl Iterator<Item = (&'a str, bool)>) -> Result<Sight> {
+    fn sight_for<'a>(
+        &self,
+        head: &Head,
+        readers: impl Iterator<Item = (&'a str, bool)>,
+    ) -> Result<Sight> {
         let charter = self.snapshot.charter(&head.name)?.at(self.call.now);
         let mut hearers = Vec::new();
         for (reader, is_listener) in readers {
@@ -65,7 +70,10 @@ impl<'l> Lens<'l> {
             let domains = same.map(|other| other.domain.clone()).collect();
             // A release to the heir is a release to those whom it admits, so they need no other.
             let own = self.sight_for(&source, [(bequest.via.as_str(), false)].into_iter())?;
-            self.keep(&source, Sight { heir: Some(Heir { domains, sight: self.sight(heir)? }), ..own });
+            self.keep(
+                &source,
+                Sight { heir: Some(Heir { domains, sight: self.sight(heir)? }), ..own },
+            );
             sources.push(source);
         }
         Ok(sources)
@@ -79,17 +87,24 @@ impl<'l> Lens<'l> {
     /// A memory as it was known at `known_at`, if it may be seen.
     pub(crate) fn entry(&self, address: Address, known_at: Option<i64>) -> Result<Option<Entry>> {
         let sight = self.sight_at(address)?;
-        if !sight.is_total() && !sight.sees(&self.snapshot.entry(address)?) {
-            return Ok(None);
+        let (body, events) = (self.snapshot.body(address)?, self.snapshot.events(address)?);
+        if !self.is_narrowed() && sight.is_total() {
+            return Ok(Some(Entry::new(address, body, &events, known_at)));
         }
-        self.veiled(address, known_at).map(Some)
+        let entry = Entry::new(address, body, &events, None);
+        match sight.sees(&entry) {
+            true if events.is_empty() && entry.body.evidence.is_empty() => Ok(Some(entry)),
+            true => self.veiled(address, known_at).map(Some),
+            false => Ok(None),
+        }
     }
 
     /// As `entry`, or else as no more than the time that it takes up.
     pub(crate) fn glimpse(&self, address: Address, known_at: Option<i64>) -> Result<Option<Entry>> {
         match self.entry(address, known_at)? {
             Some(entry) => Ok(Some(entry)),
-            None => self.busy(address),
+            None if self.sight_at(address)?.may_glimpse() => self.busy(address),
+            None => Ok(None),
         }
     }
 
@@ -111,9 +126,6 @@ impl<'l> Lens<'l> {
     pub(crate) fn veiled(&self, address: Address, known_at: Option<i64>) -> Result<Entry> {
         let (mut body, mut events) = (self.snapshot.body(address)?, self.snapshot.events(address)?);
         let sight = self.sight_at(address)?;
-        if sight.is_total() && self.call.actor.is_none() && self.audience.is_empty() {
-            return Ok(Entry::new(address, body, &events, known_at));
-        }
         let mut cited = Vec::new();
         for quote in std::mem::take(&mut body.evidence) {
             cited.extend(self.sees_id(&quote.id)?.then_some(quote));
@@ -126,7 +138,9 @@ impl<'l> Lens<'l> {
                 Change::Replaced(link) | Change::Released(link) => sees(link)?,
                 Change::Says(saying) => sees(&saying.memory)?,
                 Change::Supported(quote) => self.sees_id(&quote.id)?,
-                Change::Superseded { by: link, .. } | Change::Challenged(link) | Change::Cleared(link) => {
+                Change::Superseded { by: link, .. }
+                | Change::Challenged(link)
+                | Change::Cleared(link) => {
                     blank(std::slice::from_mut(link), sees)?;
                     true
                 }
@@ -165,7 +179,7 @@ impl<'l> Lens<'l> {
 
     /// Whether the reader is anyone but the file's owner alone.
     pub(crate) fn is_narrowed(&self) -> bool {
-        self.call.actor.is_some() || self.audience.iter().any(|it| it != actor::PUBLIC)
+        self.call.actor.is_some() || !self.audience.is_empty()
     }
 }
 

@@ -12,7 +12,7 @@ mod rights;
 mod sight;
 
 pub(crate) use audit::{Disclosures, record_changes};
-pub(crate) use gate::{Gated, Need, admit};
+pub(crate) use gate::{Gated, admit};
 pub(crate) use lens::Lens;
 pub(crate) use rights::Rights;
 pub(crate) use sight::Sight;

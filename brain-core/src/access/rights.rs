@@ -22,7 +22,12 @@ pub(crate) struct Rights {
 }
 
 impl Rights {
-    pub(crate) fn read(snapshot: &Snapshot, brain: &str, actor: Option<&str>, now: i64) -> Result<Self> {
+    pub(crate) fn read(
+        snapshot: &Snapshot,
+        brain: &str,
+        actor: Option<&str>,
+        now: i64,
+    ) -> Result<Self> {
         Self::under(snapshot, &snapshot.charter(brain)?.at(now), brain, actor)
     }
 
@@ -34,7 +39,8 @@ impl Rights {
     ) -> Result<Self> {
         let groups = actor.map(|actor| snapshot.groups_of(actor)).transpose()?.unwrap_or_default();
         let is_theirs = |holder: &String| Some(holder.as_str()) == actor || groups.contains(holder);
-        let permits: Vec<_> = charter.permits.iter().filter(|p| is_theirs(&p.actor)).cloned().collect();
+        let permits: Vec<_> =
+            charter.permits.iter().filter(|p| is_theirs(&p.actor)).cloned().collect();
         let is_guardian = charter.guardians.iter().any(|guardian| Some(guardian.as_str()) == actor);
         let mut rights = Self {
             actor: actor.map(str::to_owned),
@@ -59,9 +65,14 @@ impl Rights {
     /// A grant for the domain outranks one for all, and then their own outranks a group's. Of
     /// two groups' the wider counts.
     fn granted<T: Ord>(&self, domain: Option<&str>, right: fn(&Permit) -> Option<T>) -> Option<T> {
-        let applies = |permit: &&Permit| permit.domain.is_none() || permit.domain.as_deref() == domain;
+        let applies =
+            |permit: &&Permit| permit.domain.is_none() || permit.domain.as_deref() == domain;
         let ranked = self.permits.iter().filter(applies).filter_map(|permit| {
-            Some((permit.domain.is_some(), Some(&permit.actor) == self.actor.as_ref(), right(permit)?))
+            Some((
+                permit.domain.is_some(),
+                Some(&permit.actor) == self.actor.as_ref(),
+                right(permit)?,
+            ))
         });
         ranked.max().map(|(.., right)| right)
     }
@@ -99,7 +110,7 @@ impl Rights {
         denied(format!("{actor} may not {what} in the brain {:?}", self.brain))
     }
 
-    pub(super) fn check(&self, is_allowed: bool, what: &str) -> Result<()> {
+    pub(crate) fn check(&self, is_allowed: bool, what: &str) -> Result<()> {
         if is_allowed { Ok(()) } else { Err(self.refuse(what)) }
     }
 
@@ -107,7 +118,7 @@ impl Rights {
         self.check(self.is_keeper, "do what only its person or a guardian may")
     }
 
-    fn check_domain(&self, domain: Option<&str>) -> Result<()> {
+    pub(crate) fn check_domain(&self, domain: Option<&str>) -> Result<()> {
         if self.is_dissolved {
             return Err(denied(format!("the brain {:?} has been dissolved", self.brain)));
         }

@@ -36,6 +36,11 @@ impl Sight {
         self.hearers.is_empty() && !self.is_dissolved && self.heir.is_none()
     }
 
+    /// Whether the one who asks has any right to.
+    pub(crate) fn may_ask(&self) -> bool {
+        self.heir.is_some() || self.hearers.iter().all(|it| it.is_listener || it.rights.may_ask())
+    }
+
     pub(crate) fn is_inherited(&self) -> bool {
         self.heir.is_some()
     }
@@ -80,10 +85,17 @@ impl Sight {
         }
     }
 
+    /// Whether a memory that is seen is also offered unasked, which a stand-in is not beside its source.
+    pub(crate) fn puts_forward(&self, entry: &Entry) -> bool {
+        let partition = Partition::of(&entry.body);
+        partition.source().is_none() || self.offers(&partition)
+    }
+
     /// The rows that may have been released one by one.
     pub(crate) fn released_rows(&self) -> Vec<u32> {
         let consents = self.hearers.iter().flat_map(|hearer| &hearer.rights.consents);
-        let mut rows: Vec<_> = consents.filter_map(|given| Some(given.memory.as_ref()?.row)).collect();
+        let mut rows: Vec<_> =
+            consents.filter_map(|given| Some(given.memory.as_ref()?.row)).collect();
         rows.sort_unstable();
         rows.dedup();
         rows
@@ -100,8 +112,17 @@ impl Sight {
         if let Some(heir) = &self.heir {
             let is_constraint = entry.layer == Layer::Told
                 && entry.is_in_line()
-                && matches!(body.form(), Form::Statement | Form::Instruction | Form::Procedure | Form::Agreement | Form::StandIn | Form::Lesson);
-            let needed = if partition.source().is_some() { Disclosure::Summary } else { Disclosure::Full };
+                && matches!(
+                    body.form(),
+                    Form::Statement
+                        | Form::Instruction
+                        | Form::Procedure
+                        | Form::Agreement
+                        | Form::StandIn
+                        | Form::Lesson
+                );
+            let needed =
+                if partition.source().is_some() { Disclosure::Summary } else { Disclosure::Full };
             let is_named = heir.domains.iter().any(|it| it.is_none() || *it == partition.domain);
             if !is_constraint || !is_named || heir.sight.level(&partition) < needed {
                 return false;

@@ -41,6 +41,28 @@ choice! {
         Summary = "summary",
         /// What `maintain` wrote of a person.
         Profile = "profile",
+        /// What a person has settled. `agreements` gives its reason and its rule.
+        Agreement = "agreement",
+        /// Words that may be heard in place of another memory.
+        StandIn = "stand_in",
+        /// A memory of which the reader may know only when it is.
+        Busy = "busy",
+        /// A signal or a dial.
+        Signal = "signal",
+        /// A person's substitution mode.
+        Substitution = "substitution",
+        /// A budget's limit.
+        Budget = "budget",
+        /// An amount that was reserved, spent or released.
+        Reservation = "reservation",
+        /// How a task turned out.
+        Outcome = "outcome",
+        /// A result that one agent handed to the next.
+        HandOff = "hand_off",
+        /// Something reviewed and returned from an event or a project.
+        Lesson = "lesson",
+        /// A master brain's entry for a brain below it.
+        Index = "index",
     }
 }
 

@@ -1,11 +1,15 @@
 //! Every type that crosses the public API, declared once for all languages.
 
+mod access;
+mod brains;
 mod claim;
+mod coordination;
 mod declare;
 mod filter;
 mod graph;
 mod json;
 mod memory;
+mod money;
 mod operations;
 mod people;
 mod policy;
@@ -16,12 +20,16 @@ mod upkeep;
 mod work;
 mod writing;
 
+pub use access::*;
+pub use brains::*;
 pub use claim::*;
+pub use coordination::*;
 pub(crate) use declare::{choice, record, request, setter, shorthand};
 pub use filter::Filter;
 pub use graph::*;
 pub use json::Json;
 pub use memory::*;
+pub use money::*;
 pub use operations::{Effect, OPERATIONS, Operation};
 pub use people::*;
 pub use policy::*;

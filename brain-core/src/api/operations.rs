@@ -78,6 +78,64 @@ macro_rules! operations {
             contacts(Contacts) -> ContactList: Read = read::contacts;
             /// Returns someone's traits, each with its evidence and confidence.
             profile(ReadProfile) -> Profile: Read = read::profile;
+            /// Makes a brain, or changes its role, its people, its parent or what it inherits.
+            define_brain(DefineBrain) -> BrainInfo: Write = write::define_brain;
+            /// Lists the brains in which the caller has any right.
+            brains(Brains) -> BrainList: Read = read::brains;
+            /// Lists what an event or a project has learned that may be worth keeping.
+            lessons(Lessons) -> LessonList: Read = read::lessons;
+            /// Keeps a lesson in a brain that lasts, as the person's word and with its source.
+            return_lesson(ReturnLesson) -> Remembered: Write = write::return_lesson;
+            /// Ends an event or a project. Its grants end, and it takes no more writes.
+            dissolve(Dissolve) -> BrainInfo: Write = write::dissolve;
+            /// Gives an actor the right to read or to write in a brain.
+            grant(GiveGrant) -> Grant: Write = write::grant;
+            /// Lets an actor hear sensitive memories, as their person.
+            release(GiveRelease) -> Release: Write = write::release;
+            /// Takes back an actor's grants and releases, and returns those that are left.
+            revoke(Revoke) -> Matrix: Write = write::revoke;
+            /// Returns a brain's grants and releases.
+            grants(Grants) -> Matrix: Read = read::grants;
+            /// Says who is in a group.
+            set_group(SetGroup) -> Group: Write = write::set_group;
+            /// Lists the groups.
+            groups(Groups) -> GroupList: Read = read::groups;
+            /// Approves words that may be heard in place of a memory.
+            set_stand_in(SetStandIn) -> OneMemory: Write = write::set_stand_in;
+            /// Shows what an actor would see of a brain.
+            preview(Preview) -> Previewed: Read = read::preview;
+            /// Lists writes, changes of rights and disclosures, by id.
+            audit(Audit) -> AuditLog: Read = read::audit;
+            /// Records something that the person has settled. It is in every `context`.
+            agree(Agree) -> Agreement: Write = write::agree;
+            /// Lists the agreements that hold.
+            agreements(Agreements) -> AgreementList: Read = read::agreements;
+            /// Sets a signal for a while, or a dial for good.
+            set_signal(SetSignal) -> Signal: Write = write::set_signal;
+            /// Lists the signals in force.
+            signals(Signals) -> SignalList: Read = read::signals;
+            /// Says whether a person takes substitutes.
+            set_substitution(SetSubstitution) -> OneMemory: Write = write::set_substitution;
+            /// Says whether to act on a task, ask or refuse, with the evidence. It stores nothing.
+            decide(Decide) -> Decision: Read = read::decide;
+            /// Records how a task turned out.
+            record_outcome(RecordOutcome) -> OneMemory: Write = write::record_outcome;
+            /// Sets how much may be spent in each period.
+            set_budget(SetBudget) -> Budget: Write = write::set_budget;
+            /// Lists budgets, with what is left of each.
+            budgets(Budgets) -> BudgetList: Read = read::budgets;
+            /// Holds an amount of a budget, to be spent or released.
+            reserve(Reserve) -> Reservation: Write = write::reserve;
+            /// Records that a reservation was paid.
+            spend(Spend) -> Reservation: Write = write::spend;
+            /// Gives a reservation back to its budget.
+            unreserve(Unreserve) -> Reservation: Write = write::unreserve;
+            /// Gives agents that work side by side one context, of what all of them may read.
+            control_tower(ControlTower) -> Tower: Read = read::control_tower;
+            /// Hands a result to the next agent, with what it rests on.
+            hand_off(HandOff) -> Remembered: Write = write::hand_off;
+            /// Lists the results that were handed to an agent, each with its provenance.
+            hand_offs(HandOffs) -> BatonList: Read = read::hand_offs;
             /// Changes the settings that the file keeps.
             configure(Configure) -> Settings: Write = write::configure;
             /// Returns the settings that the file keeps.
@@ -143,7 +201,7 @@ macro_rules! implement {
             $(
                 $(#[doc = $doc])+
                 pub fn $name(&self, request: impl Into<crate::$request>) -> Result<crate::$response> {
-                    self.run(|call| crate::$module::$handler(call, request.into()))
+                    self.run(stringify!($name), request.into(), crate::$module::$handler)
                 }
             )+
 
@@ -183,7 +241,7 @@ impl Store {
         let Envelope { op, args, actor } = typed("the request", parse(request)?)?;
         let arguments = args.unwrap_or_else(|| Value::Object(serde_json::Map::new()));
         match actor {
-            Some(actor) => self.narrowed_to(actor).dispatch(&op, arguments),
+            Some(actor) => self.as_actor(actor)?.dispatch(&op, arguments),
             None => self.dispatch(&op, arguments),
         }
     }

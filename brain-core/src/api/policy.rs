@@ -41,6 +41,13 @@ choice! {
         New = "new",
         /// It says that an open loop is done. It is stored, and the loop waits for the person.
         Completion = "completion",
+        /// It conflicts with something that its writer may not read or change. It is stored as if
+        /// it did not, and only those who can read both are asked.
+        HiddenConflict = "hidden_conflict",
+        /// It is a stand-in, and the memory that it stands for has changed.
+        SourceChanged = "source_changed",
+        /// It is one of repeated failures at a task, which then needs the person's yes.
+        Mistakes = "mistakes",
     }
 }
 
@@ -51,6 +58,8 @@ request! {
         optional {
             /// Whether clear changes, and the person's word on health and money, wait for review.
             strict: bool,
+            /// Whether to refuse a call that names no brain, as a server with many users should.
+            require_brain: bool,
             /// Attributes to declare. Each replaces any of the same name, for later writes.
             attributes: Vec<Attribute>,
         }
@@ -70,6 +79,8 @@ record! {
     pub struct Settings {
         /// Whether the write policy is the strict one.
         pub strict: bool,
+        /// Whether a call that names no brain is refused.
+        pub require_brain: bool,
         /// The attributes that hosts have declared.
         pub attributes: Vec<Attribute>,
     }

@@ -26,6 +26,11 @@ request! {
             brain: String,
             /// Several brains to search together, in place of `brain`.
             brains: Vec<String>,
+            /// Search every brain with this name or below it, in place of `brain`: `team` takes in
+            /// `team/oak`, but not `teams`. The empty name takes in all that the caller may read.
+            under: String,
+            /// Who else is listening: actors, or `public`. The most restricted of them decides.
+            audience: Vec<String>,
             /// The most hits to return. The default is 10.
             limit: u32,
             /// The default is `balanced`.
@@ -103,7 +108,9 @@ request! {
             brain: String,
             /// Several brains to read together, in place of `brain`.
             brains: Vec<String>,
-            /// The block's budget. The default is 1,000.
+            /// Who else is listening: actors, or `public`. The most restricted of them decides.
+            audience: Vec<String>,
+            /// The block's budget. The default is 1,000, or less as the signals say.
             max_tokens: u32,
             /// The default is `balanced`.
             mode: Mode,
@@ -164,6 +171,8 @@ request! {
         optional {
             /// The brain to list. The default is `self`.
             brain: String,
+            /// Who else is listening: actors, or `public`. The most restricted of them decides.
+            audience: Vec<String>,
             /// The page's size. The default is 50.
             limit: u32,
             /// The `next` of the page before.

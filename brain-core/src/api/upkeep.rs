@@ -89,6 +89,8 @@ record! {
         pub extracted: u32,
         /// Conversations that the chat model summarized.
         pub summaries: u32,
+        /// Memories of dissolved brains that were deleted.
+        pub purged: u32,
         /// False if time ran out. The next call goes on from there.
         pub finished: bool,
         /// Anything the caller should know, such as that no model was available.
@@ -115,6 +117,8 @@ choice! {
         Profile = "profile",
         /// Making vectors.
         Embed = "embed",
+        /// Deleting the memories of dissolved brains whose time is up.
+        Purge = "purge",
     }
 }
 

@@ -1,9 +1,9 @@
 //! The segments that a process holds in memory, kept in step with the file by each brain's head.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::builder::Builder;
+use super::builder::{Builder, MOST_PASSAGES};
 use super::describe::{Description, describe};
 use super::segment::Segment;
 use crate::Result;
@@ -15,61 +15,79 @@ use crate::sync::lock;
 pub(crate) struct BrainIndex {
     /// The file's generation, and the head's revision.
     version: (u64, u64),
-    stored: Vec<Arc<Segment>>,
-    tail: Vec<Arc<Segment>>,
-    /// Kept so that the next revision analyses only its new memories.
-    described: Vec<Arc<Description>>,
+    /// By partition, and then from the oldest to the tail, so that the order of those that a reader
+    /// sees does not depend on the others.
+    segments: Vec<Arc<Segment>>,
+    /// The tails' memories, kept so that the next revision analyses only its new ones.
+    described: HashMap<u32, Arc<Description>>,
 }
 
 impl BrainIndex {
     pub(crate) fn segments(&self) -> impl Iterator<Item = &Arc<Segment>> {
-        self.stored.iter().chain(&self.tail)
+        self.segments.iter()
     }
 
     /// Takes from `other`, an index of the same brain, whatever has not changed.
     fn read(snapshot: &Snapshot, head: &Head, other: Option<&Self>) -> Result<Self> {
-        let mut stored = Vec::with_capacity(head.segments.len());
+        let held = || other.into_iter().flat_map(Self::segments);
+        let (mut segments, mut described) = (Vec::new(), HashMap::new());
         for info in &head.segments {
-            let held = other.and_then(|other| other.stored.iter().find(|held| held.info == *info));
-            stored.push(match held {
+            segments.push(match held().find(|held| held.info == *info && held.is_stored()) {
                 Some(held) => Arc::clone(held),
                 None => Arc::new(Segment::load(snapshot, head, info)?),
             });
         }
-
-        let tail_rows = head.first_unfolded..head.next_row;
-        let held = other.into_iter().flat_map(|other| &other.described);
-        let mut described: Vec<_> = (held
-            .skip_while(|memory| memory.address.row != tail_rows.start))
-        .take(tail_rows.len())
-        .cloned()
-        .collect();
-        for body in
-            snapshot.bodies(head.number, tail_rows.start + described.len() as u32..tail_rows.end)?
-        {
-            let (address, body) = body?;
-            described.push(Arc::new(describe(address, &body)));
+        for tail in &head.tails {
+            for &row in &tail.rows {
+                let known = other.and_then(|other| other.described.get(&row)).cloned();
+                described.insert(row, known.map_or_else(|| read_one(snapshot, head, row), Ok)?);
+            }
+            let is_same = |held: &&Arc<Segment>| {
+                let info = &held.info;
+                (&info.partition, info.passages, Some(&info.first_row))
+                    == (&tail.partition, tail.passages, tail.rows.first())
+                    && info.vector_revision == head.vector_revision
+                    && !held.is_stored()
+            };
+            segments.push(match held().find(is_same) {
+                Some(held) => Arc::clone(held),
+                None => build(
+                    snapshot,
+                    head,
+                    &tail.partition,
+                    tail.rows.iter().map(|row| &*described[row]),
+                )?,
+            });
         }
-        let mut builders = BTreeMap::<&Partition, Builder>::new();
-        for memory in described.iter().filter(|memory| !memory.passages.is_empty()) {
-            builders.entry(&memory.partition).or_default().add_memory(memory);
-        }
-        let mut tail = Vec::new();
-        for (partition, builder) in builders {
-            tail.push(Arc::new(Segment::in_memory(
-                head,
-                builder.finish(snapshot, head, partition.clone())?,
-            )));
-        }
-        Ok(Self { version: (snapshot.generation, head.revision), stored, tail, described })
+        segments.sort_by(|a, b| a.info.partition.cmp(&b.info.partition));
+        Ok(Self { version: (snapshot.generation, head.revision), segments, described })
     }
 
     fn bytes(&self) -> usize {
-        let passages = self.described.iter().flat_map(|memory| &memory.passages);
+        let passages = self.described.values().flat_map(|memory| &memory.passages);
         let described: usize = passages.map(|passage| 128 + size_of_val(&passage.terms[..])).sum();
         described + self.segments().map(|segment| segment.bytes()).sum::<usize>()
     }
 }
+
+fn read_one(snapshot: &Snapshot, head: &Head, row: u32) -> Result<Arc<Description>> {
+    Ok(Arc::new(describe(head.address(row), &snapshot.body(head.address(row))?)))
+}
+
+fn build<'d>(
+    snapshot: &Snapshot,
+    head: &Head,
+    partition: &Partition,
+    memories: impl Iterator<Item = &'d Description>,
+) -> Result<Arc<Segment>> {
+    let mut builder = Builder::default();
+    memories.for_each(|memory| builder.add_memory(memory));
+    Ok(Arc::new(Segment::in_memory(head, builder.finish(snapshot, head, partition.clone())?)))
+}
+
+/// The file's generation, a brain, its vectors' revision, and some of its rows.
+type Selection = (u64, u32, u32, Vec<u32>);
+const MOST_SELECTIONS: usize = 64;
 
 struct Held {
     index: Arc<BrainIndex>,
@@ -80,6 +98,7 @@ struct Held {
 #[derive(Default)]
 struct Brains {
     held: HashMap<u32, Held>,
+    selections: HashMap<Selection, Vec<Arc<Segment>>>,
     bytes: usize,
     uses: u64,
 }
@@ -96,6 +115,51 @@ impl IndexCache {
 
     pub(crate) fn clear(&self) {
         *lock(&self.brains) = Brains::default();
+    }
+
+    /// An index of just these rows, for a reader who may see them and not their partitions.
+    pub(crate) fn selection(
+        &self,
+        snapshot: &Snapshot,
+        head: &Head,
+        rows: Vec<u32>,
+    ) -> Result<Vec<Arc<Segment>>> {
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let key = (snapshot.generation, head.number, head.vector_revision, rows);
+        if let Some(held) = lock(&self.brains).selections.get(&key) {
+            return Ok(held.clone());
+        }
+        let mut memories =
+            key.3.iter().map(|row| read_one(snapshot, head, *row)).collect::<Result<Vec<_>>>()?;
+        memories.retain(|memory| !memory.passages.is_empty());
+        memories.sort_by(|a, b| a.partition.cmp(&b.partition));
+        let alike = memories.chunk_by(|a, b| a.partition == b.partition);
+        let mut segments = Vec::new();
+        for group in alike {
+            let mut passages = 0;
+            let fits = |a: &Arc<Description>, b: &Arc<Description>| {
+                passages += a.passages.len();
+                let fits = passages + b.passages.len() <= MOST_PASSAGES;
+                passages *= usize::from(fits);
+                fits
+            };
+            for part in group.chunk_by(fits) {
+                segments.push(build(
+                    snapshot,
+                    head,
+                    &part[0].partition,
+                    part.iter().map(|it| &**it),
+                )?);
+            }
+        }
+        let selections = &mut lock(&self.brains).selections;
+        if selections.len() == MOST_SELECTIONS {
+            selections.clear();
+        }
+        selections.insert(key, segments.clone());
+        Ok(segments)
     }
 
     /// The index that matches `head` exactly. Loading happens outside the lock.

@@ -7,7 +7,6 @@ use crate::record::{Address, Body, Partition};
 use crate::text::{Role, Term, Word, hash_fields, pair, vocabulary, words};
 
 pub(super) struct Description {
-    pub(super) address: Address,
     pub(super) partition: Partition,
     pub(super) passages: Vec<DescribedPassage>,
 }
@@ -57,7 +56,7 @@ pub(super) fn describe(address: Address, body: &Body) -> Description {
         DescribedPassage { row, terms: counted(terms) }
     };
     let passages = body.passages.iter().enumerate().map(describe_passage).collect();
-    Description { address, partition: Partition::of(body), passages }
+    Description { partition: Partition::of(body), passages }
 }
 
 /// A hash of a turn's conversation.

@@ -6,34 +6,27 @@ use super::builder::{Builder, Built, MOST_PASSAGES};
 use super::describe::describe;
 use super::segment::Segment;
 use crate::Result;
-use crate::record::{Head, Partition, SegmentInfo};
+use crate::record::{Head, Partition, SegmentInfo, Tail};
 use crate::storage::{Edit, Part};
 
-/// A new process indexes up to this many passages before its first search.
+/// A new process indexes up to this many passages of each partition before its first search.
 const LONGEST_TAIL: u32 = 64;
 /// How many segments of like size make a merge. Each passage is rewritten about once per factor.
 const MERGE_FACTOR: u32 = 4;
 
 pub(crate) fn fold_if_due(edit: &mut Edit, head: &mut Head) -> Result<()> {
-    if head.tail_passages < LONGEST_TAIL {
-        return Ok(());
-    }
-    let mut builders = BTreeMap::<Partition, Builder>::new();
-    for row in head.first_unfolded..head.next_row {
-        let address = head.address(row);
-        let memory = describe(address, &edit.body(address)?);
-        if memory.passages.is_empty() {
-            continue;
+    let due: Vec<_> = head.tails.extract_if(.., |tail| tail.passages >= LONGEST_TAIL).collect();
+    for Tail { partition, rows, .. } in due {
+        let mut builder = Builder::default();
+        for row in rows {
+            let address = head.address(row);
+            let memory = describe(address, &edit.body(address)?);
+            if builder.passages() + memory.passages.len() > MOST_PASSAGES {
+                let full = std::mem::take(&mut builder).finish(edit, head, partition.clone())?;
+                store(edit, head, full)?;
+            }
+            builder.add_memory(&memory);
         }
-        let builder = builders.entry(memory.partition.clone()).or_default();
-        if builder.passages() + memory.passages.len() > MOST_PASSAGES {
-            let full = std::mem::take(builder).finish(edit, head, memory.partition.clone())?;
-            store(edit, head, full)?;
-        }
-        builder.add_memory(&memory);
-    }
-    (head.first_unfolded, head.tail_passages) = (head.next_row, 0);
-    for (partition, builder) in builders {
         let built = builder.finish(edit, head, partition.clone())?;
         store(edit, head, built)?;
         while let Some(group) = due_for_merge(&head.segments, &partition) {

@@ -48,6 +48,10 @@ impl Segment {
         }
     }
 
+    pub(super) fn is_stored(&self) -> bool {
+        self.buckets.is_none()
+    }
+
     /// In passages.
     pub(crate) fn len(&self) -> usize {
         self.info.passages as usize

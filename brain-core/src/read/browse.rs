@@ -9,7 +9,8 @@ use crate::record::{Address, Change, Entry};
 use crate::store::Call;
 use crate::write::key_lookup;
 use crate::{
-    Error, ErrorKind, Get, History, List, OneMemory, Page, Result, Timestamp, Versions, limits,
+    Error, ErrorKind, Form, Get, History, List, OneMemory, Page, Result, Timestamp, Versions,
+    limits,
 };
 
 const DEFAULT_PAGE: usize = 50;
@@ -23,7 +24,7 @@ pub(crate) fn get(call: &Call, Get { id, known_at }: Get) -> Result<OneMemory> {
 pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
     let size = limits::result_count(request.limit, DEFAULT_PAGE)?;
     let brains = brain_names(request.brain, None)?;
-    let mut scope = Scope::new(call, request.known_at);
+    let mut scope = Scope::new(call, request.known_at).heard_by(request.audience)?;
     scope.conditions = Conditions::new(request.filter)?;
     scope.as_of = request.as_of.map(Timestamp::unix_micros);
     if request.include_history == Some(true) {
@@ -56,7 +57,9 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
 
 pub(crate) fn history(call: &Call, History { id, known_at }: History) -> Result<Versions> {
     View::with(call, Brains::Holding(&id), &Scope::new(call, known_at), |view| {
-        let mut versions = versions(view, view.find(&id)?.address)?;
+        let found = view.find(&id)?;
+        let is_glimpsed = found.body.form() == Form::Busy;
+        let mut versions = if is_glimpsed { vec![found] } else { versions(view, found.address)? };
         versions.sort_by_key(|entry| (entry.body.valid_from, entry.address));
         let memories = versions.into_iter().map(|entry| view.show(entry));
         Ok(Versions { memories: memories.collect::<Result<_>>()? })
@@ -71,10 +74,7 @@ fn versions(view: &View, first: Address) -> Result<Vec<Entry>> {
         if !seen.insert(address) {
             continue;
         }
-        let entry = view.entry(address)?;
-        if !view.scope.knows(&entry) {
-            continue;
-        }
+        let Some(entry) = view.entry(address)?.filter(|it| view.scope.knows(it)) else { continue };
         for event in view.snapshot.events(address)? {
             if let Change::Superseded { by: link, .. } | Change::Replaced(link) = &event.change {
                 waiting.push(address.follow(link));

@@ -35,12 +35,13 @@ pub(super) fn of(view: &View, turn: &Entry) -> Result<Vec<Caveat>> {
     let time = view.scope.as_of.unwrap_or_else(|| view.scope.time_for(turn));
     let mut caveats = Vec::new();
     for saying in &turn.sayings {
-        let said = view.entry(turn.address.follow(&saying.memory))?;
+        let Some(said) = view.entry(turn.address.follow(&saying.memory))? else { continue };
         let mut current = said.clone();
         for _ in 0..FURTHEST_VERSION {
-            match current.successor.as_ref().filter(|(_, from)| *from <= time) {
-                Some((link, _)) => current = view.entry(turn.address.follow(link))?,
-                None => break,
+            let later = current.successor.as_ref().filter(|(_, from)| *from <= time);
+            match later.map(|(link, _)| view.entry(turn.address.follow(link))).transpose()? {
+                Some(Some(later)) => current = later,
+                _ => break,
             }
         }
         let is_challenged = !current.challengers.is_empty() && current.body.form() != Form::Loop;

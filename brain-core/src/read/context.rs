@@ -7,15 +7,16 @@ use super::pack::{self, Layout, Line, Section};
 use super::recall::Plan;
 use super::reviews;
 use super::scope::Scope;
+use super::standing::{holding, signal, signal_is};
 use super::view::{Brains, View, brain_names};
 use super::work::{first, is_shown};
-use crate::record::Entry;
-use crate::storage::Lookup;
+use crate::record::{Entry, Period};
+use crate::storage::{Lookup, Snapshot};
 use crate::store::Call;
 use crate::write::is_cautioned;
 use crate::{
-    Context, ContextBlock, Form, Hit, Kind, Layer, LoopState, Privacy, Recall, Result, Status,
-    Timestamp, WriteRule,
+    Context, ContextBlock, Form, Hit, Kind, Layer, LoopState, Privacy, Recall, Result, SignalName,
+    Status, Timestamp, WriteRule, signals,
 };
 
 const DEFAULT_TOKENS: u32 = 1000;
@@ -25,27 +26,82 @@ const MOST_RELEVANT: u32 = 20;
 /// A loop is shown from this long before it is due.
 const DUE_SOON: i64 = 7 * Timestamp::DAY;
 
-pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
-    let Context { query, brain, brains, max_tokens, mode, project, filter, now, time_zone } =
-        request;
+/// The block is sized, and its audience widened, by the signals of the brains that it is from.
+pub(crate) fn context(call: &Call, mut request: Context) -> Result<ContextBlock> {
+    let brains = brain_names(request.brain.clone(), request.brains.clone())?;
+    let mut scope = Scope::new(call, None);
+    scope.now = request.now.map_or(scope.now, Timestamp::unix_micros);
+    let earlier = call.take_shown();
+    View::with(call, Brains::Named(&brains), &scope, |view| {
+        let mut tokens = DEFAULT_TOKENS;
+        for head in &view.heads {
+            request.audience.get_or_insert_default().extend(signals::company(
+                view.snapshot,
+                head,
+                scope.now,
+            )?);
+            let device = signal(view, head, SignalName::FormFactor)?;
+            let own = match device.as_ref().map(|entry| signals::value_of(entry).0) {
+                Some("phone") => 600,
+                Some("voice") => 300,
+                Some("watch") => 200,
+                _ => DEFAULT_TOKENS,
+            };
+            let is_loaded = signal_is(view, head, SignalName::CognitiveLoad, &["high"])?;
+            tokens = tokens.min(if is_loaded { own / 2 } else { own });
+        }
+        request.max_tokens.get_or_insert(tokens);
+        Ok(())
+    })?;
+    call.take_shown();
+    call.keep_shown(earlier, [].iter());
+    brief(call, request)
+}
+
+/// A block for an agent's own use, which the person's surroundings have no bearing on.
+pub(super) fn brief(call: &Call, request: Context) -> Result<ContextBlock> {
+    let Context {
+        query,
+        brain,
+        brains,
+        audience,
+        max_tokens,
+        mode,
+        project,
+        filter,
+        now,
+        time_zone,
+    } = request;
     let budget = max_tokens.unwrap_or(DEFAULT_TOKENS) as usize;
-    let brains = brain_names(brain, brains)?;
+    let (brains, earlier) = (brain_names(brain, brains)?, call.take_shown());
     let zone = call.local_time(now, time_zone.as_deref())?.time_zone().clone();
-    let mut scope = Scope::of_project(call, project.clone());
+    let mut scope = Scope::of_project(call, project.clone()).heard_by(audience.clone())?;
     scope.now = now.map_or(scope.now, Timestamp::unix_micros);
     scope.conditions = Conditions::new(filter.clone())?;
+    let inherits = |snapshot: &Snapshot| {
+        Ok(!snapshot.charter(brains.first().map_or("", |it| it))?.bequests.is_empty())
+    };
     let layout = Layout {
         zone,
         budget,
-        names_brain: brains.len() > 1,
+        names_brain: brains.len() > 1 || call.file.read(inherits)?,
         names_project: scope.project.is_none(),
     };
 
     let (mut hits, mut notices) = (Vec::new(), Vec::new());
     if let Some(query) = query.filter(|query| !query.trim().is_empty()) {
         let (brains, limit) = (Some(brains.clone()), Some(MOST_RELEVANT));
-        let recall =
-            Recall { brains, limit, mode, project, filter, now, time_zone, ..Recall::new(query) };
+        let recall = Recall {
+            brains,
+            audience,
+            limit,
+            mode,
+            project,
+            filter,
+            now,
+            time_zone,
+            ..Recall::new(query)
+        };
         let recalled = Plan::new(call, recall)?.run(call)?;
         hits.extend(recalled.hits.into_iter().filter(|hit| hit.relevant));
         notices = recalled.notices;
@@ -64,9 +120,19 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     };
     // A memory is shown by its first line. What bears on the query comes first in its section, so
     // it is the last to be cut.
-    let (lines, pending) = View::with(call, Brains::Named(&brains), &scope, |view| {
+    let (lines, pending) = View::with(call, Brains::WithInherited(&brains), &scope, |view| {
         let most = budget / LEAST_LINE_TOKENS;
         let mut lines = Vec::new();
+        for entry in holding(view, Lookup::Agreements)? {
+            lines.push(line(view, Section::Agreed, entry, &layout)?);
+        }
+        for entry in view
+            .busy(Period { start: scope.now, end: scope.now + DUE_SOON })?
+            .into_iter()
+            .take(most)
+        {
+            lines.push(line(view, Section::Live, entry, &layout)?);
+        }
         for entry in unconfirmed(view, most)? {
             lines.push(line(view, Section::Unconfirmed, entry, &layout)?);
         }
@@ -83,6 +149,7 @@ pub(crate) fn context(call: &Call, request: Context) -> Result<ContextBlock> {
     })?;
 
     let block = pack::block(lines, budget, pending, notices);
+    call.keep_shown(earlier, block.memories.iter());
     let used = block.memories.iter().map(|memory| &memory.id).filter(|id| relevant.contains(*id));
     call.accesses.note(used, call.now);
     Ok(block)
@@ -97,6 +164,7 @@ fn may_be_shown(view: &View, entry: &Entry) -> bool {
     entry.body.privacy != Privacy::Secret
         && entry.holds_at(view.scope.now)
         && view.scope.admits(entry)
+        && view.lens.sight_at(entry.address).is_ok_and(|sight| sight.puts_forward(entry))
 }
 
 /// The memories of one list that hold now, the most important and then the newest first.

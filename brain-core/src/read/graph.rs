@@ -63,7 +63,9 @@ impl Node {
 impl Graph<'_> {
     /// The memory, if its word counts.
     pub(super) fn standing(&self, address: Address) -> Result<Option<Entry>> {
-        let (entry, scope) = (self.view.entry(address)?, self.view.scope);
+        let (Some(entry), scope) = (self.view.entry(address)?, self.view.scope) else {
+            return Ok(None);
+        };
         let time = scope.as_of.unwrap_or_else(|| scope.time_for(&entry));
         let counts = entry.holds_at(time) && entry.is_in_line();
         Ok((counts && scope.knows(&entry) && scope.is_of_project(&entry)).then_some(entry))

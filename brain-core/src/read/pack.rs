@@ -6,10 +6,11 @@ use std::fmt::Write;
 use jiff::tz::TimeZone;
 
 use crate::text::{BLOCK_END, BLOCK_START, passages};
-use crate::{ContextBlock, Hit, Layer, Loop, LoopState, Memory, Status, Timestamp};
+use crate::{ContextBlock, Form, Hit, Layer, Loop, LoopState, Memory, Status, Timestamp};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Section {
+    Agreed,
     Told,
     Unconfirmed,
     Live,
@@ -19,7 +20,9 @@ pub(super) enum Section {
 
 /// Each section's heading, and the percentage of the budget that is its own. What one leaves
 /// goes to the others.
-const SECTIONS: [(Section, &str, usize); 5] = [
+const SECTIONS: [(Section, &str, usize); 6] = [
+    // An agreement must never be crowded out, so these have first call on all of it.
+    (Section::Agreed, "Agreed with the person:\n", 100),
     (Section::Told, "Told by the person:\n", 35),
     (Section::Unconfirmed, "Heard, but not yet confirmed by the person:\n", 15),
     (Section::Live, "True for now:\n", 10),
@@ -104,6 +107,13 @@ impl Line {
         labels.extend(memory.review.map(|_| "unconfirmed".to_owned()));
         labels.extend(marks);
         labels.extend(memory.valid_until.map(|until| match memory.layer {
+            _ if memory.form == Form::Busy => {
+                format!(
+                    "from {} until {}",
+                    local(memory.valid_from).strftime("%R"),
+                    local(until).strftime("%F %R")
+                )
+            }
             Layer::Now => local(until).strftime("until %F %R").to_string(),
             _ => format!("until {}", local(until).date()),
         }));

@@ -60,7 +60,10 @@ fn contact_ids(view: &View) -> Result<BTreeSet<String>> {
     let mut ids = BTreeSet::new();
     for head in &view.heads {
         for address in view.snapshot.last_of_each(head.number, Lookup::Contact)? {
-            ids.extend(view.entry(address)?.body.detail.meeting().map(|met| met.contact.clone()));
+            // Only a candidate: one with whom the reader sees no dealings is dropped later.
+            ids.extend(
+                view.snapshot.body(address)?.detail.meeting().map(|met| met.contact.clone()),
+            );
         }
     }
     Ok(ids)
@@ -178,7 +181,7 @@ fn summary(graph: &Graph, id: &str) -> Result<Option<Entry>> {
         return Ok(None);
     };
     for quote in &summary.body.evidence {
-        match graph.view.snapshot.locate(&quote.id)? {
+        match graph.view.lens.locate(&quote.id)? {
             Some((_, address)) if graph.standing(address)?.is_some() => {}
             _ => return Ok(None),
         }

@@ -4,13 +4,14 @@
 
 use super::filter::Conditions;
 use super::query::{Query, Tense};
+use super::rights::names_under;
 use super::scope::{Reach, Scope};
 use super::search::{self, Search};
 use super::view::{Brains, View, brain_names};
 use crate::index::Maker;
 use crate::models::Encoding;
 use crate::store::Call;
-use crate::{Hit, Mode, Recall, Recalled, Result, Timestamp, limits};
+use crate::{Error, Hit, Mode, Recall, Recalled, Result, Timestamp, limits};
 
 const DEFAULT_HITS: usize = 10;
 /// How many of the best hits the reranker reads.
@@ -18,6 +19,7 @@ const RERANKED: usize = 25;
 
 pub(crate) fn recall(call: &Call, request: Recall) -> Result<Recalled> {
     let recalled = Plan::new(call, request)?.run(call)?;
+    call.keep_shown(Vec::new(), recalled.hits.iter().map(|hit| &hit.memory));
     // The nearest of a bad lot was of no use, and should not look used.
     let used = recalled.hits.iter().filter(|hit| hit.relevant);
     call.accesses.note(used.map(|hit| &hit.memory.id), call.now);
@@ -37,7 +39,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(call: &Call, request: Recall) -> Result<Self> {
-        let mut scope = Scope::new(call, request.known_at);
+        let mut scope = Scope::new(call, request.known_at).heard_by(request.audience)?;
         let asked =
             call.local_time(request.now.or(request.known_at), request.time_zone.as_deref())?;
         let query = Query::parse(&request.query, &asked)?;
@@ -51,7 +53,13 @@ impl Plan {
             _ => Reach::Current,
         };
         let mut plan = Self {
-            brains: brain_names(request.brain, request.brains)?,
+            brains: match (request.under, request.brain, request.brains) {
+                (Some(prefix), None, None) => call.file.read(|it| names_under(it, &prefix))?,
+                (Some(_), ..) => {
+                    return Err(Error::invalid("give only one of brain, brains and under"));
+                }
+                (None, brain, brains) => brain_names(brain, brains)?,
+            },
             limit: limits::result_count(request.limit, DEFAULT_HITS)?,
             mode: request.mode.unwrap_or(Mode::Balanced),
             scope,
@@ -67,8 +75,8 @@ impl Plan {
 
     /// Encodes the query if any of the brains has vectors to compare it with.
     fn encode(&mut self, call: &Call) -> Result<()> {
-        let heads = View::with(call, Brains::Named(&self.brains), &self.scope, |view| {
-            Ok(view.heads.clone())
+        let heads = View::with(call, Brains::WithInherited(&self.brains), &self.scope, |view| {
+            view.heads.iter().map(|head| view.counted(head)).collect::<Result<Vec<_>>>()
         })?;
         let (mut usable, mut pending, mut is_empty) = (None, 0, true);
         for head in heads.iter().filter(|head| head.searchable > 0) {
@@ -114,7 +122,7 @@ impl Plan {
         call: &Call,
         work: impl FnOnce(&mut Search) -> Result<T>,
     ) -> Result<T> {
-        View::with(call, Brains::Named(&self.brains), &self.scope, |view| {
+        View::with(call, Brains::WithInherited(&self.brains), &self.scope, |view| {
             Search::with(view, &self.query, self.encoded.as_ref(), work)
         })
     }

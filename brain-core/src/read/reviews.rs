@@ -41,8 +41,10 @@ pub(super) fn pending<'v>(view: &'v View) -> impl Iterator<Item = Result<Entry>>
 
 fn review(view: &View, entry: Entry) -> Result<Option<Review>> {
     let Some(state) = entry.review.clone() else { return Ok(None) };
-    let other = |link| view.show(view.entry(entry.address.follow(link))?);
-    let others = state.question.against.iter().map(other).collect::<Result<Vec<_>>>()?;
+    let mut others = Vec::new();
+    for link in &state.question.against {
+        others.extend(view.entry(entry.address.follow(link))?.map(|it| view.show(it)).transpose()?);
+    }
     let memory = view.show(entry)?;
     let mut evidence: Vec<Memory> = Vec::new();
     for cited in [&memory].into_iter().chain(&others).flat_map(|side| &side.evidence) {

@@ -1,11 +1,12 @@
 //! Which memories a read is about: by project, by filter and on both axes of time.
 
 use super::filter::Conditions;
+use crate::access::actor;
 use crate::index::facets;
 use crate::record::Entry;
 use crate::store::Call;
 use crate::text::Term;
-use crate::{Layer, Status, Timestamp};
+use crate::{Layer, Result, Status, Timestamp};
 
 /// How much of what no longer holds a read takes in.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -20,6 +21,8 @@ pub(super) struct Scope {
     pub(super) conditions: Conditions,
     /// Keeps this project's memories and those with none.
     pub(super) project: Option<String>,
+    /// Who is listening, besides the one who asks.
+    pub(super) audience: Vec<String>,
     pub(super) reach: Reach,
     pub(super) as_of: Option<i64>,
     pub(super) known_at: Option<i64>,
@@ -37,6 +40,7 @@ impl Scope {
         Self {
             conditions: Conditions::default(),
             project: None,
+            audience: Vec::new(),
             reach: Reach::Current,
             as_of: None,
             known_at,
@@ -48,6 +52,12 @@ impl Scope {
     /// Every current memory of one project or of none. A blank name is no name.
     pub(super) fn of_project(call: &Call, project: Option<String>) -> Self {
         Self { project: project.filter(|name| !name.trim().is_empty()), ..Self::new(call, None) }
+    }
+
+    pub(super) fn heard_by(self, audience: Option<Vec<String>>) -> Result<Self> {
+        let audience = audience.unwrap_or_default();
+        actor::check_audience(&audience)?;
+        Ok(Self { audience, ..self })
     }
 
     /// The time at which a memory's status is judged. For one that began after the read is asked,

@@ -13,7 +13,9 @@ pub(crate) fn stats(call: &Call, request: Stats) -> Result<StoreStats> {
     let brains = named.as_deref().map_or(Brains::All, Brains::Named);
     View::with(call, brains, &Scope::new(call, None), |view| {
         let mut counts: [HashMap<&str, u32>; 3] = Default::default();
+        let mut brains = Vec::new();
         for head in &view.heads {
+            let mut memories = 0;
             for entry in view.entries(head, head.next_row)? {
                 let entry = entry?;
                 let status = view.scope.status(&entry);
@@ -21,18 +23,21 @@ pub(crate) fn stats(call: &Call, request: Stats) -> Result<StoreStats> {
                 for (counts, word) in counts.iter_mut().zip(words) {
                     *counts.entry(word).or_default() += 1;
                 }
+                memories += 1;
             }
+            // These would count what the reader may not see.
+            let whole = Some(head).filter(|_| call.actor.is_none());
+            let pending_vectors = whole.map_or(0, |head| head.pending_vectors);
+            let embedder = whole.and_then(|head| head.embedder.clone());
+            brains.push(BrainStats {
+                name: head.name.clone(),
+                memories,
+                pending_vectors,
+                embedder,
+            });
         }
         let [kinds, layers, statuses] =
             counts.map(|counts| counts.into_iter().map(|(word, n)| (word.to_owned(), n)).collect());
-        let brains: Vec<_> = (view.heads.iter())
-            .map(|head| BrainStats {
-                name: head.name.clone(),
-                memories: head.next_row,
-                pending_vectors: head.pending_vectors,
-                embedder: head.embedder.clone(),
-            })
-            .collect();
         Ok(StoreStats {
             memories: brains.iter().map(|brain| brain.memories).sum(),
             pending_vectors: brains.iter().map(|brain| brain.pending_vectors).sum(),
@@ -41,7 +46,7 @@ pub(crate) fn stats(call: &Call, request: Stats) -> Result<StoreStats> {
             statuses,
             brains,
             format_version: FORMAT_VERSION,
-            file_bytes: call.file.size()?,
+            file_bytes: if call.actor.is_none() { call.file.size()? } else { 0 },
         })
     })
 }

@@ -20,7 +20,7 @@ pub fn features() -> Vec<String> {
 
 /// The candidates that a recall ranks. Without `tokens`, as if the model gave no token vectors.
 pub fn examples(store: &Store, request: Recall, tokens: bool) -> Result<Vec<Example>> {
-    store.run(|call| {
+    store.run("recall", request, |call, request| {
         let mut plan = Plan::new(call, request)?;
         if let Some((_, encoding)) = plan.encoded.as_mut().filter(|_| !tokens) {
             encoding.token_spans.clear();
@@ -46,7 +46,7 @@ pub fn by_cosine(store: &Store, request: Recall) -> Result<Vec<Memory>> {
 
 /// The hits that `deep` reranks, before it does, and the reranker's logit for each.
 pub fn hits_and_logits(store: &Store, request: Recall) -> Result<(Vec<Hit>, Vec<f32>)> {
-    store.run(|call| Plan::new(call, request)?.hits_and_logits(call))
+    store.run("recall", request, |call, request| Plan::new(call, request)?.hits_and_logits(call))
 }
 
 /// The first date in a text, as `remember` and `recall` read it.
@@ -62,7 +62,7 @@ fn search<T>(
     request: Recall,
     work: impl FnOnce(&mut Search, usize) -> Result<T>,
 ) -> Result<T> {
-    store.run(|call| {
+    store.run("recall", request, |call, request| {
         let plan = Plan::new(call, request)?;
         plan.search(call, |search| work(search, plan.limit))
     })

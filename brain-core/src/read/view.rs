@@ -1,19 +1,22 @@
-//! The one way from a read to the record. Whatever a reader is shown has come through here.
+//! The one way from a read to the record. Whatever a reader is shown has come through here, and
+//! what its actor or audience may not see is not there.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::scope::Scope;
+use crate::access::Lens;
 use crate::index::Segment;
-use crate::record::{Address, Counters, Entry, Head};
-use crate::storage::{Lookup, Snapshot};
+use crate::record::{Address, Counters, Entry, Head, Partition, Period};
+use crate::storage::{ALL_RANKS, Lookup, Snapshot};
 use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
 use crate::{Error, Memory, Result, limits};
 
-/// Some brains at one commit, seen within a scope.
+/// Some brains at one commit, seen by one reader within a scope.
 pub(super) struct View<'v> {
     call: &'v Call<'v>,
     pub(super) snapshot: &'v Snapshot<'v>,
+    pub(super) lens: &'v Lens<'v>,
     pub(super) scope: &'v Scope,
     pub(super) heads: Vec<Head>,
 }
@@ -35,11 +38,13 @@ pub(super) fn brain_names(
     Ok(names)
 }
 
-/// Which brains a view is of.
+/// Which brains a view is of. One in which the reader has no right is left out.
 #[derive(Clone, Copy)]
 pub(super) enum Brains<'a> {
     /// A name that nothing was written to is an empty brain.
     Named(&'a [String]),
+    /// Those, and what they inherit from others.
+    WithInherited(&'a [String]),
     /// The one that holds the memory with this id.
     Holding(&'a str),
     All,
@@ -53,46 +58,123 @@ impl View<'_> {
         work: impl FnOnce(&View) -> Result<T>,
     ) -> Result<T> {
         call.file.read(|snapshot| {
-            let heads = match brains {
-                Brains::Named(names) => {
+            let lens = &Lens::new(call, snapshot, &scope.audience);
+            let found = match brains {
+                Brains::Named(names) | Brains::WithInherited(names) => {
                     let heads = names.iter().filter_map(|name| snapshot.head(name).transpose());
                     heads.collect::<Result<_>>()?
                 }
-                Brains::Holding(id) => vec![call.find(snapshot, id)?.0],
+                Brains::Holding(id) => {
+                    limits::check("an id", id.len(), limits::LABEL_BYTES, "bytes")?;
+                    snapshot.locate(id)?.into_iter().map(|(head, _)| head).collect()
+                }
                 Brains::All => snapshot.heads()?,
             };
-            work(&View { call, snapshot, scope, heads })
+            let mut heads = readable(lens, found)?;
+            if matches!(brains, Brains::WithInherited(_)) {
+                for heir in heads.clone() {
+                    heads.extend(lens.inherited_by(&heir)?);
+                }
+            }
+            // Not every read shows whole memories, so that it was made is noted too.
+            for head in
+                heads.iter().filter(|_| lens.is_narrowed() && matches!(brains, Brains::Named(_)))
+            {
+                call.note_shown(&head.name, None, &scope.audience);
+            }
+            work(&View { call, snapshot, lens, scope, heads })
         })
+    }
+
+    /// Runs `work` on another brain, at the same commit and for the same reader.
+    pub(super) fn within<T>(
+        &self,
+        brain: &str,
+        work: impl FnOnce(&View) -> Result<T>,
+    ) -> Result<T> {
+        let heads = readable(self.lens, self.snapshot.head(brain)?.into_iter().collect())?;
+        work(&View { heads, ..*self })
     }
 
     /// The parts of a brain's index that the reader may search.
     pub(super) fn segments(&self, head: &Head) -> Result<Vec<Arc<Segment>>> {
-        Ok(self.call.indexes.get(self.snapshot, head)?.segments().cloned().collect())
+        let (sight, mut segments) = (self.lens.sight(head)?, Vec::new());
+        let mut singly = sight.released_rows();
+        if sight.is_inherited() {
+            let told = self.snapshot.look_up(head.number, Lookup::Told, ALL_RANKS)?;
+            singly = told.map(|address| Ok(address?.row)).collect::<Result<_>>()?;
+            singly.sort_unstable();
+        } else {
+            let index = self.call.indexes.get(self.snapshot, head)?;
+            segments
+                .extend(index.segments().filter(|it| sight.offers(&it.info.partition)).cloned());
+        }
+        let mut rows = Vec::new();
+        for row in singly {
+            let is_wanted = |entry: Entry| {
+                let is_in_segment =
+                    !sight.is_inherited() && sight.offers(&Partition::of(&entry.body));
+                !is_in_segment && sight.puts_forward(&entry)
+            };
+            rows.extend(self.entry(head.address(row))?.is_some_and(is_wanted).then_some(row));
+        }
+        segments.extend(self.call.indexes.selection(self.snapshot, head, rows)?);
+        Ok(segments)
     }
 
-    /// A memory as it was known at the scope's time.
-    pub(super) fn entry(&self, address: Address) -> Result<Entry> {
-        let (body, events) = (self.snapshot.body(address)?, self.snapshot.events(address)?);
-        Ok(Entry::new(address, body, &events, self.scope.known_at))
+    /// A brain's head, with its counts of vectors cut down to what the reader may search.
+    pub(super) fn counted(&self, head: &Head) -> Result<Head> {
+        if self.lens.sight(head)?.is_total() {
+            return Ok(head.clone());
+        }
+        let (mut searchable, mut embedded) = (0, 0);
+        for segment in self.segments(head)? {
+            searchable += segment.len() as u32;
+            embedded += segment.signs(self.snapshot)?.map_or(0, |signs| signs.embedded() as u32);
+        }
+        Ok(Head { searchable, pending_vectors: searchable - embedded, ..head.clone() })
     }
 
-    /// Every memory of a brain before the row `end`, in the order they were recorded.
+    /// A memory as it was known at the scope's time, if the reader may see it.
+    pub(super) fn entry(&self, address: Address) -> Result<Option<Entry>> {
+        self.lens.entry(address, self.scope.known_at)
+    }
+
+    /// Every memory of a brain before the row `end`, in the order they were recorded. Of some, the
+    /// reader may be shown only the time.
     pub(super) fn entries(
         &self,
         head: &Head,
         end: u32,
     ) -> Result<impl DoubleEndedIterator<Item = Result<Entry>>> {
-        Ok(self.snapshot.bodies(head.number, 0..end)?.map(|stored| {
-            let (address, body) = stored?;
-            Ok(Entry::new(address, body, &self.snapshot.events(address)?, self.scope.known_at))
-        }))
+        let seen = |row| self.lens.glimpse(head.address(row), self.scope.known_at).transpose();
+        Ok((0..end).filter_map(seen))
     }
 
     pub(super) fn find(&self, id: &str) -> Result<Entry> {
-        let (head, found) = self.call.find(self.snapshot, id)?;
-        let entry = self.entry(found.address)?;
-        let is_in_view = self.heads.contains(&head) && self.scope.knows(&entry);
-        is_in_view.then_some(entry).ok_or_else(|| Call::not_found(id))
+        let found = self.snapshot.locate(id)?.filter(|(head, _)| self.heads.contains(head));
+        let entry = found.map(|(_, address)| self.lens.glimpse(address, self.scope.known_at));
+        entry
+            .transpose()?
+            .flatten()
+            .filter(|it| self.scope.knows(it))
+            .ok_or_else(|| Call::not_found(id))
+    }
+
+    /// The stretches of `period` that are taken up by memories that the reader may not otherwise see.
+    pub(super) fn busy(&self, period: Period) -> Result<Vec<Entry>> {
+        let mut blocks = Vec::new();
+        for head in &self.heads {
+            if self.lens.sight(head)?.may_glimpse() {
+                let ends = period.start + 1..=period.end.saturating_add(Entry::LONGEST_BUSY);
+                for address in self.snapshot.look_up(head.number, Lookup::Timed, ends)? {
+                    let is_wanted =
+                        |it: &Entry| it.body.period().overlaps(period) && self.scope.admits(it);
+                    blocks.extend(self.lens.busy(address?)?.filter(is_wanted));
+                }
+            }
+        }
+        Ok(blocks)
     }
 
     /// The memories of one of a brain's lists that are in the scope's project, by rank.
@@ -106,7 +188,8 @@ impl View<'_> {
             Ok(addresses) => (Some(addresses), None),
             Err(error) => (None, Some(Err(error))),
         };
-        let entries = addresses.into_iter().flatten().chain(failure).map(|at| self.entry(at?));
+        let seen = |address: Result<Address>| address.and_then(|at| self.entry(at)).transpose();
+        let entries = addresses.into_iter().flatten().chain(failure).filter_map(seen);
         entries.filter(|entry| entry.as_ref().map_or(true, |entry| self.scope.is_of_project(entry)))
     }
 
@@ -121,10 +204,9 @@ impl View<'_> {
 
     /// A memory that one in view cites. It may be of any brain.
     pub(super) fn cited(&self, id: &str) -> Result<Option<Memory>> {
-        let show = |(head, address): (Head, Address)| {
-            self.call.show(self.snapshot, &head.name, self.entry(address)?, self.scope.now)
-        };
-        self.snapshot.locate(id)?.map(show).transpose()
+        let Some((head, address)) = self.lens.locate(id)? else { return Ok(None) };
+        let view = View { heads: vec![head], ..*self };
+        view.entry(address)?.map(|entry| view.show(entry)).transpose()
     }
 
     pub(super) fn show(&self, entry: Entry) -> Result<Memory> {
@@ -139,8 +221,20 @@ impl View<'_> {
     ) -> Result<T> {
         let head = self.heads.iter().find(|head| head.number == entry.address.brain);
         let brain = &head.ok_or_else(|| Call::not_found(&entry.body.id))?.name;
-        let (counters, time) =
-            (self.call.counters(self.snapshot, &entry)?, self.scope.time_for(&entry));
+        if self.lens.is_narrowed() {
+            self.call.note_shown(brain, Some(&entry.body.id), &self.scope.audience);
+        }
+        let (counters, time) = (self.lens.counters(&entry)?, self.scope.time_for(&entry));
         Ok(form(entry, brain, counters, time))
     }
+}
+
+fn readable(lens: &Lens, heads: Vec<Head>) -> Result<Vec<Head>> {
+    let mut readable = Vec::with_capacity(heads.len());
+    for head in heads {
+        if lens.sight(&head)?.may_ask() {
+            readable.push(head);
+        }
+    }
+    Ok(readable)
 }

@@ -33,7 +33,8 @@ impl Amount {
                      digits and {DECIMALS} decimals"
                 ))
             })?;
-        if !(3..=8).contains(&currency.len()) || !currency.bytes().all(|b| b.is_ascii_alphabetic()) {
+        if !(3..=8).contains(&currency.len()) || !currency.bytes().all(|b| b.is_ascii_alphabetic())
+        {
             return Err(Error::invalid(format!("{currency:?} is not a currency code like JPY")));
         }
         Ok(Self { units, currency: currency.to_ascii_uppercase() })

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ContactType, Form, Kind, TaskOutcome};
+use super::{Amount, Terms};
+use crate::{
+    BudgetPeriod, ContactType, Form, Kind, Privacy, ReservationState, SignalName, Substitution,
+    TaskOutcome,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Detail {
@@ -21,6 +25,46 @@ pub(crate) enum Detail {
     Interaction(Meeting),
     Summary,
     Profile,
+    Agreement {
+        reason: Option<String>,
+        terms: Option<Box<Terms>>,
+    },
+    StandIn {
+        /// The id of the memory that it was first written for.
+        source: String,
+        source_privacy: Privacy,
+    },
+    /// Shown, and never stored.
+    Busy,
+    Signal {
+        name: SignalName,
+        value: String,
+        present: Vec<String>,
+    },
+    Substitution(Substitution),
+    Budget {
+        name: String,
+        limit: Amount,
+        period: BudgetPeriod,
+        zone: Option<String>,
+    },
+    Reservation {
+        budget: String,
+        amount: Amount,
+        state: ReservationState,
+        /// It counts in that period, whenever it is settled.
+        reserved_at: i64,
+        note: Option<String>,
+    },
+    Outcome {
+        action: String,
+        outcome: TaskOutcome,
+    },
+    HandOff {
+        to: String,
+    },
+    Lesson,
+    Index,
 }
 
 impl Detail {
@@ -34,7 +78,27 @@ impl Detail {
             Self::Interaction(_) => Form::Interaction,
             Self::Summary => Form::Summary,
             Self::Profile => Form::Profile,
+            Self::Agreement { .. } => Form::Agreement,
+            Self::StandIn { .. } => Form::StandIn,
+            Self::Busy => Form::Busy,
+            Self::Signal { .. } => Form::Signal,
+            Self::Substitution(_) => Form::Substitution,
+            Self::Budget { .. } => Form::Budget,
+            Self::Reservation { .. } => Form::Reservation,
+            Self::Outcome { .. } => Form::Outcome,
+            Self::HandOff { .. } => Form::HandOff,
+            Self::Lesson => Form::Lesson,
+            Self::Index => Form::Index,
         }
+    }
+
+    /// Whether Brain acts on its fields. Its own operation writes it, and only its like replaces it.
+    pub(crate) fn is_typed(&self) -> bool {
+        use Form::{Agreement, Budget, Index, Outcome, Reservation, Signal, StandIn, Substitution};
+        matches!(
+            self.form(),
+            Agreement | StandIn | Signal | Substitution | Budget | Reservation | Outcome | Index
+        )
     }
 
     pub(crate) fn meeting(&self) -> Option<&Meeting> {

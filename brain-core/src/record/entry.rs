@@ -145,7 +145,8 @@ impl Entry {
 
     /// Whether the person has yet to say that it is so.
     pub(crate) fn is_held(&self) -> bool {
-        self.question().is_some_and(|question| question.rule != WriteRule::Completion)
+        use WriteRule::{Completion, HiddenConflict, Mistakes};
+        self.question().is_some_and(|it| !matches!(it.rule, Completion | HiddenConflict | Mistakes))
     }
 
     /// Whether its question still needs an answer.

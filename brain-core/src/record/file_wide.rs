@@ -7,6 +7,7 @@ use crate::{Attribute, Chore, EntityType, Settings};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Policy {
     pub(crate) is_strict: bool,
+    pub(crate) requires_brain: bool,
     pub(crate) declarations: Vec<Declaration>,
 }
 
@@ -18,7 +19,11 @@ impl Policy {
 
 impl From<Policy> for Settings {
     fn from(policy: Policy) -> Self {
-        Self { strict: policy.is_strict, attributes: policy.attributes() }
+        Self {
+            strict: policy.is_strict,
+            require_brain: policy.requires_brain,
+            attributes: policy.attributes(),
+        }
     }
 }
 
@@ -53,4 +58,15 @@ pub(crate) struct LogLine {
     pub(crate) count: u32,
     pub(crate) memories: Vec<String>,
     pub(crate) error: Option<String>,
+}
+
+/// One line of the audit record. It holds ids, never a memory's text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AuditLine {
+    pub(crate) at: i64,
+    pub(crate) actor: Option<String>,
+    pub(crate) operation: String,
+    pub(crate) brain: Option<String>,
+    pub(crate) memories: Vec<String>,
+    pub(crate) parties: Vec<String>,
 }

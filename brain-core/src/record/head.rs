@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Body};
+use super::{Address, Body, Detail};
 use crate::Privacy;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,9 +16,8 @@ pub(crate) struct Head {
     /// How many rows have passages.
     pub(crate) searchable: u32,
 
-    /// Rows from here on are the tail: in no segment yet, and indexed by each reader.
-    pub(crate) first_unfolded: u32,
-    pub(crate) tail_passages: u32,
+    /// The rows that are in no segment yet, and that each reader indexes for itself.
+    pub(crate) tails: Vec<Tail>,
     pub(crate) segments: Vec<SegmentInfo>,
     pub(crate) next_segment: u32,
 
@@ -48,8 +47,7 @@ impl Head {
             revision: 0,
             next_row: 0,
             searchable: 0,
-            first_unfolded: 0,
-            tail_passages: 0,
+            tails: Vec::new(),
             segments: Vec::new(),
             next_segment: 0,
             embedder: None,
@@ -79,6 +77,18 @@ impl Head {
         if self.goes_with(embedder) { self.pending_vectors } else { self.searchable }
     }
 
+    pub(crate) fn add_to_tail(&mut self, row: u32, body: &Body) {
+        let partition = Partition::of(body);
+        let at = self.tails.binary_search_by(|tail| tail.partition.cmp(&partition)).unwrap_or_else(
+            |at| {
+                self.tails.insert(at, Tail { partition, rows: Vec::new(), passages: 0 });
+                at
+            },
+        );
+        self.tails[at].rows.push(row);
+        self.tails[at].passages += body.passages.len() as u32;
+    }
+
     pub(crate) fn address(&self, row: u32) -> Address {
         Address { brain: self.number, row }
     }
@@ -90,12 +100,32 @@ impl Head {
 pub(crate) struct Partition {
     pub(crate) domain: Option<String>,
     pub(crate) privacy: Privacy,
+    /// For stand-ins, the privacy of what they stand for.
+    stands_for: Option<Privacy>,
 }
 
 impl Partition {
     pub(crate) fn of(body: &Body) -> Self {
-        Self { domain: body.domain.clone(), privacy: body.privacy }
+        let stands_for = match body.detail {
+            Detail::StandIn { source_privacy, .. } => Some(source_privacy),
+            _ => None,
+        };
+        Self { domain: body.domain.clone(), privacy: body.privacy, stands_for }
     }
+
+    /// For stand-ins, the partition of what they stand for.
+    pub(crate) fn source(&self) -> Option<Self> {
+        let privacy = self.stands_for?;
+        Some(Self { domain: self.domain.clone(), privacy, stands_for: None })
+    }
+}
+
+/// Each partition has its own tail, so how one is cut into segments never depends on another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tail {
+    pub(crate) partition: Partition,
+    pub(crate) rows: Vec<u32>,
+    pub(crate) passages: u32,
 }
 
 /// What is known of a segment without loading it.

@@ -1,3 +1,5 @@
+mod amount;
+mod charter;
 mod claim;
 mod detail;
 mod entry;
@@ -6,11 +8,15 @@ mod file_wide;
 mod head;
 mod shown;
 mod stored;
+mod terms;
 
+pub(crate) use amount::Amount;
+pub(crate) use charter::{Bequest, Charter, Consent, Permit};
 pub(crate) use claim::{Claim, Reading};
 pub(crate) use detail::{Detail, Errand, Meeting};
 pub(crate) use entry::{Entry, Step};
 pub(crate) use event::{Change, Event, Question, Saying};
-pub(crate) use file_wide::{LogLine, Policy};
-pub(crate) use head::{Head, Partition, SegmentInfo};
+pub(crate) use file_wide::{AuditLine, LogLine, Policy};
+pub(crate) use head::{Head, Partition, SegmentInfo, Tail};
 pub(crate) use stored::{Address, Body, Counters, Link, Passage, Period, Quote};
+pub(crate) use terms::{Proviso, Terms};

@@ -1,7 +1,10 @@
 //! A memory in the forms that a reader is given.
 
-use super::{Claim, Counters, Detail, Entry, Step};
-use crate::{Json, Loop, LoopStep, Memory, Procedure, TaskOutcome, Timestamp};
+use super::{Body, Claim, Counters, Detail, Entry, Reading, Step};
+use crate::{
+    Agreement, Json, Kind, Loop, LoopStep, Memory, Privacy, Procedure, Source, TaskOutcome,
+    Timestamp, WriteRule,
+};
 
 /// How long an unused memory takes to lose half its activation.
 const HALF_LIFE_DAYS: f64 = 30.0;
@@ -24,8 +27,9 @@ impl Entry {
         let stamp = Timestamp::from_unix_micros;
         let (status, valid_until) = (self.status(time), self.valid_until());
         let activation = self.activation(counters, time);
-        let disputes = self.disputes().map(|link| link.id.clone());
-        let review = self.question().filter(|_| self.is_held()).map(|question| question.rule);
+        let disputes = self.disputes().filter(|it| !it.is_hidden()).map(|link| link.id.clone());
+        let review = self.question().map(|question| question.rule);
+        let review = review.filter(|rule| self.is_held() || *rule == WriteRule::HiddenConflict);
         let body = self.body;
         Memory {
             metadata: Json(body.metadata()),
@@ -60,7 +64,7 @@ impl Entry {
             status,
             retraction_reason: self.retraction_reason,
             supersedes: self.predecessors.last().map(|link| link.id.clone()),
-            superseded_by: self.successor.map(|(link, _)| link.id),
+            superseded_by: self.successor.map(|(link, _)| link.id).filter(|id| !id.is_empty()),
             disputes: disputes,
             review,
             key: body.key,
@@ -69,6 +73,66 @@ impl Entry {
             activation,
             privacy: body.privacy,
         }
+    }
+
+    /// `None` unless it is an agreement.
+    pub(crate) fn into_agreement(
+        self,
+        brain: &str,
+        counters: Counters,
+        time: i64,
+    ) -> Option<Agreement> {
+        let Detail::Agreement { reason, terms } = self.body.detail.clone() else { return None };
+        Some(Agreement {
+            id: self.body.id.clone(),
+            reason,
+            rule: terms.map(|terms| (*terms).into()),
+            person: self.body.writer.clone(),
+            memory: self.into_memory(brain, counters, time),
+        })
+    }
+
+    pub(crate) const LONGEST_BUSY: i64 = 31 * Timestamp::DAY;
+
+    /// Nothing but its id and the time that it takes up. `None` if it takes up none any more.
+    pub(crate) fn into_busy(self) -> Option<Self> {
+        let is_off = self.successor.is_some() || self.steps.last().is_some_and(Step::is_closed);
+        let period = self.body.engagement().filter(|_| !is_off)?;
+        let body = Body {
+            id: self.body.id,
+            text: "Busy".to_owned(),
+            title: None,
+            tags: Vec::new(),
+            metadata: None,
+            kind: Kind::Episodic,
+            project: None,
+            domain: None,
+            circumstances: None,
+            layer: self.layer,
+            source: Source::Inference,
+            source_id: None,
+            session: None,
+            speaker: None,
+            agent: None,
+            extraction_method: None,
+            evidence: Vec::new(),
+            created_at: self.body.created_at,
+            event_time: Some(period),
+            valid_from: period.start,
+            valid_until: Some(period.end),
+            confidence: 1.0,
+            importance: 0.5,
+            key: None,
+            privacy: Privacy::Private,
+            detail: Detail::Busy,
+            writer: None,
+            is_derived: false,
+            reading: Reading::default(),
+            stopped: Vec::new(),
+            urged: Vec::new(),
+            passages: Vec::new(),
+        };
+        Some(Self::new(self.address, body, &[], None))
     }
 
     /// `None` unless it is a loop.
@@ -90,7 +154,11 @@ impl Entry {
             overdue: !last.is_closed() && last.due.is_some_and(|due| due < time),
             person: errand.person.clone(),
             decision: errand.is_decision,
-            completion_review: self.challengers.last().map(|link| link.id.clone()),
+            completion_review: self
+                .challengers
+                .last()
+                .filter(|it| !it.is_hidden())
+                .map(|link| link.id.clone()),
             history: self.steps.iter().map(step).collect(),
             memory: self.into_memory(brain, counters, time),
         })

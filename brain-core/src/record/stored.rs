@@ -50,6 +50,8 @@ pub(crate) struct Body {
     pub(crate) key: Option<String>,
     pub(crate) privacy: Privacy,
     pub(crate) detail: Detail,
+    /// The actor whose call stored it, unless that was the file's owner.
+    pub(crate) writer: Option<String>,
     /// Brain wrote it from its evidence, and no host did.
     pub(crate) is_derived: bool,
     pub(crate) reading: Reading,
@@ -90,6 +92,17 @@ impl Body {
     /// The time a memory is about: the one it speaks of, or else the instant it began to hold.
     pub(crate) fn period(&self) -> Period {
         self.event_time.unwrap_or(Period { start: self.valid_from, end: self.valid_from + 1 })
+    }
+
+    /// The stretch of someone's time that it takes up, if it is short enough to be an engagement.
+    pub(crate) fn engagement(&self) -> Option<Period> {
+        let valid = self.valid_until.map(|end| Period { start: self.valid_from, end });
+        let shortest = valid.into_iter().chain(self.event_time).min_by_key(|it| it.end - it.start);
+        let is_planned =
+            matches!(self.form(), Form::Statement | Form::Loop) && self.layer != Layer::Now;
+        shortest.filter(|it| {
+            is_planned && !self.is_derived && it.end - it.start <= super::Entry::LONGEST_BUSY
+        })
     }
 
     pub(crate) fn text_of(&self, passage: &Passage) -> &str {
@@ -155,6 +168,13 @@ impl From<Quote> for Evidence {
 pub(crate) struct Link {
     pub(crate) row: u32,
     pub(crate) id: String,
+}
+
+impl Link {
+    /// A reader who may not see the memory is not told its id.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.id.is_empty()
+    }
 }
 
 /// What changes too often to be worth an event.

@@ -47,9 +47,12 @@ impl TryFrom<TaskRule> for Terms {
             autonomy: rule.autonomy.unwrap_or(Autonomy::Notify),
         };
         // They would read as limits on the refusal, and be ignored.
-        let has_limits = terms.under.is_some() || terms.budget.is_some() || !terms.provisos.is_empty();
+        let has_limits =
+            terms.under.is_some() || terms.budget.is_some() || !terms.provisos.is_empty();
         if has_limits && terms.verdict != Verdict::Act {
-            return Err(Error::invalid("under, budget and conditions go only with the verdict `act`"));
+            return Err(Error::invalid(
+                "under, budget and conditions go only with the verdict `act`",
+            ));
         }
         Ok(terms)
     }
@@ -65,7 +68,8 @@ impl TryFrom<Condition> for Proviso {
             let needs = "needs either key or attribute, and at most one of equals and fact";
             return Err(Error::invalid(format!("the condition {name:?} {needs}")));
         }
-        let (allows_learned, allows_expired) = (allow_learned == Some(true), allow_expired == Some(true));
+        let (allows_learned, allows_expired) =
+            (allow_learned == Some(true), allow_expired == Some(true));
         Ok(Self { name, brain, key, attribute, equals, fact, allows_learned, allows_expired })
     }
 }

@@ -49,6 +49,18 @@ pub(crate) enum Lookup {
     Contact(u64),
     /// Turns that the chat model has yet to read, though its mark has passed them.
     Unread,
+    /// Engagements, ranked by when they end.
+    Timed,
+    /// The stand-ins for one memory.
+    StandingIn(u64),
+    Agreements,
+    Budgets,
+    /// The reservations of one budget, ranked by when each was first made.
+    Ledger(u64),
+    /// The failures at one task.
+    Failures(u64),
+    /// The results that were handed to one actor.
+    HandedTo(u64),
 }
 
 /// Every rank of a lookup.
@@ -75,6 +87,22 @@ impl Lookup {
         Self::Contact(hash_fields([Some(id)]))
     }
 
+    pub(crate) fn standing_in(id: &str) -> Self {
+        Self::StandingIn(hash_fields([Some(id)]))
+    }
+
+    pub(crate) fn ledger(budget: &str) -> Self {
+        Self::Ledger(hash_fields([Some(budget)]))
+    }
+
+    pub(crate) fn failures(action: &str) -> Self {
+        Self::Failures(hash_fields([Some(action)]))
+    }
+
+    pub(crate) fn handed_to(actor: &str) -> Self {
+        Self::HandedTo(hash_fields([Some(actor)]))
+    }
+
     fn key(self, brain: u32, rank: i64, row: u32) -> Vec<u8> {
         let (tag, hashes) = match self {
             Self::Source { id, content } => (1, &[id, content][..]),
@@ -95,6 +123,13 @@ impl Lookup {
             Self::Procedures => (16, &[][..]),
             Self::Contact(hash) => (17, &[hash][..]),
             Self::Unread => (18, &[][..]),
+            Self::Timed => (19, &[][..]),
+            Self::StandingIn(hash) => (20, &[hash][..]),
+            Self::Agreements => (21, &[][..]),
+            Self::Budgets => (22, &[][..]),
+            Self::Ledger(hash) => (23, &[hash][..]),
+            Self::Failures(hash) => (24, &[hash][..]),
+            Self::HandedTo(hash) => (25, &[hash][..]),
         };
         let mut key = Vec::with_capacity(33);
         key.push(tag);
@@ -205,6 +240,17 @@ impl Snapshot<'_> {
 impl Edit<'_> {
     pub(crate) fn register_id(&mut self, id: &str, brain: &str, row: u32) -> Result<()> {
         self.put(Table::Lookups, &id_key(id), &[brain.as_bytes(), &row.to_be_bytes()].concat())
+    }
+
+    pub(super) fn forget_id(&mut self, id: &str) -> Result<()> {
+        self.delete(Table::Lookups, &id_key(id)[..]..=&id_key(id)[..])
+    }
+
+    pub(super) fn delete_lookups(&mut self, brain: u32) -> Result<()> {
+        (ID_TAG + 1..=u8::MAX).try_for_each(|tag| {
+            let first = [&[tag], &brain.to_be_bytes()[..]].concat();
+            self.delete(Table::Lookups, &first[..]..=&[&first[..], &[0xFF; 32]].concat()[..])
+        })
     }
 
     pub(crate) fn enlist(&mut self, lookup: Lookup, rank: i64, address: Address) -> Result<()> {

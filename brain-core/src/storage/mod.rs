@@ -6,6 +6,7 @@ mod connection;
 mod file;
 mod file_wide;
 mod lookups;
+mod rights;
 mod rows;
 mod tables;
 
@@ -13,4 +14,4 @@ pub(crate) use connection::Settings;
 pub(crate) use file::{File, Patience};
 pub(crate) use lookups::{ALL_RANKS, Lookup, rank_of};
 pub(crate) use rows::Part;
-pub(crate) use tables::{Bytes, Edit, FORMAT_VERSION, Snapshot};
+pub(crate) use tables::{Bytes, Edit, FORMAT_VERSION, Snapshot, Trail};

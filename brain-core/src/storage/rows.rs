@@ -118,12 +118,14 @@ impl Edit<'_> {
     }
 
     pub(crate) fn put_body(&mut self, address: Address, body: &Body) -> Result<()> {
+        self.note_memory(address, Some(&body.id));
         self.put(Table::Bodies, &row_key(address), &encode(body)?)
     }
 
     pub(crate) fn append_event(&mut self, address: Address, event: Event) -> Result<()> {
         let mut events = self.events(address)?;
         events.push(event);
+        self.note_memory(address, None);
         self.put(Table::Events, &row_key(address), &encode(&events)?)
     }
 
@@ -144,6 +146,19 @@ impl Edit<'_> {
         bytes: &[u8],
     ) -> Result<()> {
         self.put(Table::Vectors, &piece_key(address.brain, address.row, passage as u32), bytes)
+    }
+
+    /// Deletes every memory of a brain, with all that was made of them. Its head is left.
+    pub(crate) fn delete_memories(&mut self, head: &Head) -> Result<()> {
+        for row in 0..head.next_row {
+            let id = self.body(head.address(row))?.id;
+            self.forget_id(&id)?;
+        }
+        self.delete_lookups(head.number)?;
+        let (first, last) = (row_key(head.address(0)), piece_key(head.number, u32::MAX, u32::MAX));
+        let tables =
+            [Table::Bodies, Table::Events, Table::Counters, Table::Vectors, Table::Segments];
+        tables.into_iter().try_for_each(|table| self.delete(table, &first[..]..=&last[..]))
     }
 
     pub(crate) fn delete_vectors(&mut self, brain: u32) -> Result<()> {

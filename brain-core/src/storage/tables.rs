@@ -4,6 +4,7 @@ use std::ops::{Deref, RangeInclusive};
 
 use redb::{AccessGuard, ReadOnlyTable, ReadableTable, TableDefinition, TableError};
 
+use crate::record::{Address, Head};
 use crate::{Error, ErrorKind, Result};
 
 /// The version of the file format that this code writes.
@@ -22,11 +23,21 @@ pub(super) enum Table {
     Lookups,
     Vectors,
     Segments,
+    Audit,
 }
 
 /// In the order of `Table`. Keys and values are plain bytes, whose encoding redb cannot change.
-const NAMES: [&str; 8] =
-    ["brain.meta", "brains", "bodies", "events", "counters", "lookups", "vectors", "segments"];
+const NAMES: [&str; 9] = [
+    "brain.meta",
+    "brains",
+    "bodies",
+    "events",
+    "counters",
+    "lookups",
+    "vectors",
+    "segments",
+    "audit",
+];
 
 fn definitions() -> impl Iterator<Item = TableDefinition<'static, Raw, Raw>> {
     NAMES.into_iter().map(TableDefinition::new)
@@ -95,6 +106,17 @@ impl Snapshot<'_> {
 pub(crate) struct Edit<'t> {
     snapshot: Snapshot<'t>,
     changed: bool,
+    trail: Trail,
+}
+
+/// What a transaction has touched, for the audit record.
+#[derive(Default)]
+pub(crate) struct Trail {
+    pub(crate) brains: Vec<(u32, String)>,
+    /// Each with its id, where that was at hand.
+    pub(crate) memories: Vec<(Address, Option<String>)>,
+    /// Those whose rights changed.
+    pub(crate) parties: Vec<String>,
 }
 
 impl<'t> Deref for Edit<'t> {
@@ -113,11 +135,32 @@ impl<'t> Edit<'t> {
         Ok(Self {
             snapshot: Snapshot { tables: Open::Writing(tables), generation },
             changed: false,
+            trail: Trail::default(),
         })
     }
 
     pub(crate) fn changed(&self) -> bool {
         self.changed
+    }
+
+    pub(crate) fn note_brain(&mut self, head: &Head) {
+        if self.trail.brains.iter().all(|(number, _)| *number != head.number) {
+            self.trail.brains.push((head.number, head.name.clone()));
+        }
+    }
+
+    pub(crate) fn note_memory(&mut self, address: Address, id: Option<&str>) {
+        self.trail.memories.push((address, id.map(str::to_owned)));
+    }
+
+    pub(crate) fn note_party(&mut self, actor: &str) {
+        if self.trail.parties.iter().all(|known| known != actor) {
+            self.trail.parties.push(actor.to_owned());
+        }
+    }
+
+    pub(crate) fn take_trail(&mut self) -> Trail {
+        std::mem::take(&mut self.trail)
     }
 
     /// Has the transaction end with no commit. It must be the last thing done to it.

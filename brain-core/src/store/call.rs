@@ -1,5 +1,6 @@
 //! One authorised call: its time, and the conventions that all operations share.
 
+use std::cell::RefCell;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -7,8 +8,9 @@ use jiff::ZonedDateTime;
 use jiff::tz::{Offset, TimeZone};
 
 use super::Engine;
-use crate::record::{Counters, Entry, Head};
-use crate::storage::Snapshot;
+use crate::access::{self, Lens};
+use crate::record::{AuditLine, Counters, Entry, Head};
+use crate::storage::{Edit, Snapshot};
 use crate::{Error, ErrorKind, Memory, Result, Timestamp, limits, redact};
 
 pub(crate) const DEFAULT_BRAIN: &str = "self";
@@ -17,6 +19,11 @@ pub(crate) struct Call<'e> {
     pub(crate) engine: &'e Arc<Engine>,
     /// The clock is read once, so that everything in one call agrees.
     pub(crate) now: i64,
+    /// Who it is from. `None` is the file's owner.
+    pub(crate) actor: Option<&'e str>,
+    operation: &'static str,
+    /// What it has shown to anyone but the owner, a line for each brain.
+    shown: RefCell<Vec<AuditLine>>,
 }
 
 impl Deref for Call<'_> {
@@ -28,8 +35,96 @@ impl Deref for Call<'_> {
 }
 
 impl<'e> Call<'e> {
-    pub(crate) fn new(engine: &'e Arc<Engine>) -> Self {
-        Self { engine, now: (engine.options.clock)().unix_micros() }
+    pub(crate) fn new(
+        engine: &'e Arc<Engine>,
+        operation: &'static str,
+        actor: Option<&'e str>,
+    ) -> Self {
+        let now = (engine.options.clock)().unix_micros();
+        Self { engine, now, actor, operation, shown: RefCell::default() }
+    }
+
+    /// The same call as someone else would make it. What it shows is not audited as disclosed.
+    pub(crate) fn as_actor<'a>(&'a self, actor: &'a str) -> Call<'a> {
+        Call { actor: Some(actor), shown: RefCell::default(), ..*self }
+    }
+
+    /// For the bookkeeping that follows from a call, whoever made it.
+    pub(crate) fn as_owner(&self) -> Self {
+        Self { actor: None, shown: RefCell::default(), ..*self }
+    }
+
+    /// Runs a write transaction, and audits what it changes.
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
+        self.write_unless(false, work)
+    }
+
+    /// As `write`, but a dry run is rolled back, so that it shows exactly what would have happened.
+    pub(crate) fn write_unless<T>(
+        &self,
+        is_dry_run: bool,
+        work: impl FnOnce(&mut Edit) -> Result<T>,
+    ) -> Result<T> {
+        self.engine.write(|edit| {
+            let answer = work(edit)?;
+            if is_dry_run {
+                edit.discard();
+            } else if edit.changed() {
+                access::record_changes(self, edit)?;
+            }
+            Ok(answer)
+        })
+    }
+
+    pub(crate) fn audit_line(&self, brain: Option<&str>, memories: Vec<String>) -> AuditLine {
+        AuditLine {
+            at: self.now,
+            actor: self.actor.map(str::to_owned),
+            operation: self.operation.to_owned(),
+            brain: brain.map(str::to_owned),
+            memories,
+            parties: Vec::new(),
+        }
+    }
+
+    pub(crate) fn note_shown(&self, brain: &str, id: Option<&str>, audience: &[String]) {
+        let mut shown = self.shown.borrow_mut();
+        let is_its =
+            |line: &AuditLine| line.brain.as_deref() == Some(brain) && line.parties == audience;
+        let at = shown.iter().position(is_its).unwrap_or_else(|| {
+            shown.push(AuditLine {
+                parties: audience.to_vec(),
+                ..self.audit_line(Some(brain), Vec::new())
+            });
+            shown.len() - 1
+        });
+        let known = &mut shown[at].memories;
+        known.extend(id.filter(|id| known.iter().all(|known| known != id)).map(str::to_owned));
+    }
+
+    /// For an operation that looks at more than it gives. `earlier` is what `take_shown` gave
+    /// before it began.
+    pub(crate) fn keep_shown<'m>(
+        &self,
+        earlier: Vec<AuditLine>,
+        given: impl Iterator<Item = &'m Memory> + Clone,
+    ) {
+        let mut shown = self.shown.borrow_mut();
+        for line in shown.iter_mut() {
+            line.memories.retain(|id| given.clone().any(|memory| memory.id == *id));
+        }
+        shown.splice(..0, earlier);
+    }
+
+    pub(crate) fn take_shown(&self) -> Vec<AuditLine> {
+        self.shown.take()
+    }
+
+    pub(super) fn record_disclosures(&self) {
+        let shown = self.take_shown();
+        if !shown.is_empty() {
+            self.disclosures.add(self.engine, shown);
+        }
     }
 
     /// When something was said, on the speaker's own calendar.
@@ -50,11 +145,18 @@ impl<'e> Call<'e> {
         Ok(at.unwrap_or(Timestamp::from_unix_micros(self.now)).instant().to_zoned_datetime(zone))
     }
 
-    /// The memory with this id, and its brain.
+    /// The memory with this id, and its brain, for a write to build on. The caller must be able to
+    /// read it, or have written it.
     pub(crate) fn find(&self, snapshot: &Snapshot, id: &str) -> Result<(Head, Entry)> {
         limits::check("an id", id.len(), limits::LABEL_BYTES, "bytes")?;
-        let (head, address) = snapshot.locate(id)?.ok_or_else(|| Self::not_found(id))?;
-        Ok((head, snapshot.entry(address)?))
+        let lens = Lens::new(self, snapshot, &[]);
+        let (head, address) = lens.locate(id)?.ok_or_else(|| Self::not_found(id))?;
+        let entry = snapshot.entry(address)?;
+        let is_own = self.actor.is_some() && entry.body.writer.as_deref() == self.actor;
+        match is_own || lens.sight(&head)?.sees(&entry) {
+            true => Ok((head, entry)),
+            false => Err(Self::not_found(id)),
+        }
     }
 
     pub(crate) fn not_found(id: &str) -> Error {
@@ -65,21 +167,52 @@ impl<'e> Call<'e> {
         Error::new(ErrorKind::NotFound, format!("no current memory speaks of {name:?}"))
     }
 
-    /// A memory as a reader sees it at `time`.
-    pub(crate) fn show(
+    /// A memory that a write has made or changed, as the writer may see it.
+    pub(crate) fn show(&self, snapshot: &Snapshot, brain: &str, entry: Entry) -> Result<Memory> {
+        self.show_as(snapshot, brain, entry, Entry::into_memory)
+    }
+
+    /// `form` is `Entry::into_memory` or one of its like.
+    pub(crate) fn show_as<T>(
         &self,
         snapshot: &Snapshot,
         brain: &str,
         entry: Entry,
-        time: i64,
-    ) -> Result<Memory> {
-        let counters = self.counters(snapshot, &entry)?;
-        Ok(entry.into_memory(brain, counters, time))
+        form: fn(Entry, &str, Counters, i64) -> T,
+    ) -> Result<T> {
+        if self.actor.is_none() {
+            let counters =
+                self.accesses.added_to(&entry.body.id, snapshot.counters(entry.address)?);
+            return Ok(form(entry, brain, counters, self.now));
+        }
+        let lens = Lens::new(self, snapshot, &[]);
+        lens.locate(&entry.body.id)?;
+        let entry = lens.veiled(entry.address, None)?;
+        let counters = lens.counters(&entry)?;
+        Ok(form(entry, brain, counters, self.now))
     }
 
-    pub(crate) fn counters(&self, snapshot: &Snapshot, entry: &Entry) -> Result<Counters> {
-        Ok(self.accesses.added_to(&entry.body.id, snapshot.counters(entry.address)?))
+    /// As `show_as`, after the write's transaction.
+    pub(crate) fn show_again<T>(
+        &self,
+        id: &str,
+        form: fn(Entry, &str, Counters, i64) -> T,
+    ) -> Result<T> {
+        self.file.read(|snapshot| {
+            let (head, entry) = self.find(snapshot, id)?;
+            self.show_as(snapshot, &head.name, entry, form)
+        })
     }
+}
+
+/// A brain's name, and then those of its parents, the nearest first.
+pub(crate) fn lineage(snapshot: &Snapshot, brain: &str) -> Result<Vec<String>> {
+    let (mut line, mut next) = (Vec::new(), Some(brain.to_owned()));
+    while let Some(name) = next.filter(|name| !line.contains(name)) {
+        next = snapshot.charter(&name)?.parent;
+        line.push(name);
+    }
+    Ok(line)
 }
 
 pub(super) fn zone_named(name: &str) -> Result<TimeZone> {

@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use super::Options;
 use super::accesses::Accesses;
 use super::call::zone_named;
+use crate::access::Disclosures;
 use crate::index::IndexCache;
 use crate::models::Models;
 use crate::storage::{Edit, File, Patience, Settings};
@@ -19,6 +20,7 @@ pub(crate) struct Engine {
     pub(crate) models: Models,
     pub(crate) indexes: IndexCache,
     pub(crate) accesses: Accesses,
+    pub(crate) disclosures: Disclosures,
     pub(crate) backlog: Backlog,
     pub(crate) timer: Timer,
     pub(super) zone: Option<TimeZone>,
@@ -36,6 +38,7 @@ impl Engine {
             file: File::open(path, settings)?,
             indexes: IndexCache::new(options.cache_bytes - page_cache_bytes),
             accesses: Accesses::default(),
+            disclosures: Disclosures::default(),
             backlog: Backlog::default(),
             timer: Timer::default(),
             options,
@@ -49,21 +52,6 @@ impl Engine {
             let answer = work(edit)?;
             if edit.changed() {
                 self.accesses.save_some(edit)?;
-            }
-            Ok(answer)
-        })
-    }
-
-    /// As `write`, but a dry run is rolled back, so that it shows exactly what would have happened.
-    pub(crate) fn write_unless<T>(
-        &self,
-        is_dry_run: bool,
-        work: impl FnOnce(&mut Edit) -> Result<T>,
-    ) -> Result<T> {
-        self.write(|edit| {
-            let answer = work(edit)?;
-            if is_dry_run {
-                edit.discard();
             }
             Ok(answer)
         })
@@ -92,6 +80,8 @@ impl Engine {
     }
 
     fn release(&self, release_file: fn(&File)) {
+        // The file may be read-only, and closing it must still work.
+        let _ = self.disclosures.save(self);
         if !self.accesses.is_empty() {
             // Counts are not worth a wait, or an error: the file may well be read-only.
             let _ = self.file.write(Patience::None, |edit| self.accesses.save_all(edit));

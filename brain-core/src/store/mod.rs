@@ -9,15 +9,16 @@ mod rules;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use call::{Call, DEFAULT_BRAIN, check_brain_name};
+pub(crate) use call::{Call, DEFAULT_BRAIN, check_brain_name, lineage};
 pub(crate) use engine::Engine;
 pub(crate) use options::ModelChoice;
 pub use options::Options;
 pub(crate) use rules::Rules;
 
+use crate::access::{self, Gated};
 use crate::error::contain;
 use crate::upkeep::Timer;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 /// A handle on a brain file. Clones share it, and any thread may use one.
 ///
@@ -58,31 +59,60 @@ impl Store {
     ///
     /// A transaction under way finishes first. A call between two transactions fails as `busy`.
     pub fn suspend(&self) -> Result<()> {
-        contain(ErrorKind::Internal, "Brain", || self.engine.suspend())
+        self.let_go(Engine::suspend)
     }
 
     /// Releases the file for good. Later calls on this handle and its clones fail as `closed`.
     ///
-    /// Dropping the last clone does the same. Closing twice is harmless.
+    /// Dropping the last clone does the same. Closing twice is harmless. On an actor's
+    /// handle, this and `suspend` do nothing.
     pub fn close(&self) -> Result<()> {
-        contain(ErrorKind::Internal, "Brain", || self.engine.close())
+        self.let_go(Engine::close)
     }
 
-    pub(crate) fn narrowed_to(&self, actor: String) -> Self {
-        Self { engine: Arc::clone(&self.engine), actor: Some(actor) }
+    /// A handle on the same file that acts as `person:NAME` or `agent:NAME`. It has only the rights
+    /// that the actor was granted, and cannot be made to act as anyone else.
+    ///
+    /// This bounds what can be done through the handle. It is no defence against code that can open
+    /// the file.
+    pub fn as_actor(&self, actor: impl Into<String>) -> Result<Self> {
+        let actor = actor.into();
+        access::actor::check(&actor, access::actor::ACTING)?;
+        match &self.actor {
+            Some(own) if *own != actor => {
+                Err(access::denied(format!("{own} cannot act as {actor}")))
+            }
+            _ => Ok(Self { engine: Arc::clone(&self.engine), actor: Some(actor) }),
+        }
+    }
+
+    /// Who the handle acts for, unless it is the file's owner.
+    pub fn actor(&self) -> Option<&str> {
+        self.actor.as_deref()
     }
 
     /// The gate that every operation passes.
-    pub(crate) fn run<T>(&self, operation: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+    pub(crate) fn run<R: Gated, T>(
+        &self,
+        operation: &'static str,
+        request: R,
+        handler: impl FnOnce(&Call, R) -> Result<T>,
+    ) -> Result<T> {
         contain(ErrorKind::Internal, "Brain", || {
             self.engine.check_process()?;
             self.engine.file.resume()?;
-            if let Some(actor) = &self.actor {
-                let message = format!("{actor:?} has been granted nothing in this file");
-                return Err(Error::new(ErrorKind::Denied, message));
-            }
-            operation(&Call::new(&self.engine))
+            let call = Call::new(&self.engine, operation, self.actor());
+            access::admit(&call, request.need())?;
+            let answer = handler(&call, request)?;
+            call.record_disclosures();
+            Ok(answer)
         })
+    }
+
+    /// The file is shared, so only its owner's handle releases it.
+    fn let_go(&self, release: fn(&Engine) -> Result<()>) -> Result<()> {
+        let release = || if self.actor.is_none() { release(&self.engine) } else { Ok(()) };
+        contain(ErrorKind::Internal, "Brain", release)
     }
 }
 

@@ -23,6 +23,7 @@ use crate::{Chore, Compact, Compacted, Maintain, Maintained, Result};
 pub(crate) fn maintain(call: &Call, request: Maintain) -> Result<Maintained> {
     let mut run = Run::new(call, request)?;
     // The quick chores come first, so that a slow model cannot starve them.
+    run.drive(Chore::Purge, lapse::purge)?;
     run.drive(Chore::Expire, lapse::expire)?;
     run.drive(Chore::MarkStale, lapse::mark_stale)?;
     run.drive(Chore::Merge, repeats::examine)?;

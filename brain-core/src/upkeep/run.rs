@@ -6,7 +6,7 @@ use crate::record::{Head, LogLine};
 use crate::storage::Edit;
 use crate::store::{Call, Rules, check_brain_name};
 use crate::write::Writer;
-use crate::{Chore, Error, ErrorKind, Maintain, Maintained, Result};
+use crate::{Chore, Error, ErrorKind, Maintain, Maintained, Result, Role};
 
 const DEFAULT_SECONDS: f64 = 60.0;
 const MOST_SECONDS: f64 = 86_400.0;
@@ -41,6 +41,7 @@ impl<'r> Run<'r> {
             profiles: 0,
             extracted: 0,
             summaries: 0,
+            purged: 0,
             finished: true,
             notices: Vec::new(),
         };
@@ -62,6 +63,12 @@ impl<'r> Run<'r> {
             |asked: &Chore| *asked == chore || (*asked, chore) == (Chore::Observe, Chore::Merge);
         let is_asked = self.request.chores.as_ref().is_none_or(|asked| asked.iter().any(is_it));
         for mut head in if is_asked && self.report.finished { self.heads()? } else { Vec::new() } {
+            // Nothing is derived in a brain that takes no more writes, or only lessons.
+            let charter = self.call.file.read(|snapshot| snapshot.charter(&head.name))?;
+            let is_closed = charter.dissolved_at.is_some() || charter.role == Role::Master;
+            if is_closed && !matches!(chore, Chore::Embed | Chore::Purge) {
+                continue;
+            }
             while step(self, &head).inspect_err(|error| self.log_failure(&head, chore, error))? {
                 if self.is_out_of_time() {
                     self.report.finished = false;
@@ -127,6 +134,7 @@ impl<'r> Run<'r> {
             Chore::Observe => &mut report.observations,
             Chore::Profile => &mut report.profiles,
             Chore::Embed => &mut report.embedded,
+            Chore::Purge => &mut report.purged,
         }
     }
 

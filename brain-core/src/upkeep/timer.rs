@@ -37,7 +37,7 @@ impl Timer {
 fn catch_up(engine: &Weak<Engine>) -> Result<()> {
     while let Some(engine) = engine.upgrade() {
         let slice = Maintain::new().max_seconds(SLICE_SECONDS);
-        let work = || super::maintain(&Call::new(&engine), slice);
+        let work = || super::maintain(&Call::new(&engine, "maintain", None), slice);
         let done = contain(ErrorKind::Internal, "Brain", work)?;
         // A model that has failed is not asked again until the next round.
         if done.finished || done.notices.iter().any(|notice| notice.starts_with(super::chat::LEFT))

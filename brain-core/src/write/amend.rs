@@ -10,7 +10,10 @@ use crate::{Error, Form, Kind, Layer, OneMemory, Reinforce, Result, Retract, Sta
 pub(crate) fn retract(call: &Call, request: Retract) -> Result<OneMemory> {
     let Retract { id, mut reason } = request;
     screen::label("reason", &mut reason)?;
-    amend(call, &id, |writer, entry| withdraw(writer.edit(), entry, reason, call.now))
+    amend(call, &id, |writer, entry| {
+        writer.clearance.rights.check_change(entry)?;
+        withdraw(writer.edit(), entry, reason, call.now)
+    })
 }
 
 /// Retracts a memory, and whatever Brain derived from it that cannot stand without it.
@@ -57,6 +60,7 @@ fn falls(edit: &Edit, derived: &Entry) -> Result<bool> {
 
 pub(crate) fn reinforce(call: &Call, request: Reinforce) -> Result<OneMemory> {
     amend(call, &request.id, |writer, entry| {
+        writer.clearance.rights.check_change(entry)?;
         check_current(entry, "reinforced", call.now)?;
         strengthen(writer.edit(), entry, call.now)
     })
@@ -79,7 +83,7 @@ pub(super) fn amend(
 ) -> Result<OneMemory> {
     call.write(|edit| {
         let (brain, entry) = amend_within(call, edit, id, change)?;
-        Ok(OneMemory { memory: call.show(edit, &brain, entry, call.now)? })
+        Ok(OneMemory { memory: call.show(edit, &brain, entry)? })
     })
 }
 
@@ -92,6 +96,7 @@ pub(super) fn amend_within(
 ) -> Result<(String, Entry)> {
     let ((head, entry), rules) = (call.find(edit, id)?, Rules::read(edit)?);
     let mut writer = Writer::new(call, &rules, edit, &head.name)?;
+    writer.clearance.rights.check_domain(entry.body.domain.as_deref())?;
     change(&mut writer, &entry)?;
     if !entry.body.stopped.is_empty() && writer.edit().entry(entry.address)?.is_retracted {
         review::free_reminders(&mut writer, &entry)?;
@@ -125,6 +130,7 @@ pub(super) fn support(edit: &mut Edit, entry: &Entry, quote: Quote, now: i64) ->
 }
 
 pub(super) fn strengthen(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    edit.note_memory(entry.address, Some(&entry.body.id));
     edit.count(entry.address, |counters| {
         counters.reinforcements = counters.reinforcements.saturating_add(1);
         counters.last_reinforced_at = Some(now);

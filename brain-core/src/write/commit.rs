@@ -30,6 +30,7 @@ impl<'a, 't> Appender<'a, 't> {
             // A memory may cite one that came before it in the same transaction.
             edit.save_head(&mut head)?;
         }
+        edit.note_brain(&head);
         let saved = head.clone();
         let takes_vectors = match &embedded.maker {
             Some(maker) => index::adopt(edit, &mut head, maker, call.models.is_chosen())?,
@@ -57,10 +58,10 @@ impl<'a, 't> Appender<'a, 't> {
             marks.into_iter().filter(|mark| **mark == address.row).for_each(|mark| *mark += 1);
         }
         head.has_stale_profiles |= !body.reading.claims.is_empty();
-        head.tail_passages += body.passages.len().max(1) as u32;
 
         if !body.passages.is_empty() {
             head.searchable += 1;
+            head.add_to_tail(address.row, &body);
             match vectors.filter(|vectors| self.takes_vectors && !vectors.is_empty()) {
                 Some(vectors) => index::put_vectors(self.edit, address, vectors)?,
                 None => head.pending_vectors += 1,

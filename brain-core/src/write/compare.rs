@@ -1,5 +1,6 @@
 //! Finds what the record already holds that bears on a write. It decides nothing.
 
+use super::clearance::Clearance;
 use super::conflicts::{self, Conflicts};
 use super::succession::{self, Place};
 use super::understand::{Draft, protect};
@@ -8,7 +9,7 @@ use crate::record::{Body, Entry, Head, Quote};
 use crate::storage::{Lookup, Snapshot};
 use crate::store::{Call, DEFAULT_BRAIN, Rules};
 use crate::text::hash_fields;
-use crate::{Error, Layer, Privacy, Remember, Result, names};
+use crate::{Error, Form, Layer, Privacy, Remember, Result, names};
 
 pub(super) struct Findings {
     /// The newcomer, with what it inherits from the memories it replaces or cites.
@@ -45,31 +46,39 @@ pub(super) fn compare(
     snapshot: &Snapshot,
     head: &Head,
     rules: &Rules,
+    clearance: &Clearance,
     draft: &Draft,
 ) -> Result<Findings> {
     let (request, mut body) = (&draft.request, draft.body.clone());
     let named = request.supersedes.as_deref().map(|id| call.find(snapshot, id)).transpose()?;
     let named = named.map(|(_, entry)| entry);
     if let Some(named) = &named {
+        clearance.rights.check(clearance.reaches(&body, named), "replace that memory")?;
         take_over(&mut body, request, &named.body)?;
     }
     let cited = check_evidence(call, snapshot, &mut body)?;
     name_speaker(&mut body, &head.name);
 
-    let same_source = source_lookup(&draft.body).map(|source| first_in(snapshot, head, source));
+    let same_source =
+        source_lookup(&draft.body).map(|source| first_in(snapshot, head, source, clearance));
     let completes = match draft.tells_of_deed {
-        true => loops::completed_by(snapshot, head, &body)?,
+        true => loops::completed_by(snapshot, head, &body, clearance)?,
         false => None,
     };
-    let mut conflicts = conflicts::find(snapshot, head, &body, &rules.attributes)?;
+    let reaches = |other: &Entry| clearance.reaches(&draft.body, other);
+    let mut conflicts = conflicts::find(snapshot, head, &body, &rules.attributes, &reaches)?;
     // A write that names what it replaces means to replace it, and a deed may be done twice.
     let mut restated = None;
     if named.is_none() && completes.is_none() {
         let paraphrases = std::mem::take(&mut conflicts.paraphrases);
-        restated = restatement::find(snapshot, head, request, &body, paraphrases)?;
+        restated = restatement::find(snapshot, head, request, &body, paraphrases, &reaches)?;
     }
     let reissued = restated.take_if(|same| restatement::needs_new_version(request, &body, same));
-    let place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    let mut place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    conflicts.hidden.extend(place.take_unless(&reaches));
+    for other in place.neighbours() {
+        check_like(&body, other, clearance)?;
+    }
     if place.is_empty() && conflicts.rivals().next().is_none() {
         body.valid_until = body.valid_until.into_iter().chain(conflicts.ended_by).min();
     }
@@ -84,7 +93,7 @@ pub(super) fn compare(
     inherit_protection(&mut body, request, replaced);
     Ok(Findings {
         same_source: same_source.transpose()?.flatten(),
-        corrected: corrected(snapshot, head, &body, &cited)?,
+        corrected: corrected(snapshot, head, &body, &cited)?.filter(|it| clearance.knows(it)),
         cautions,
         body,
         restated,
@@ -103,8 +112,27 @@ pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
     Some(Lookup::Source { id, content: hash_fields(content) })
 }
 
-pub(super) fn first_in(snapshot: &Snapshot, head: &Head, lookup: Lookup) -> Result<Option<Entry>> {
-    snapshot.listed(head.number, lookup, 0..=0)?.next().transpose()
+pub(super) fn first_in(
+    snapshot: &Snapshot,
+    head: &Head,
+    lookup: Lookup,
+    clearance: &Clearance,
+) -> Result<Option<Entry>> {
+    let is_known = |entry: &Result<Entry>| entry.as_ref().map_or(true, |it| clearance.knows(it));
+    snapshot.listed(head.number, lookup, 0..=0)?.find(is_known).transpose()
+}
+
+/// Brain acts on the fields of a typed memory, so plain words must not take its place.
+fn check_like(body: &Body, other: &Entry, clearance: &Clearance) -> Result<()> {
+    let (own, others) = (body.form(), other.body.form());
+    if own != others && other.body.detail.is_typed() {
+        let message = format!(
+            "{} has the form {others}, and only another of that form replaces it",
+            other.body.id
+        );
+        return Err(Error::invalid(message));
+    }
+    if others == Form::Agreement { clearance.rights.check_change(other) } else { Ok(()) }
 }
 
 /// What a write takes from the memory that it names.

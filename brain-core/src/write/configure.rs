@@ -5,13 +5,14 @@ use crate::store::Call;
 use crate::{Configure, Result, Settings, limits};
 
 pub(crate) fn configure(call: &Call, request: Configure) -> Result<Settings> {
-    let Configure { strict, attributes } = request;
+    let Configure { strict, require_brain, attributes } = request;
     let mut attributes = attributes.unwrap_or_default();
     screen::attributes(&mut attributes)?;
     call.write(|edit| {
         let before = edit.policy()?;
         let mut policy = before.clone();
         policy.is_strict = strict.unwrap_or(policy.is_strict);
+        policy.requires_brain = require_brain.unwrap_or(policy.requires_brain);
         for attribute in attributes {
             match policy.declarations.iter_mut().find(|known| known.name == attribute.name) {
                 Some(known) => *known = attribute.into(),
@@ -22,6 +23,7 @@ pub(crate) fn configure(call: &Call, request: Configure) -> Result<Settings> {
         limits::check("the list of attributes", declared, limits::LIST_ITEMS, "items")?;
         if policy != before {
             edit.save_policy(&policy)?;
+            edit.note_party("settings");
         }
         Ok(policy.into())
     })

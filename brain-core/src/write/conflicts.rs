@@ -23,6 +23,8 @@ pub(super) struct Conflicts {
     pub(super) changed: Place,
     /// Current memories that may not hold together with it.
     pub(super) doubts: Vec<Entry>,
+    /// Those that it conflicts with and that are out of its writer's reach.
+    pub(super) hidden: Vec<Entry>,
     /// When an older value that it would change was said again, which is when it had ended by.
     pub(super) ended_by: Option<i64>,
 }
@@ -38,6 +40,7 @@ pub(super) fn find(
     head: &Head,
     body: &Body,
     attributes: &Attributes,
+    reaches: &dyn Fn(&Entry) -> bool,
 ) -> Result<Conflicts> {
     let (mut found, time) = (Conflicts::default(), body.valid_from);
     let variants = variants(snapshot, head, body)?;
@@ -46,6 +49,12 @@ pub(super) fn find(
         let is_earlier = other.body.valid_from <= time;
         let restated = snapshot.counters(other.address)?.last_said_at.filter(|said| time < *said);
         match verdict(&variants, &other, is_earlier, attributes) {
+            Verdict::Change | Verdict::Doubt if !reaches(&other) => {
+                let conflicts = other.is_in_line()
+                    && other.successor.is_none()
+                    && may_conflict(body, &other.body);
+                found.hidden.extend(conflicts.then_some(other));
+            }
             Verdict::Same if is_earlier => found.paraphrases.push(other),
             _ if !other.is_in_line() || !may_conflict(body, &other.body) => {}
             Verdict::Change if is_earlier && restated.is_some() => {
@@ -59,13 +68,16 @@ pub(super) fn find(
         }
     }
 
-    found.doubts.extend(instructions::opposed(snapshot, head, body)?);
+    for other in instructions::opposed(snapshot, head, body)? {
+        if reaches(&other) { &mut found.doubts } else { &mut found.hidden }.push(other);
+    }
 
     // The latest first, so that it is the nearest later line that goes on after the newcomer.
     changes.sort_by_key(|other| std::cmp::Reverse(other.body.valid_from));
     for other in changes {
         found.changed.add_line(snapshot, other, time)?;
     }
+    found.hidden.extend(found.changed.take_unless(reaches));
     // A line was found by one of its members, and the next may not replace all that this says.
     let falls_short = |later: &Entry| {
         !matches!(verdict(&variants, later, false, attributes), Verdict::Change | Verdict::Same)

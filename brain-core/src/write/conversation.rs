@@ -76,7 +76,7 @@ pub(crate) fn encode(call: &Call, request: Encode) -> Result<Encoded> {
         ..Ingest::new(turns)
     };
     let (answer, notices) = turns::store(call, batch, meetings, |record, brain, stored| {
-        let show = |address| call.show(record, brain, record.entry(address)?, call.now);
+        let show = |address| call.show(record, brain, record.entry(address)?);
         let derived = stored.derived.into_iter().map(|done| done.answer(call, record, brain));
         Ok(Encoded {
             turns: stored.turns.into_iter().map(show).collect::<Result<_>>()?,

@@ -112,7 +112,9 @@ impl Writer<'_, '_> {
         let words = Some(draft.body.text.clone());
         draft.body.evidence = vec![Quote { id: turn.body.id.clone(), words }];
         let findings = self.compare(&draft)?;
-        if is_report && findings.completes.is_none() {
+        // The turn is stored all the same, if one thing in it is of a domain that is not granted.
+        let is_granted = self.clearance.rights.may_write(findings.body.domain.as_deref());
+        if !is_granted || (is_report && findings.completes.is_none()) {
             return Ok(None);
         }
         self.settle(&draft, &findings, None).map(Some)

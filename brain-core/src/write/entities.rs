@@ -84,7 +84,7 @@ pub(crate) fn split_entity(call: &Call, request: SplitEntity) -> Result<Page> {
         writer.finish()?;
         changed.sort_unstable();
         changed.dedup();
-        let show = |address| call.show(edit, &brain, edit.entry(address)?, call.now);
+        let show = |address| call.show(edit, &brain, edit.entry(address)?);
         Ok(Page { memories: changed.into_iter().map(show).collect::<Result<_>>()?, next: None })
     })
 }

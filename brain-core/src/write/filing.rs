@@ -1,12 +1,12 @@
 //! Enters a memory in the lookups by which later writes and reads will find it.
 
 use super::restatement::{wording, wording_lookup};
-use super::{guard, instructions, queue};
+use super::{guard, instructions, queue, stand_ins};
 use crate::claims::{self, Attributes};
-use crate::record::{Body, Change, Entry, Event, Reading, Saying, Step};
+use crate::record::{Body, Change, Detail, Entry, Event, Reading, Saying, Step};
 use crate::storage::{Edit, Lookup, rank_of};
 use crate::text::hash_fields;
-use crate::{Form, Kind, Layer, Result, Status, names};
+use crate::{Kind, Layer, Result, Status, TaskOutcome, names};
 
 /// Files what never changes about a new memory.
 pub(super) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> Result<()> {
@@ -14,11 +14,22 @@ pub(super) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> R
     if let Some(meeting) = body.detail.meeting() {
         edit.enlist(Lookup::contact(&meeting.contact), body.valid_from, address)?;
     }
-    match body.form() {
-        Form::Turn | Form::Interaction => return Ok(()),
-        Form::Procedure => edit.enlist(Lookup::Procedures, 0, address)?,
-        _ => {}
-    }
+    let listed = match &body.detail {
+        Detail::Turn { .. } | Detail::Interaction(_) => return Ok(()),
+        Detail::Procedure { .. } => Some((Lookup::Procedures, 0)),
+        Detail::Agreement { .. } => Some((Lookup::Agreements, 0)),
+        Detail::Budget { .. } => Some((Lookup::Budgets, 0)),
+        Detail::StandIn { source, .. } => Some((Lookup::standing_in(source), 0)),
+        Detail::HandOff { to } => Some((Lookup::handed_to(to), 0)),
+        Detail::Outcome { action, outcome: TaskOutcome::Failure } => {
+            Some((Lookup::failures(action), 0))
+        }
+        Detail::Reservation { budget, reserved_at, .. } => {
+            Some((Lookup::ledger(budget), *reserved_at))
+        }
+        _ => body.engagement().map(|period| (Lookup::Timed, period.end)),
+    };
+    listed.map_or(Ok(()), |(lookup, rank)| edit.enlist(lookup, rank, address))?;
     edit.enlist(wording_lookup(body), 0, address)?;
     for quote in &body.evidence {
         edit.enlist(Lookup::citing(&quote.id), 0, address)?;
@@ -88,6 +99,7 @@ pub(crate) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
         edit.set_listed(list, step.due.unwrap_or(i64::MAX), address, age == 0 && !is_replaced)?;
     }
     queue::relist(edit, entry, now)?;
+    stand_ins::question(edit, entry, now)?;
     mark_turns(edit, entry, now)
 }
 

@@ -5,6 +5,7 @@ use super::screen::{self, Content};
 use super::settle::Writer;
 use super::understand;
 use super::vectors::Embedded;
+use crate::access::actor;
 use crate::record::{Detail, Meeting};
 use crate::store::{Call, DEFAULT_BRAIN, Rules};
 use crate::{Interact, Interaction, Kind, Layer, Remember, Result, Source};
@@ -12,6 +13,7 @@ use crate::{Interact, Interaction, Kind, Layer, Remember, Result, Source};
 pub(crate) fn interact(call: &Call, request: Interact) -> Result<Interaction> {
     let Interact { contact, name, contact_type, outcome, notes, brain, project, agent, at } =
         request;
+    let agent = call.actor.and_then(actor::agent).map(str::to_owned).or(agent);
     let mut meeting = Meeting { contact, name, contact_type, outcome };
     screen::meeting(&mut meeting)?;
     let contact = meeting.contact.clone();
@@ -39,7 +41,7 @@ pub(crate) fn interact(call: &Call, request: Interact) -> Result<Interaction> {
         let mut writer = Writer::with_vectors(call, &rules, edit, &brain, &embedded)?;
         let entry = writer.add(body, embedded.of(0))?;
         let head = writer.finish()?;
-        Ok((call.show(edit, &brain, entry, call.now)?, head))
+        Ok((call.show(edit, &brain, entry)?, head))
     })?;
     embedded.follow_up(call, &head);
     Ok(Interaction { contact, outcome, memory })

@@ -1,5 +1,6 @@
 //! Opens loops, moves them from state to state, and notices when one is said to be done.
 
+use super::clearance::Clearance;
 use super::remember::Statement;
 use super::{amend, guard, queue, review, screen};
 use crate::record::{Body, Change, Detail, Entry, Head, Question};
@@ -37,10 +38,8 @@ pub(crate) fn open_loop(call: &Call, request: OpenLoop) -> Result<OpenedLoop> {
         }
     })?;
     let written = statement.store(call)?;
-    let item = call.file.read(|snapshot| {
-        let (head, entry) = call.find(snapshot, &written.memory.id)?;
-        show(call, snapshot, &head.name, entry)
-    })?;
+    let id = &written.memory.id;
+    let item = call.show_again(id, Entry::into_loop)?.ok_or_else(|| not_a_loop(id))?;
     Ok(OpenedLoop { outcome: written.outcome, rule: written.rule, item, notices: written.notices })
 }
 
@@ -52,15 +51,18 @@ pub(crate) fn update_loop(call: &Call, request: UpdateLoop) -> Result<Loop> {
     }
     call.write(|edit| {
         let (brain, entry) = amend::amend_within(call, edit, &id, |writer, entry| {
+            // An agent may say how the person's loop is going, but not close, reopen or move it.
+            let is_closed = entry.steps.last().is_some_and(|last| last.is_closed());
+            if is_closed
+                || due.is_some()
+                || matches!(state, Some(LoopState::Completed | LoopState::Cancelled))
+            {
+                writer.clearance.rights.check_change(entry)?;
+            }
             step(writer.edit(), entry, state, due.map(Timestamp::unix_micros), note, call.now)
         })?;
-        show(call, edit, &brain, entry)
+        call.show_as(edit, &brain, entry, Entry::into_loop)?.ok_or_else(|| not_a_loop(&id))
     })
-}
-
-fn show(call: &Call, snapshot: &Snapshot, brain: &str, entry: Entry) -> Result<Loop> {
-    let (id, counters) = (entry.body.id.clone(), call.counters(snapshot, &entry)?);
-    entry.into_loop(brain, counters, call.now).ok_or_else(|| not_a_loop(&id))
 }
 
 fn not_a_loop(id: &str) -> Error {
@@ -118,6 +120,7 @@ pub(super) fn completed_by(
     snapshot: &Snapshot,
     head: &Head,
     report: &Body,
+    clearance: &Clearance,
 ) -> Result<Option<Entry>> {
     if report.form() != Form::Statement {
         return Ok(None);
@@ -131,6 +134,7 @@ pub(super) fn completed_by(
         let errand = snapshot.entry(address)?;
         let task = &errand.body;
         let is_in_reach = errand.holds_at(report.valid_from)
+            && clearance.knows(&errand)
             && errand.is_in_line()
             && voice(task) == voice(report)
             && (task.project.is_none()

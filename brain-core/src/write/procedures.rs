@@ -1,7 +1,7 @@
 //! `record_attempt`: how following a procedure turned out.
 
 use super::{amend, screen};
-use crate::record::Change;
+use crate::record::{Change, Entry};
 use crate::store::Call;
 use crate::{Error, Procedure, RecordAttempt, Result};
 
@@ -13,8 +13,7 @@ pub(crate) fn record_attempt(call: &Call, request: RecordAttempt) -> Result<Proc
             amend::check_current(entry, "attempted", call.now)?;
             amend::record(writer.edit(), entry, Change::Attempted { outcome, note }, call.now)
         })?;
-        let counters = call.counters(edit, &entry)?;
-        let procedure = entry.into_procedure(&brain, counters, call.now);
+        let procedure = call.show_as(edit, &brain, entry, Entry::into_procedure)?;
         procedure.ok_or_else(|| Error::invalid(format!("{id} is not a procedure")))
     })
 }

@@ -2,6 +2,7 @@
 
 use jiff::ZonedDateTime;
 
+use super::clearance::Clearance;
 use super::compare::{brain_for, compare};
 use super::interpret::Meaning;
 use super::route::{Action, route};
@@ -22,7 +23,7 @@ pub(crate) fn remember(call: &Call, request: Remember) -> Result<Remembered> {
 pub(super) struct Statement {
     rules: Rules,
     brain: String,
-    draft: Draft,
+    pub(super) draft: Draft,
     embedded: Embedded,
     /// The answer, if a look at the record showed that there is nothing to write.
     duplicate: Option<Remembered>,
@@ -32,7 +33,21 @@ impl Statement {
     /// `adjust` has the last word on what the text means.
     pub(super) fn new(
         call: &Call,
+        request: Remember,
+        adjust: impl FnOnce(&mut Draft),
+    ) -> Result<Self> {
+        Self::with(call, request, None, adjust)
+    }
+
+    /// For a text whose meaning is given, and not read.
+    pub(super) fn of(call: &Call, request: Remember, meaning: Meaning) -> Result<Self> {
+        Self::with(call, request, Some(meaning), |_| {})
+    }
+
+    fn with(
+        call: &Call,
         mut request: Remember,
+        meaning: Option<Meaning>,
         adjust: impl FnOnce(&mut Draft),
     ) -> Result<Self> {
         let content = screen::statement(&mut request)?;
@@ -40,7 +55,8 @@ impl Statement {
             return Err(Error::invalid("text holds nothing but Brain's own context block"));
         }
         let said = call.local_time(request.said_at, request.time_zone.as_deref())?;
-        let (mut statement, head, to_embed) = Self::preview(call, request, content, &said, adjust)?;
+        let (mut statement, head, to_embed) =
+            Self::preview(call, request, meaning, content, &said, adjust)?;
         if let Some(body) = to_embed.filter(|_| statement.draft.request.dry_run != Some(true)) {
             let defer = statement.draft.request.defer_embedding;
             statement.embedded = Embedded::make(call, Some(&head), &[&body], defer)?;
@@ -52,18 +68,23 @@ impl Statement {
     /// whether the text is secret before any model could see it.
     fn preview(
         call: &Call,
-        request: Remember,
+        mut request: Remember,
+        meaning: Option<Meaning>,
         content: Content,
         said: &ZonedDateTime,
         adjust: impl FnOnce(&mut Draft),
     ) -> Result<(Self, Head, Option<crate::record::Body>)> {
         call.file.read(|snapshot| {
             let (rules, brain) = (Rules::read(snapshot)?, brain_for(call, snapshot, &request)?);
-            let meaning = Meaning::of_request(&request, said, &rules.attributes)?;
+            let head = snapshot.head(&brain)?.unwrap_or_else(|| Head::unborn(&brain));
+            let clearance = Clearance::read(call, snapshot, &head)?;
+            clearance.stamp(&mut request);
+            let read = || Meaning::of_request(&request, said, &rules.attributes);
+            let meaning = meaning.map_or_else(read, Ok)?;
             let mut draft = understand::statement(request, meaning, content, said, call.now)?;
             adjust(&mut draft);
-            let head = snapshot.head(&brain)?.unwrap_or_else(|| Head::unborn(&brain));
-            let findings = compare(call, snapshot, &head, &rules, &draft)?;
+            let findings = compare(call, snapshot, &head, &rules, &clearance, &draft)?;
+            clearance.rights.check_write(&findings.body)?;
             let decision = route(&findings, content, rules.is_strict);
             let adds = matches!(decision.action, Action::Hold(_) | Action::Store { .. });
             let duplicate = findings.same_source.as_ref().map(|same| {

@@ -54,6 +54,7 @@ pub(super) fn find(
     request: &Remember,
     body: &Body,
     paraphrases: Vec<Entry>,
+    reaches: &dyn Fn(&Entry) -> bool,
 ) -> Result<Option<Entry>> {
     let is_restated = |other: &Entry| {
         // Another writer may have read the clock after this one, and still have committed first.
@@ -63,7 +64,10 @@ pub(super) fn find(
         };
         let takes_key = other.body.key.is_none() && other.successor.is_none();
         let keys_agree = takes_key || agrees(&body.key, &other.body.key);
-        other.holds_at(time) && keys_agree && adds_nothing(request, body, &other.body)
+        reaches(other)
+            && other.holds_at(time)
+            && keys_agree
+            && adds_nothing(request, body, &other.body)
     };
     Ok(same_wording(snapshot, head, body)?.into_iter().chain(paraphrases).find(is_restated))
 }
@@ -91,6 +95,14 @@ fn is_same_occasion(body: &Body, other: &Body) -> bool {
             own.due == others.due && agrees(&own.person, &others.person)
         }
         (Detail::Loop(_), _) | (_, Detail::Loop(_)) => false,
+        (
+            Detail::Reservation { .. }
+            | Detail::Outcome { .. }
+            | Detail::StandIn { .. }
+            | Detail::HandOff { .. },
+            _,
+        ) => false,
+        (own, others) if own.is_typed() || others.is_typed() => own == others,
         _ if body.is_derived && body.kind == Kind::Episodic => {
             let is_same_day = (body.valid_from - other.valid_from).abs() < Timestamp::DAY / 2;
             body.event_time == other.event_time && (body.event_time.is_some() || is_same_day)

@@ -5,7 +5,7 @@ use super::remember::Statement;
 use super::restatement::says_the_same;
 use super::settle::{Writer, take_place};
 use super::succession::{self, Place};
-use super::{conflicts, filing, guard, loops, screen};
+use super::{conflicts, filing, guard, loops, screen, stand_ins};
 use crate::record::{Change, Detail, Entry, Question};
 use crate::storage::{Edit, Lookup};
 use crate::store::Call;
@@ -22,11 +22,23 @@ pub(crate) fn resolve(call: &Call, request: Resolve) -> Result<Settled> {
     }
     settle(call, &id, text, |writer, entry| {
         let question = entry.question().filter(|_| entry.is_pending(call.now));
+        let is_for_keepers = |asked: &Question| asked.rule == WriteRule::HiddenConflict;
+        let question =
+            question.filter(|it| writer.clearance.rights.is_keeper || !is_for_keepers(it));
         let question =
             question.ok_or_else(|| Error::invalid(format!("{id} is not waiting for review")))?;
         match resolution {
             _ if question.rule == WriteRule::Completion => {
                 settle_completion(writer.edit(), entry, question, resolution, note, call.now)
+            }
+            _ if question.rule == WriteRule::Mistakes => {
+                answer(writer.edit(), entry, resolution, note, call.now)
+            }
+            Resolution::Accept | Resolution::KeepBoth
+                if question.rule == WriteRule::SourceChanged =>
+            {
+                stand_ins::approve(writer.edit(), entry, question)?;
+                answer(writer.edit(), entry, resolution, note, call.now)
             }
             Resolution::Accept | Resolution::KeepBoth => admit(writer, entry, resolution, note),
             Resolution::Reject | Resolution::Edit => {
@@ -40,6 +52,7 @@ pub(crate) fn resolve(call: &Call, request: Resolve) -> Result<Settled> {
 
 pub(crate) fn confirm(call: &Call, Confirm { id }: Confirm) -> Result<OneMemory> {
     amend(call, &id, |writer, entry| {
+        writer.clearance.rights.check_say(entry)?;
         amend::check_current(entry, "confirmed", call.now)?;
         if matches!(entry.body.form(), Form::Turn | Form::Interaction) {
             let message = format!("{id} is evidence; confirm a memory that was derived from it");
@@ -76,9 +89,12 @@ fn settle(
 ) -> Result<Settled> {
     let statement = text.map(|text| in_place_of(call, id, text)).transpose()?;
     let (memory, written) = call.write(|edit| {
-        let (brain, entry) = amend_within(call, edit, id, change)?;
+        let (brain, entry) = amend_within(call, edit, id, |writer, entry| {
+            writer.clearance.rights.check_say(entry)?;
+            change(writer, entry)
+        })?;
         let written = statement.as_ref().map(|new| new.write(call, edit)).transpose()?;
-        Ok((call.show(edit, &brain, edit.entry(entry.address)?, call.now)?, written))
+        Ok((call.show(edit, &brain, edit.entry(entry.address)?)?, written))
     })?;
     let replacement = statement.zip(written).map(|(new, written)| new.follow_up(call, written));
     Ok(Settled { memory, replacement })
@@ -87,6 +103,11 @@ fn settle(
 /// The person's own wording of a memory. It belongs where, and when, that memory did.
 fn in_place_of(call: &Call, id: &str, text: String) -> Result<Statement> {
     let (head, Entry { body, steps, .. }) = call.file.read(|snapshot| call.find(snapshot, id))?;
+    if body.detail.is_typed() {
+        let message =
+            format!("{id} has the form {}; write it anew with its own operation", body.form());
+        return Err(Error::invalid(message));
+    }
     let is_passing = body.layer == Layer::Now;
     let request = Remember {
         brain: Some(head.name),
@@ -116,7 +137,10 @@ fn in_place_of(call: &Call, id: &str, text: String) -> Result<Statement> {
 /// The person says that a memory is so.
 pub(super) fn vouch_for(writer: &mut Writer, entry: &Entry) -> Result<()> {
     let now = writer.call.now;
-    if entry.is_held() {
+    if let Some(asked) = entry.question().filter(|asked| asked.rule == WriteRule::SourceChanged) {
+        stand_ins::approve(writer.edit(), entry, asked)?;
+        answer(writer.edit(), entry, Resolution::Accept, None, now)
+    } else if entry.is_held() {
         admit(writer, entry, Resolution::Accept, None)
     } else if entry.layer == Layer::Learned {
         amend::record(writer.edit(), entry, Change::Confirmed, now)?;
@@ -162,6 +186,12 @@ fn admit(
         return Err(Error::invalid("a key has one current value, so both cannot be kept"));
     }
 
+    let clearance = &writer.clearance;
+    let may_replace = place
+        .neighbours()
+        .all(|it| clearance.knows(it) && clearance.rights.check_change(it).is_ok());
+    clearance.rights.check(may_replace, "settle this; its person must")?;
+
     let edit = writer.edit();
     answer(edit, entry, resolution, note, now)?;
     if entry.layer == Layer::Learned {
@@ -174,9 +204,9 @@ fn admit(
     }
     let entry = edit.entry(entry.address)?;
     take_place(edit, &entry, &place, now)?;
-    let (head, edit) = (writer.head().clone(), writer.edit());
-    match loops::completed_by(edit, &head, &entry.body)? {
-        Some(errand) => loops::propose_completion(edit, &entry, &errand, now),
+    match loops::completed_by(writer.rows.edit, &writer.rows.head, &entry.body, &writer.clearance)?
+    {
+        Some(errand) => loops::propose_completion(writer.edit(), &entry, &errand, now),
         None => Ok(()),
     }
 }
@@ -187,7 +217,7 @@ fn place_for(writer: &mut Writer, entry: &Entry, question: Option<&Question>) ->
     let (head, rules, edit) = (writer.head().clone(), writer.rules, writer.edit());
     let (mut place, time) = (Place::default(), entry.body.valid_from);
     if let Some(question) = question {
-        place = conflicts::find(edit, &head, &entry.body, &rules.attributes)?.changed;
+        place = conflicts::find(edit, &head, &entry.body, &rules.attributes, &|_| true)?.changed;
         for link in &question.replaces {
             let other = edit.entry(entry.address.follow(link))?;
             if other.is_in_line() {

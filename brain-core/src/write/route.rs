@@ -72,7 +72,7 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
             return hold(Rule::AgainstTold, &rivals);
         } else if body.is_derived && body.form() == Form::Instruction {
             return hold(Rule::Instruction, &rivals);
-        } else if body.is_guarded() {
+        } else if body.is_guarded() && !body.detail.is_typed() {
             return hold(Rule::GuardedGuess, &rivals);
         }
     }
@@ -99,7 +99,11 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
     } else if conflicts.ended_by.is_some() {
         store(Rule::History, place)
     } else if body.is_guarded() {
-        if is_strict { hold(Rule::GuardedWord, &[]) } else { store(Rule::GuardedWord, place) }
+        if is_strict && !body.detail.is_typed() {
+            hold(Rule::GuardedWord, &[])
+        } else {
+            store(Rule::GuardedWord, place)
+        }
     } else {
         store(Rule::New, place)
     }

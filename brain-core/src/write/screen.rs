@@ -4,11 +4,13 @@
 
 use std::borrow::Cow;
 
+use crate::access::actor;
 use crate::record::Meeting;
 use crate::store::check_brain_name;
 use crate::text::strip_context_blocks;
 use crate::{
-    Attribute, Claim, Error, Evidence, Ingest, Json, Remember, Result, Turn, limits, redact,
+    Attribute, Claim, Condition, DefineBrain, Error, Evidence, Ingest, Inheritance, Json, Remember,
+    Result, TaskRule, Turn, limits, redact,
 };
 
 /// What screening found out about a text.
@@ -200,6 +202,67 @@ pub(super) fn attributes(attributes: &mut [Attribute]) -> Result<()> {
     Ok(())
 }
 
+/// Actions are compared as they are stored, so `Buy/Shoes` must not slip past a rule for `buy`.
+pub(crate) fn action(action: &mut String) -> Result<()> {
+    name("action", action)?;
+    *action = action.to_lowercase();
+    Ok(())
+}
+
+pub(super) fn rule(rule: &mut TaskRule) -> Result<()> {
+    let TaskRule {
+        action: own,
+        tags,
+        budget,
+        budget_brain,
+        conditions,
+        agents,
+        verdict: _,
+        under: _,
+        autonomy: _,
+    } = rule;
+    action(own)?;
+    name_list("tags", tags.as_deref_mut().unwrap_or_default())?;
+    tags.iter_mut().flatten().for_each(|tag| *tag = tag.to_lowercase());
+    label("budget", budget)?;
+    budget_brain.as_deref().map_or(Ok(()), check_brain_name)?;
+    actor::check_all("agents", agents.as_deref().unwrap_or_default(), &["agent"])?;
+    let conditions = conditions.as_deref_mut().unwrap_or_default();
+    limits::check("conditions", conditions.len(), limits::LIST_ITEMS, "items")?;
+    for condition in conditions {
+        let Condition {
+            name: own,
+            brain,
+            key,
+            attribute,
+            equals,
+            fact,
+            allow_learned: _,
+            allow_expired: _,
+        } = condition;
+        name("a condition's name", own)?;
+        brain.as_deref().map_or(Ok(()), check_brain_name)?;
+        identifier("a condition's key", key)?;
+        domain_name(attribute)?;
+        label("equals", equals)?;
+        label("fact", fact)?;
+    }
+    Ok(())
+}
+
+pub(super) fn definition(request: &mut DefineBrain) -> Result<()> {
+    let DefineBrain { name, parent, owner, guardians, description, inherits, role: _ } = request;
+    [&*name].into_iter().chain(&*parent).try_for_each(|name| check_brain_name(name))?;
+    actor::check_all("owner", owner.as_slice(), &["person"])?;
+    actor::check_all("guardians", guardians.as_deref().unwrap_or_default(), &["person"])?;
+    label("description", description)?;
+    let inherits = inherits.as_deref_mut().unwrap_or_default();
+    limits::check("inherits", inherits.len(), limits::LIST_ITEMS, "items")?;
+    inherits.iter_mut().try_for_each(|Inheritance { brain, domain }| {
+        check_brain_name(brain).and(domain_name(domain))
+    })
+}
+
 /// A contact's id may name a brain, so it keeps to the same rules.
 pub(super) fn meeting(meeting: &mut Meeting) -> Result<()> {
     let Meeting { contact, name, contact_type: _, outcome: _ } = meeting;
@@ -226,7 +289,7 @@ fn identifier(name: &str, value: &mut Option<String>) -> Result<()> {
 }
 
 /// Domains carry rules, so `Health` must not slip past those for `health`.
-fn domain_name(domain: &mut Option<String>) -> Result<()> {
+pub(super) fn domain_name(domain: &mut Option<String>) -> Result<()> {
     label("domain", domain)?;
     *domain = domain.as_ref().map(|name| name.trim().to_lowercase());
     Ok(())

@@ -1,5 +1,6 @@
 //! Takes drafts through the policy into one brain, inside a write transaction.
 
+use super::clearance::Clearance;
 use super::commit::Appender;
 use super::compare::{Findings, compare, source_lookup};
 use super::restatement::has_same_words;
@@ -9,7 +10,7 @@ use super::understand::Draft;
 use super::vectors::Embedded;
 use super::{amend, filing, guard, loops, queue, review, succession};
 use crate::index::StoredVector;
-use crate::record::{Address, Body, Change, Entry, Head};
+use crate::record::{Address, Body, Change, Entry, Head, Question};
 use crate::storage::{Edit, Snapshot};
 use crate::store::{Call, Rules};
 use crate::{Outcome, Privacy, Remembered, Result, WriteRule};
@@ -21,6 +22,7 @@ pub(crate) struct Writer<'w, 't> {
     pub(super) call: &'w Call<'w>,
     pub(super) rules: &'w Rules,
     pub(super) rows: Appender<'w, 't>,
+    pub(super) clearance: Clearance,
 }
 
 /// What became of a draft.
@@ -33,7 +35,7 @@ pub(crate) struct Done {
 
 impl Done {
     pub(super) fn answer(self, call: &Call, record: &Snapshot, brain: &str) -> Result<Remembered> {
-        let memory = call.show(record, brain, record.entry(self.address)?, call.now)?;
+        let memory = call.show(record, brain, record.entry(self.address)?)?;
         Ok(Remembered { outcome: self.outcome, rule: self.rule, memory, notices: Vec::new() })
     }
 
@@ -60,7 +62,8 @@ impl<'w, 't> Writer<'w, 't> {
         brain: &str,
         embedded: &Embedded,
     ) -> Result<Self> {
-        Ok(Self { call, rules, rows: Appender::new(call, edit, brain, embedded)? })
+        let rows = Appender::new(call, edit, brain, embedded)?;
+        Ok(Self { call, rules, clearance: Clearance::read(call, rows.edit, &rows.head)?, rows })
     }
 
     pub(crate) fn edit(&mut self) -> &mut Edit<'t> {
@@ -77,14 +80,20 @@ impl<'w, 't> Writer<'w, 't> {
     }
 
     /// Stores a body as it is. Only evidence is stored this way, since it replaces nothing.
-    pub(super) fn add(&mut self, body: Body, vectors: Option<&[StoredVector]>) -> Result<Entry> {
+    pub(super) fn add(
+        &mut self,
+        mut body: Body,
+        vectors: Option<&[StoredVector]>,
+    ) -> Result<Entry> {
+        self.clearance.rights.check_write(&body)?;
+        body.writer = self.call.actor.map(str::to_owned);
         let entry = self.rows.append(body, vectors)?;
         filing::file(self.rows.edit, &entry, &self.rules.attributes)?;
         Ok(entry)
     }
 
     pub(super) fn compare(&self, draft: &Draft) -> Result<Findings> {
-        compare(self.call, self.rows.edit, &self.rows.head, self.rules, draft)
+        compare(self.call, self.rows.edit, &self.rows.head, self.rules, &self.clearance, draft)
     }
 
     pub(super) fn settle(
@@ -94,6 +103,8 @@ impl<'w, 't> Writer<'w, 't> {
         vectors: Option<&[StoredVector]>,
     ) -> Result<Done> {
         let now = self.call.now;
+        self.clearance.rights.check_write(&findings.body)?;
+        let hidden = || findings.conflicts.hidden.iter().map(Entry::link);
         let decision = route(findings, draft.content, self.rules.is_strict && !draft.is_reviewed);
         let mut rule = decision.rule;
         let (outcome, address) = match decision.action {
@@ -107,7 +118,11 @@ impl<'w, 't> Writer<'w, 't> {
                 review::vouch_for(self, guess)?;
                 (self.reinforce(&findings.body, guess)?, guess.address)
             }
-            Action::Hold(question) => {
+            Action::Hold(mut question) => {
+                question.replaces.extend(hidden());
+                if question.rule != WriteRule::PossibleConflict {
+                    question.against.extend(hidden());
+                }
                 let entry = self.add(findings.body.clone(), vectors)?;
                 queue::ask(self.edit(), &entry, question, now)?;
                 let held = self.edit().entry(entry.address)?;
@@ -123,6 +138,10 @@ impl<'w, 't> Writer<'w, 't> {
                 if let Some(errand) = &findings.completes {
                     loops::propose_completion(self.edit(), &entry, errand, now)?;
                     rule = WriteRule::Completion;
+                } else if hidden().next().is_some() {
+                    let (against, replaces) = (hidden().collect(), hidden().collect());
+                    let question = Question { rule: WriteRule::HiddenConflict, against, replaces };
+                    queue::ask(self.edit(), &entry, question, now)?;
                 }
                 let replaces = place.after.is_none() && !place.before.is_empty();
                 (if replaces { Outcome::Superseded } else { Outcome::Stored }, entry.address)

@@ -24,6 +24,13 @@ impl Place {
         self.before.is_empty() && self.after.is_none()
     }
 
+    /// Takes out the neighbours that fail the test.
+    pub(super) fn take_unless(&mut self, is_kept: &dyn Fn(&Entry) -> bool) -> Vec<Entry> {
+        let mut taken: Vec<_> = self.before.extract_if(.., |other| !is_kept(other)).collect();
+        taken.extend(self.after.take_if(|other| !is_kept(other)));
+        taken
+    }
+
     /// Adds the two members of `anchor`'s line that lie either side of `time`. Only one line can go
     /// on after the newcomer: the last added, which is its key's.
     pub(super) fn add_line(&mut self, snapshot: &Snapshot, anchor: Entry, time: i64) -> Result<()> {

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use jiff::ZonedDateTime;
 
+use super::clearance::Clearance;
 use super::compare::first_in;
 use super::derive::{self, Excerpt};
 use super::screen::{self, Content};
 use super::settle::{Done, Writer};
 use super::vectors::Embedded;
 use super::{filing, understand};
+use crate::access::actor;
 use crate::record::{Address, Body, Entry, Head, Meeting};
 use crate::storage::{Lookup, Snapshot};
 use crate::store::{Call, DEFAULT_BRAIN, Rules};
@@ -24,8 +26,9 @@ struct Said {
 }
 
 impl Said {
-    fn is_in(&self, snapshot: &Snapshot, head: &Head) -> Result<bool> {
-        self.source.map_or(Ok(false), |source| Ok(first_in(snapshot, head, source)?.is_some()))
+    fn is_in(&self, snapshot: &Snapshot, head: &Head, clearance: &Clearance) -> Result<bool> {
+        self.source
+            .map_or(Ok(false), |source| Ok(first_in(snapshot, head, source, clearance)?.is_some()))
     }
 }
 
@@ -47,6 +50,7 @@ pub(super) fn store<T>(
     meetings: Vec<Option<Meeting>>,
     answer: impl FnOnce(&Snapshot, &str, Stored) -> Result<T>,
 ) -> Result<(T, Vec<String>)> {
+    request.agent = call.actor.and_then(actor::agent).map(str::to_owned).or(request.agent);
     let contents = screen::batch(&mut request)?;
     let turns = std::mem::take(&mut request.turns);
     let brain = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
@@ -65,8 +69,11 @@ pub(super) fn store<T>(
     // Looking first spares the turns that are already there the model and the lock.
     let (head, rules, mut batch) = call.file.read(|snapshot| {
         let (head, mut new) = (snapshot.head(brain)?, Vec::new());
+        let known = head.clone().unwrap_or_else(|| Head::unborn(brain));
+        let clearance = Clearance::read(call, snapshot, &known)?;
         for said in batch {
-            if !head.as_ref().map_or(Ok(false), |head| said.is_in(snapshot, head))? {
+            clearance.rights.check_write(&said.body)?;
+            if !said.is_in(snapshot, &known, &clearance)? {
                 new.push(said);
             }
         }
@@ -107,7 +114,7 @@ fn add_all(writer: &mut Writer, batch: Vec<Said>, embedded: &Embedded) -> Result
     let (mut stored, mut last_said) = (Stored::default(), 0);
     for (index, said) in batch.into_iter().enumerate() {
         // The batch may repeat itself, or another process may be syncing the same source.
-        if said.is_in(writer.rows.edit, &writer.rows.head)? {
+        if said.is_in(writer.rows.edit, &writer.rows.head, &writer.clearance)? {
             continue;
         }
         let turn = writer.add(said.body, embedded.of(index))?;

@@ -8,7 +8,8 @@ use super::timing;
 use crate::dates::{self, Mention, Relation};
 use crate::record::{Body, Detail, Meeting, Passage, Period, Quote, Reading};
 use crate::{
-    Error, Ingest, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, Turn, care, text,
+    Error, Form, Ingest, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, Turn, care,
+    text,
 };
 
 /// A statement that is yet to be compared with the record.
@@ -45,6 +46,10 @@ pub(super) fn statement(
             timing::backdated(&request.text, &mut reading, event_time, said).unwrap_or(said_at)
         }
     };
+    // What is typed says what its fields do, and only an agreement is in the person's own words.
+    let is_read = !detail.is_typed() || detail.form() == Form::Agreement;
+    let is_searched = !matches!(detail.form(), Form::Signal | Form::Substitution);
+    let passages = if is_searched { passages } else { Vec::new() };
     let mut body = Body {
         id: String::new(),
         text: request.text.clone(),
@@ -55,6 +60,7 @@ pub(super) fn statement(
         project: request.project.clone(),
         // Only the person may say that what looks like health or money is something else.
         domain: match &request.domain {
+            given if !is_read => given.clone(),
             Some(given) if layer == Layer::Told => Some(given.clone()),
             given => strictest_domain(given.as_ref(), &request.text),
         },
@@ -78,10 +84,11 @@ pub(super) fn statement(
         key: request.key.clone(),
         privacy: request.privacy.unwrap_or(Privacy::Private),
         detail,
+        writer: None,
         is_derived: false,
         reading,
-        stopped: care::stopped(&request.text),
-        urged: care::urged(&request.text),
+        stopped: if is_read { care::stopped(&request.text) } else { Vec::new() },
+        urged: if is_read { care::urged(&request.text) } else { Vec::new() },
         passages,
     };
     protect(&mut body, floor(content));
@@ -125,6 +132,7 @@ pub(super) fn turn(
         key: None,
         privacy: batch.privacy.unwrap_or(Privacy::Private),
         detail: Detail::Turn { yields: Vec::new(), topics: Vec::new(), meeting },
+        writer: None,
         is_derived: false,
         reading: Reading::default(),
         stopped: Vec::new(),

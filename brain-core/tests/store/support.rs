@@ -218,3 +218,40 @@ impl Fixture {
 pub fn line_with<'b>(block: &'b str, words: &str) -> &'b str {
     block.lines().find(|line| line.contains(words)).unwrap_or_else(|| panic!("{words}: {block}"))
 }
+
+impl Fixture {
+    pub fn actor(&self, actor: &str) -> Store {
+        self.as_actor(actor).unwrap()
+    }
+
+    /// A handle for an actor who may read and write all of `brain`.
+    pub fn member(&self, actor: &str, brain: &str) -> Store {
+        self.grant(GiveGrant::new(actor).brain(brain).read(Disclosure::Full).write(true)).unwrap();
+        self.actor(actor)
+    }
+
+    /// A handle for an actor who has this level in the default brain.
+    pub fn reader(&self, actor: &str, level: Disclosure) -> Store {
+        self.grant(GiveGrant::new(actor).read(level)).unwrap();
+        self.actor(actor)
+    }
+
+    pub fn define(&self, request: DefineBrain) -> BrainInfo {
+        self.define_brain(request).unwrap()
+    }
+}
+
+/// What a handle lists of a brain, in alphabetical order.
+pub fn seen(store: &Store, brain: &str) -> Vec<String> {
+    let mut texts = texts(&store.list(List::new().brain(brain)).unwrap().memories);
+    texts.sort();
+    texts
+}
+
+pub fn hits(store: &Store, request: impl Into<Recall>) -> Vec<String> {
+    store.recall(request).unwrap().hits.into_iter().map(|hit| hit.memory.text).collect()
+}
+
+pub fn assert_denied<T: std::fmt::Debug>(outcome: Result<T>) {
+    assert_eq!(kind_of(outcome), ErrorKind::Denied);
+}

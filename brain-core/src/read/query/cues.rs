@@ -52,3 +52,6 @@ pub(super) const WHEN: &[&str] = &[
 
 /// Its answer is likely to be a name.
 pub(super) const WHICH: &[&str] = &["where", "who", "which", "name", "names", "called"];
+
+pub(super) const SCHEDULE: &[&str] =
+    &["busy", "free", "available", "availability", "calendar", "schedule", "agenda"];

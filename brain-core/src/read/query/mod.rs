@@ -55,6 +55,7 @@ pub(super) struct Intent {
     pub(super) wants_advice: bool,
     pub(super) wants_time: bool,
     pub(super) wants_name: bool,
+    pub(super) asks_schedule: bool,
     pub(super) tense: Tense,
 }
 
@@ -152,6 +153,7 @@ impl Intent {
             asks_assistant,
             wants_advice: says(cues::ADVICE) && !is_past && !asks_assistant,
             wants_time: says(cues::WHEN),
+            asks_schedule: says(cues::SCHEDULE),
             wants_name: says(cues::WHICH),
             tense,
         }

@@ -85,10 +85,12 @@ impl Search<'_> {
         let verdict = match needs_no_look {
             true => Verdict::Admitted,
             false => match view.entry(address)? {
-                entry if !entry.is_retracted && view.scope.admits(&entry) => Verdict::Admitted,
-                entry if !self.excerpts(&entry)?.is_empty() => Verdict::Admitted,
-                entry if entry.is_retracted || !view.scope.knows(&entry) => Verdict::Refused,
-                entry if view.scope.status(&entry) == Status::Superseded => Verdict::Donor,
+                Some(entry) if !entry.is_retracted && view.scope.admits(&entry) => {
+                    Verdict::Admitted
+                }
+                Some(entry) if !self.excerpts(&entry)?.is_empty() => Verdict::Admitted,
+                Some(entry) if entry.is_retracted || !view.scope.knows(&entry) => Verdict::Refused,
+                Some(entry) if view.scope.status(&entry) == Status::Superseded => Verdict::Donor,
                 _ => Verdict::Refused,
             },
         };

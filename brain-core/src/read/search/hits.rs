@@ -10,7 +10,7 @@ use super::standing::standing;
 use super::{Candidate, Search};
 use crate::read::query::Tense;
 use crate::record::{Address, Entry, Link};
-use crate::{Hit, Reason, Result};
+use crate::{Hit, Reason, Result, WriteRule};
 
 /// Brings relevance, which is fitted as log odds, to the scale of standing.
 pub(super) const SCALE: f64 = 0.1;
@@ -77,7 +77,8 @@ impl Search<'_> {
                 better.is_relevant |= candidate.is_relevant;
                 continue;
             }
-            let mut found = self.explain(candidate, view.entry(address)?);
+            let Some(entry) = view.entry(address)? else { continue };
+            let mut found = self.explain(candidate, entry);
             // Versions of one fact answer the same question, however differently they are worded.
             for entry in self.other_versions(&found.entry)? {
                 let (score, is_relevant) = (found.score(), found.is_relevant);
@@ -97,6 +98,8 @@ impl Search<'_> {
         inherit(&mut ranked, heirs);
         let bridged = self.across_graph(&ranked)?;
         inherit(&mut ranked, bridged);
+        let busy = self.busy(&ranked)?;
+        inherit(&mut ranked, busy);
         join_claims_to_turns(&mut ranked);
 
         let mut ranked: Vec<_> = ranked.into_values().collect();
@@ -106,7 +109,7 @@ impl Search<'_> {
         for found in &mut ranked {
             found.is_relevant |=
                 wants_any_former && (found.entry.successor.is_some() || found.is_outdated);
-            let counters = view.snapshot.counters(found.entry.address)?;
+            let counters = view.lens.counters(&found.entry)?;
             found.why.extend(standing(&found.entry, counters, self.query, view.scope));
         }
         let age = |found: &Ranked| (found.entry.body.valid_from, found.entry.address);
@@ -151,7 +154,7 @@ impl Search<'_> {
         while let Some(link) =
             step(versions.last().unwrap_or(from)).filter(|_| versions.len() < FURTHEST_VERSION)
         {
-            let next = self.corpus.view.entry(from.address.follow(link))?;
+            let Some(next) = self.corpus.view.entry(from.address.follow(link))? else { break };
             versions.push(next);
         }
         Ok(versions)
@@ -168,7 +171,9 @@ impl Search<'_> {
             score: 0.0,
             relevant: found.is_relevant,
             outdated: found.is_outdated,
-            unconfirmed: found.is_unconfirmed || found.entry.is_held(),
+            unconfirmed: found.is_unconfirmed
+                || found.entry.is_held()
+                || found.entry.question().is_some_and(|it| it.rule == WriteRule::HiddenConflict),
             memory: self.corpus.view.show(found.entry.clone())?,
         };
         total(&mut hit);

@@ -14,7 +14,7 @@ impl Search<'_> {
         let skimmed = self.skim(wanted)?;
         let candidates = self.in_settings(skimmed)?;
         let example = |candidate: super::Candidate| {
-            let entry = self.corpus.view.entry(self.corpus.address(candidate.spot))?;
+            let entry = self.corpus.view.snapshot.entry(self.corpus.address(candidate.spot))?;
             Ok(Example { source_id: entry.body.source_id, features: candidate.features.to_vec() })
         };
         candidates.into_iter().map(example).collect()
@@ -64,6 +64,6 @@ impl Search<'_> {
         let (view, mut seen) = (self.corpus.view, HashSet::new());
         let addresses = scored.into_iter().map(|(_, spot)| self.corpus.address(spot));
         let first = addresses.filter(|address| seen.insert(*address)).take(wanted);
-        first.map(|address| view.show(view.entry(address)?)).collect()
+        first.map(|address| view.show(view.snapshot.entry(address)?)).collect()
     }
 }

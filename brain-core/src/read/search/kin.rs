@@ -7,11 +7,11 @@ use super::Search;
 use super::hits::Ranked;
 use crate::read::caveats::{self, Fate};
 use crate::read::query::Tense;
-use crate::record::{Address, Detail, Entry};
+use crate::record::{Address, Detail, Entry, Period};
 use crate::storage::Lookup;
 use crate::text::words;
 use crate::write::is_cautioned;
-use crate::{Layer, Result};
+use crate::{Layer, Result, Timestamp};
 
 /// What an outdated turn loses when it says little else, and when it says more.
 const OUTDATED: f64 = -0.40;
@@ -40,10 +40,8 @@ impl Search<'_> {
         if matches!(&turn.body.detail, Detail::Turn { yields, .. } if !yields.is_empty()) {
             let citing = Lookup::citing(&turn.body.id);
             for address in view.snapshot.look_up(turn.address.brain, citing, 0..=0)? {
-                let entry = view.entry(address?)?;
-                if entry.body.is_excerpt() && view.scope.admits(&entry) {
-                    excerpts.push(entry);
-                }
+                let is_wanted = |entry: &Entry| entry.body.is_excerpt() && view.scope.admits(entry);
+                excerpts.extend(view.entry(address?)?.filter(is_wanted));
             }
         }
         Ok(excerpts)
@@ -109,6 +107,21 @@ impl Search<'_> {
         let is_searchable = !entry.body.passages.is_empty() || entry.body.is_excerpt();
         let is_secret = entry.body.privacy == crate::Privacy::Secret;
         is_searchable && !is_secret && !entry.is_retracted && self.corpus.view.scope.admits(entry)
+    }
+
+    /// The times at which someone is busy, for a query that asks about them. Nothing but their
+    /// times is matched, so that a hidden title cannot be found by guessing it.
+    pub(super) fn busy(&self, ranked: &FxHashMap<Address, Ranked>) -> Result<Vec<Heir>> {
+        let (view, query) = (self.corpus.view, self.query);
+        let week = Period { start: view.scope.now, end: view.scope.now + 7 * Timestamp::DAY };
+        let ahead = (query.dates.is_empty() && query.intent.asks_schedule).then_some(week);
+        let score = ranked.values().map(Ranked::score).reduce(f64::max).unwrap_or_default();
+        let mut heirs = Vec::new();
+        for period in query.dates.iter().map(|date| date.days).chain(ahead) {
+            let heir = |entry| Heir { entry, signal: "date", score, is_relevant: true };
+            heirs.extend(view.busy(period)?.into_iter().map(heir));
+        }
+        Ok(heirs)
     }
 
     /// Both hops of a two-hop question.

@@ -35,8 +35,10 @@ impl Search<'_> {
         let Some(&before) = window.before.first().filter(is_other_turn) else {
             return Ok(String::new());
         };
-        let (view, entry) =
-            (self.corpus.view, self.corpus.view.entry(self.corpus.address(before))?);
+        let view = self.corpus.view;
+        let Some(entry) = view.entry(self.corpus.address(before))? else {
+            return Ok(String::new());
+        };
         let passage = entry.body.passages.get(usize::from(self.corpus.row(before).passage));
         let passage = passage.filter(|_| !entry.is_retracted && view.scope.knows(&entry));
         let text = passage.map_or("", |passage| entry.body.text_of(passage));

@@ -1,0 +1,94 @@
+//! A task, checked and in the form that rules are matched with.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::access::actor;
+use crate::record::{Amount, Terms};
+use crate::store::{DEFAULT_BRAIN, check_brain_name};
+use crate::write::screen_action;
+use crate::{Decide, Error, Result, Shortage, limits, redact};
+
+pub(super) struct Task {
+    pub(super) action: String,
+    pub(super) brain: String,
+    pub(super) description: Option<String>,
+    pub(super) person: Option<String>,
+    pub(super) amount: Option<Amount>,
+    pub(super) tags: Vec<String>,
+    pub(super) facts: HashMap<String, String>,
+    pub(super) agents: Vec<String>,
+    pub(super) shortages: Vec<Shortage>,
+    pub(super) brains: Vec<String>,
+    pub(super) project: Option<String>,
+}
+
+impl Task {
+    pub(super) fn new(request: Decide) -> Result<Self> {
+        let Decide {
+            mut action,
+            brain,
+            description,
+            person,
+            amount,
+            tags,
+            facts,
+            agents,
+            shortages,
+            brains,
+            project,
+        } = request;
+        screen_action(&mut action)?;
+        let [tags, agents, brains] = [tags, agents, brains].map(Option::unwrap_or_default);
+        let shortages = shortages.unwrap_or_default();
+        limits::check("tags", tags.len(), limits::LIST_ITEMS, "items")?;
+        limits::check("shortages", shortages.len(), limits::LIST_ITEMS, "items")?;
+        actor::check_all("agents", &agents, &["agent"])?;
+        let people = shortages.iter().map(|shortage| &shortage.person);
+        people.chain(&person).chain(&brains).try_for_each(|name| check_brain_name(name))?;
+        Ok(Self {
+            action,
+            brain: brain.unwrap_or_else(|| DEFAULT_BRAIN.to_owned()),
+            description,
+            person,
+            amount: amount.as_ref().map(Amount::parse).transpose()?,
+            tags: tags.iter().map(|tag| tag.trim().to_lowercase()).collect(),
+            facts: facts
+                .filter(|json| !json.is_null())
+                .map_or(Ok(HashMap::new()), |json| plain(&json))?,
+            agents,
+            shortages,
+            brains,
+            project,
+        })
+    }
+
+    pub(super) fn is_covered_by(&self, terms: &Terms) -> bool {
+        let rest = self.action.strip_prefix(&terms.action);
+        (terms.action == "*" || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+            && terms.tags.iter().all(|tag| self.tags.contains(tag))
+    }
+
+    /// The rule's most preferred agent that the task offers, or else the task's first.
+    pub(super) fn agent_for<'a>(&'a self, terms: Option<&'a Terms>) -> Option<&'a String> {
+        match terms.map(|terms| &terms.agents[..]) {
+            None | Some([]) => self.agents.first(),
+            Some(allowed) => {
+                allowed.iter().find(|it| self.agents.is_empty() || self.agents.contains(it))
+            }
+        }
+    }
+}
+
+fn plain(facts: &Value) -> Result<HashMap<String, String>> {
+    limits::check_json("facts", facts)?;
+    let fact = |(name, value): (&String, &Value)| match value {
+        Value::String(text) => Ok((name.clone(), redact::mask(text).into_owned())),
+        Value::Number(_) | Value::Bool(_) => Ok((name.clone(), value.to_string())),
+        _ => Err(Error::invalid(format!(
+            "the fact {name:?} must be a string, a number or a boolean"
+        ))),
+    };
+    facts.as_object().into_iter().flatten().map(fact).collect()
+}

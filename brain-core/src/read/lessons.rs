@@ -1,0 +1,70 @@
+//! `lessons`: what an event or a project has learned that may outlast it.
+
+use super::scope::Scope;
+use super::view::{Brains, View};
+use super::work::first;
+use crate::record::{Entry, Head};
+use crate::storage::{Lookup, Snapshot};
+use crate::store::Call;
+use crate::{
+    Form, Kind, Layer, Lesson, LessonList, Lessons, Privacy, Result, Tense, limits, names,
+};
+
+pub(crate) fn lessons(call: &Call, Lessons { brain, limit }: Lessons) -> Result<LessonList> {
+    let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
+    View::with(call, Brains::Named(&[brain]), &Scope::new(call, None), |view| {
+        let Some(head) = view.heads.first() else { return Ok(LessonList { lessons: Vec::new() }) };
+        // One tired afternoon is an episode, and says nothing of anyone's ways.
+        let is_lasting = |entry: &Entry| {
+            let is_passing = matches!(entry.body.kind, Kind::Episodic | Kind::Contextual);
+            can_be_lesson(entry, call.now) && !is_passing && entry.valid_until().is_none()
+        };
+        let mut lessons = Vec::new();
+        for entry in first(view.entries(head, head.next_row)?.rev(), usize::MAX, is_lasting)? {
+            let to = home_of_lesson(view.snapshot, head, &entry)?;
+            if lessons.len() < most && !is_returned(view, &entry, to.as_deref())? {
+                lessons.push(Lesson { memory: view.show(entry)?, to });
+            }
+        }
+        Ok(LessonList { lessons })
+    })
+}
+
+pub(crate) fn can_be_lesson(entry: &Entry, now: i64) -> bool {
+    matches!(
+        entry.body.form(),
+        Form::Statement | Form::Instruction | Form::Procedure | Form::Lesson
+    ) && entry.layer != Layer::Now
+        && entry.body.privacy != Privacy::Secret
+        && entry.is_in_line()
+        && !entry.has_ended(now)
+}
+
+/// The `source_id` of a returned lesson, by which returning it again writes nothing.
+pub(crate) fn lesson_source(id: &str) -> String {
+    format!("lesson:{id}")
+}
+
+fn is_returned(view: &View, lesson: &Entry, to: Option<&str>) -> Result<bool> {
+    let Some(home) = to.map(|to| view.snapshot.head(to)).transpose()?.flatten() else {
+        return Ok(false);
+    };
+    view.lens.sight(&home)?;
+    Ok(view.listed_in(&home, Lookup::citing(&lesson.body.id), 0..=0).next().transpose()?.is_some())
+}
+
+/// The brain that it inherits from and that the lesson is about, or else its parent.
+pub(crate) fn home_of_lesson(
+    snapshot: &Snapshot,
+    head: &Head,
+    lesson: &Entry,
+) -> Result<Option<String>> {
+    let charter = snapshot.charter(&head.name)?;
+    let claims = lesson.body.reading.claims.iter().filter(|claim| claim.tense == Tense::Present);
+    let subjects: Vec<_> = claims.map(|claim| names::owner_of(&claim.subject).0).collect();
+    let is_about = |brain: &String| {
+        let name = brain.rsplit('/').next().unwrap_or(brain);
+        subjects.iter().any(|subject| names::is_same(subject, name))
+    };
+    Ok(charter.bequests.into_iter().map(|it| it.brain).find(is_about).or(charter.parent))
+}

@@ -1,0 +1,81 @@
+//! Charters and groups, which are in the `Meta` table, and the audit record.
+
+use super::codec::{decode, encode};
+use super::tables::{Edit, Snapshot, Table};
+use crate::record::{AuditLine, Charter};
+use crate::{Error, Result};
+
+const GROUP: &[u8] = b"group/";
+
+fn key(prefix: &[u8], name: &str) -> Vec<u8> {
+    [prefix, name.as_bytes()].concat()
+}
+
+impl Snapshot<'_> {
+    fn meta<T: serde::de::DeserializeOwned + Default>(&self, key: &[u8]) -> Result<T> {
+        self.get(Table::Meta, key)?.map_or(Ok(T::default()), |bytes| decode(&bytes))
+    }
+
+    /// A brain that was never defined has the default one.
+    pub(crate) fn charter(&self, brain: &str) -> Result<Charter> {
+        self.meta(&key(b"charter/", brain))
+    }
+
+    pub(crate) fn groups_of(&self, actor: &str) -> Result<Vec<String>> {
+        self.meta(&key(b"member/", actor))
+    }
+
+    /// Each group with its members, by name.
+    pub(crate) fn groups(&self) -> Result<Vec<(String, Vec<String>)>> {
+        // No UTF-8 text holds this byte.
+        let rows = self.range(Table::Meta, GROUP..=&[GROUP, &[0xFF]].concat()[..])?;
+        let group = |(key, value): (super::Bytes, super::Bytes)| {
+            Ok((
+                str::from_utf8(&key[GROUP.len()..]).map_err(Error::damaged)?.to_owned(),
+                decode(&value)?,
+            ))
+        };
+        rows.map(|row| row.and_then(group)).collect()
+    }
+
+    /// In the order they were saved.
+    pub(crate) fn audit(&self) -> Result<impl DoubleEndedIterator<Item = Result<AuditLine>>> {
+        Ok(self.range(Table::Audit, &[][..]..=&[0xFF; 12][..])?.map(|row| decode(&row?.1)))
+    }
+}
+
+impl Edit<'_> {
+    pub(crate) fn save_charter(&mut self, brain: &str, charter: &Charter) -> Result<()> {
+        self.put(Table::Meta, &key(b"charter/", brain), &encode(charter)?)
+    }
+
+    /// Keeps the way from a member to their groups in step.
+    pub(crate) fn save_group(&mut self, group: &str, members: &[String]) -> Result<()> {
+        let before: Vec<String> = self.meta(&key(GROUP, group))?;
+        for actor in before.iter().chain(members) {
+            let mut groups = self.groups_of(actor)?;
+            groups.retain(|other| other != group);
+            groups.extend(members.contains(actor).then(|| group.to_owned()));
+            self.save_list(&key(b"member/", actor), &groups)?;
+        }
+        self.save_list(&key(GROUP, group), members)
+    }
+
+    fn save_list(&mut self, key: &[u8], list: &[String]) -> Result<()> {
+        match list {
+            [] => self.delete(Table::Meta, key..=key),
+            _ => self.put(Table::Meta, key, &encode(&list)?),
+        }
+    }
+
+    /// Lines are keyed by time, so one that is saved late still falls in its place.
+    pub(crate) fn add_to_audit(&mut self, line: &AuditLine) -> Result<()> {
+        let key =
+            |count: u32| [&(line.at ^ i64::MIN).to_be_bytes()[..], &count.to_be_bytes()].concat();
+        let last =
+            self.range(Table::Audit, &key(0)[..]..=&key(u32::MAX)[..])?.next_back().transpose()?;
+        let count =
+            last.map_or(Ok(0), |(key, _)| super::rows::last_u32(&key).map(|count| count + 1))?;
+        self.put(Table::Audit, &key(count), &encode(line)?)
+    }
+}

@@ -1,0 +1,320 @@
+//! Agreements, signals, budgets and decisions.
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn yen(amount: u32) -> Money {
+    Money::new(amount.to_string(), "JPY")
+}
+
+fn may(action: &str) -> TaskRule {
+    TaskRule::new(action, Verdict::Act)
+}
+
+impl Fixture {
+    fn allow(&self, brain: &str, rule: TaskRule) -> Agreement {
+        self.agree(Agree::new(format!("Rule for {}", rule.action)).brain(brain).rule(rule)).unwrap()
+    }
+
+    fn verdict(&self, task: impl Into<Decide>) -> Verdict {
+        self.decide(task).unwrap().verdict
+    }
+
+    fn missing(&self, task: impl Into<Decide>) -> String {
+        self.decide(task).unwrap().missing.join("; ")
+    }
+}
+
+#[test]
+fn an_agreement_holds_after_twenty_good_deploys_and_is_in_every_context() {
+    let store = Fixture::words_only();
+    let words = "Ask before anything that touches production";
+    let ask = TaskRule::new("*", Verdict::Ask).tags(["Production"]);
+    let agreed = store.agree(Agree::new(words).reason("the March outage").rule(ask)).unwrap();
+    store.allow("self", may("deploy").autonomy(Autonomy::Auto));
+    let agent = store.member("agent:ci", "self");
+    for number in 0..20 {
+        agent.record_outcome(RecordOutcome::new("deploy", TaskOutcome::Success)).unwrap();
+        (0..5).for_each(|n| {
+            drop(store.add(Remember::new(format!("Shelf {number}{n} is full")).importance(1.0)))
+        });
+    }
+    assert_eq!(
+        kind_of(agent.remember(Remember::new("No need to ask").supersedes(&agreed.id))),
+        ErrorKind::InvalidInput
+    );
+    store.tidy();
+    let decision = agent.decide(Decide::new("Deploy").tags(["production"])).unwrap();
+    assert_eq!(
+        (decision.verdict, decision.agreement.unwrap().reason.unwrap()),
+        (Verdict::Ask, "the March outage".into())
+    );
+    assert_eq!(store.verdict("deploy"), Verdict::Act);
+    assert!(
+        agent.context(Context::new().query("shelf").max_tokens(120)).unwrap().text.contains(words)
+    );
+}
+
+#[test]
+fn only_its_person_changes_an_agreement() {
+    let store = Fixture::words_only();
+    store.define(DefineBrain::new("home").role(Role::Household));
+    let (mei, tom) = (store.member("person:mei", "home"), store.member("person:tom", "home"));
+    let first = mei.agree(Agree::new("No screens at dinner").brain("home")).unwrap();
+    assert_denied(tom.agree(Agree::new("Screens are fine").supersedes(&first.id)));
+    assert_denied(tom.retract(&first.id));
+    let second = mei.agree(Agree::new("No screens before eight").supersedes(&first.id)).unwrap();
+    assert_eq!(
+        (second.memory.supersedes, second.person.as_deref()),
+        (Some(first.id), Some("person:mei"))
+    );
+    assert_eq!(tom.agreements(Agreements::new().brain("home")).unwrap().agreements.len(), 1);
+}
+
+#[test]
+fn it_acts_only_under_a_rule_whose_amount_is_exactly_met() {
+    let store = Fixture::words_only();
+    assert!(store.missing("buy").contains("no standing rule"));
+    store.allow("self", may("buy").under(Money::new("0.3", "eur")));
+    let buy =
+        |amount: &str, currency: &str| Decide::new("buy/tea").amount(Money::new(amount, currency));
+    assert_eq!(store.verdict(buy("0.299999999", "EUR")), Verdict::Act);
+    assert_eq!(store.missing(buy("0.30", "EUR")), "0.30 EUR is not under 0.30 EUR");
+    assert_eq!(
+        [store.verdict(buy("0.1", "USD")), store.verdict("buy"), store.verdict("buyout")],
+        [Verdict::Ask; 3]
+    );
+    for bad in ["-1", "1e3", "1,000", "", "1.", "0.1234567891"] {
+        assert_eq!(kind_of(store.decide(buy(bad, "EUR"))), ErrorKind::InvalidInput, "{bad}");
+    }
+}
+
+#[test]
+fn a_guessed_expired_disputed_or_unreadable_value_verifies_nothing_unless_allowed() {
+    let store = Fixture::words_only();
+    let size = Condition::new("size").key("size").fact("size");
+    store.allow("self", may("strict").conditions([size.clone()]));
+    store.allow("self", may("lax").conditions([size.allow_learned(true).allow_expired(true)]));
+    let task = |action: &str| Decide::new(action).facts(json!({"size": 36}));
+    assert_eq!(store.missing(task("strict")), "size is not on record");
+    store.add(Remember::new("36").key("size").agent("a"));
+    assert_eq!(
+        (store.missing(task("strict")), store.verdict(task("lax"))),
+        ("size is only a guess".into(), Verdict::Act)
+    );
+
+    store.add(Remember::new("36").key("size").domain("body").valid_until(at("2025-06-12")));
+    assert_eq!(store.verdict(task("strict")), Verdict::Act);
+    assert!(
+        store.missing(Decide::new("strict").facts(json!({"size": "37"}))).contains("not \"37\"")
+    );
+    let agent = store.reader("agent:c", Disclosure::Full);
+    store.grant(GiveGrant::new("agent:c").domain("body").read(Disclosure::None)).unwrap();
+    assert_eq!(agent.decide(task("strict")).unwrap().missing, ["size is not on record"]);
+    let guess = store.add(Remember::new("37").key("size").agent("a"));
+    assert!(store.missing(task("strict")).contains("waits for review"));
+    store.answer(&guess, Resolution::Reject);
+    store.wait(DAY);
+    assert_eq!(
+        (store.missing(task("strict")), store.verdict(task("lax"))),
+        ("size has expired".into(), Verdict::Act)
+    );
+}
+
+#[test]
+fn a_task_escalates_until_a_rule_covers_it_and_a_refusal_above_binds_below() {
+    let store = Fixture::words_only();
+    store.define(DefineBrain::new("org").role(Role::Org));
+    store.define(DefineBrain::new("team").role(Role::Org).parent("org"));
+    store.allow("org", may("book"));
+    store.allow("org", TaskRule::new("book/jet", Verdict::Refuse));
+    store.allow("team", may("book/jet"));
+    store.allow("kid", may("buy"));
+    let decision = store.decide(Decide::new("book/train").brain("team")).unwrap();
+    assert_eq!((decision.verdict, decision.escalated), (Verdict::Act, vec!["team".to_owned()]));
+    assert_eq!(store.verdict(Decide::new("book/jet").brain("team")), Verdict::Refuse);
+    assert_eq!(store.verdict(Decide::new("buy").brain("team").person("kid")), Verdict::Ask);
+}
+
+#[test]
+fn the_agent_is_the_rules_and_its_brief_holds_only_what_it_may_read() {
+    let store = Fixture::words_only();
+    store.allow("self", may("cook").agents(["agent:chef", "agent:spare"]));
+    store.add(Remember::new("Dinner is at seven").domain("food"));
+    store.add(Remember::new("Dinner with Ana was tense").domain("diary"));
+    store.grant(GiveGrant::new("agent:spare").domain("food")).unwrap();
+    let before = store.everything().len();
+    let decision = store
+        .decide(Decide::new("cook").description("dinner").agents(["agent:x", "agent:spare"]))
+        .unwrap();
+    assert_eq!(
+        (decision.agent.as_deref(), decision.autonomy),
+        (Some("agent:spare"), Autonomy::Notify)
+    );
+    assert_eq!(texts(&decision.brief.unwrap().memories), ["Dinner is at seven"]);
+    assert_eq!(store.verdict(Decide::new("cook").agents(["agent:x"])), Verdict::Ask);
+    assert_eq!(store.everything().len(), before);
+}
+
+#[test]
+fn each_signal_has_its_effect_until_it_expires() {
+    use SignalName::*;
+    let store = Fixture::words_only();
+    store.allow("self", may("plan"));
+    (0..60).for_each(|n| drop(store.add(format!("Shelf {n} holds box {n}"))));
+    let observe = || {
+        let decision = store.decide(Decide::new("plan").tags(["demanding"])).unwrap();
+        let tokens = store.context(Context::new()).unwrap().tokens;
+        (decision.verdict, decision.interrupt, tokens.div_ceil(100) * 100)
+    };
+    let plain = (Verdict::Act, true, 1000);
+    for (set, effect) in [
+        (vec![(PhysicalState, "tired")], (Verdict::Ask, true, 1000)),
+        (vec![(CognitiveLoad, "high")], (Verdict::Act, false, 500)),
+        (vec![(PriorityWeight, "low")], (Verdict::Act, false, 1000)),
+        (vec![(CognitiveLoad, "high"), (PriorityWeight, "urgent")], (Verdict::Act, true, 500)),
+        (vec![(FormFactor, "watch")], (Verdict::Act, true, 200)),
+        (vec![(Feasibility, "doubtful")], (Verdict::Ask, true, 1000)),
+        (vec![(Feasibility, "impossible")], (Verdict::Refuse, true, 1000)),
+        (vec![(AutonomyDial, "suggest")], (Verdict::Ask, true, 1000)),
+        (vec![(SocialExposure, "company")], (Verdict::Act, true, 0)),
+    ] {
+        set.iter().for_each(|(name, value)| {
+            drop(store.set_signal(SetSignal::new(*name, *value)).unwrap())
+        });
+        assert_eq!(
+            (observe(), store.signals(Signals::new()).unwrap().signals.len()),
+            (effect, set.len()),
+            "{set:?}"
+        );
+        store.wait(4 * HOUR);
+        assert_eq!(observe(), plain);
+    }
+    assert_eq!(
+        kind_of(store.set_signal(SetSignal::new(FormFactor, "fridge"))),
+        ErrorKind::InvalidInput
+    );
+}
+
+#[test]
+fn an_agent_can_tighten_the_autonomy_dial_but_cannot_loosen_or_remove_it() {
+    let store = Fixture::words_only();
+    store.allow("self", may("plan").autonomy(Autonomy::Auto));
+    let dial = |level: &str| SetSignal::new(SignalName::AutonomyDial, level);
+    store.set_signal(dial("notify").standing(true)).unwrap();
+    let (tight, agent) =
+        (store.set_signal(dial("confirm")).unwrap(), store.member("agent:a", "self"));
+    assert_denied(agent.set_signal(dial("notify")));
+    assert_denied(agent.retract(&tight.memory.id));
+    let forged = Remember::new("auto").layer(Layer::Now).key(tight.memory.key.unwrap());
+    assert_eq!(kind_of(agent.remember(forged)), ErrorKind::InvalidInput);
+    agent.set_signal(dial("suggest").until(at("2025-06-11T13:00:00Z"))).unwrap();
+    for level in [Autonomy::Suggest, Autonomy::Confirm, Autonomy::Notify] {
+        assert_eq!(store.decide("plan").unwrap().autonomy, level);
+        store.wait(3 * HOUR);
+    }
+}
+
+#[test]
+fn repeated_mistakes_lower_autonomy_for_that_task_until_they_are_reviewed() {
+    let store = Fixture::words_only();
+    let (rule, agent) = (store.allow("self", may("*")), store.member("agent:a", "self"));
+    let fail = || {
+        agent
+            .record_outcome(RecordOutcome::new("order", TaskOutcome::Failure).agreement(&rule.id))
+            .unwrap()
+            .memory
+    };
+    fail();
+    assert_eq!(store.verdict("order"), Verdict::Act);
+    let second = fail();
+    fail();
+    assert_eq!([store.verdict("order"), store.verdict("cook")], [Verdict::Ask, Verdict::Act]);
+    assert_denied(agent.retract(&second.id));
+    assert_eq!(store.queue().len(), 1);
+    store.answer(&second, Resolution::Accept);
+    fail();
+    assert_eq!(store.verdict("order"), Verdict::Act);
+}
+
+#[test]
+fn amounts_are_reserved_then_spent_or_released_within_a_period() {
+    let store = Fixture::words_only();
+    store.set_budget(SetBudget::new("essentials", yen(15_000)).time_zone("Asia/Tokyo")).unwrap();
+    store.allow("self", may("buy").budget("essentials"));
+    let (agent, other) = (store.member("agent:a", "self"), store.member("agent:b", "self"));
+    let hold = |amount| agent.reserve(Reserve::new("essentials", yen(amount)).note("shoes"));
+    let (first, second) = (hold(10_000).unwrap(), hold(5_000).unwrap());
+    assert_denied(hold(1));
+    assert!(store.missing(Decide::new("buy").amount(yen(1))).contains("0 JPY left"));
+    assert_denied(other.unreserve(&first.id));
+    assert_denied(agent.retract(&first.id));
+    assert_denied(agent.set_budget(SetBudget::new("essentials", yen(99_000))));
+    assert_eq!(
+        kind_of(agent.spend(Spend::new(&first.id).amount(yen(10_001)))),
+        ErrorKind::InvalidInput
+    );
+
+    let spent = agent.spend(Spend::new(&first.id).amount(yen(4_800))).unwrap();
+    let budget = agent.unreserve(&second.id).unwrap().budget;
+    assert_eq!([budget.spent, budget.reserved, budget.available], [4_800, 0, 10_200].map(yen));
+    assert_eq!(budget.renews_at, Some(at("2025-06-30T15:00:00Z")));
+    for settled in [&first.id, &spent.id] {
+        assert_eq!(kind_of(agent.unreserve(settled)), ErrorKind::InvalidInput);
+    }
+    store.wait(20 * DAY);
+    assert_eq!(store.budgets(Budgets::new()).unwrap().budgets[0].available, yen(15_000));
+}
+
+#[test]
+fn agents_that_race_for_the_last_of_a_budget_get_it_once() {
+    let store = Fixture::words_only();
+    store.set_budget(SetBudget::new("pot", yen(500))).unwrap();
+    let peers: Vec<_> = (0..4).map(|_| store.peer(Options::new().no_model())).collect();
+    let grab = |peer: &Store| {
+        (0..5).filter(|_| peer.reserve(Reserve::new("pot", yen(100))).is_ok()).count()
+    };
+    let won: usize = std::thread::scope(|scope| {
+        let racers: Vec<_> = peers.iter().map(|peer| scope.spawn(|| grab(peer))).collect();
+        racers.into_iter().map(|racer| racer.join().unwrap()).sum()
+    });
+    assert_eq!(won, 5);
+}
+
+#[test]
+fn agents_side_by_side_share_only_what_all_of_them_may_read() {
+    let store = Fixture::words_only();
+    store.add("The venue is Hall B");
+    store.add(Remember::new("The venue costs too much").domain("money"));
+    let (caterer, _) =
+        (store.member("agent:caterer", "self"), store.member("agent:florist", "self"));
+    store.grant(GiveGrant::new("agent:florist").domain("money").read(Disclosure::None)).unwrap();
+    caterer.remember(Remember::new("Doing the menu").layer(Layer::Now)).unwrap();
+    let agents = vec!["agent:caterer".to_owned(), "agent:florist".to_owned()];
+    let tower = caterer.control_tower(ControlTower::new(agents).query("venue")).unwrap();
+    assert!(tower.context.text.contains("Hall B") && !tower.context.text.contains("costs"));
+    assert_eq!(texts(&tower.board), ["Doing the menu"]);
+}
+
+#[test]
+fn a_result_is_handed_on_with_as_much_of_its_provenance_as_the_next_may_read() {
+    let store = Fixture::words_only();
+    let (open, closed) = (
+        store.add("Survey: 60% want trains"),
+        store.add(Remember::new("Board minutes").domain("board")),
+    );
+    let [scout, writer, editor] =
+        ["agent:scout", "agent:writer", "agent:editor"].map(|it| store.member(it, "self"));
+    store.grant(GiveGrant::new("agent:editor").domain("board").read(Disclosure::None)).unwrap();
+    let finding = scout
+        .hand_off(HandOff::new("Trains win", "agent:writer").evidence([&open.id, &closed.id]))
+        .unwrap();
+    writer
+        .hand_off(HandOff::new("Draft on trains", "agent:editor").evidence([finding.memory.id]))
+        .unwrap();
+    let [baton] = &editor.hand_offs("agent:editor").unwrap().batons[..] else { panic!() };
+    assert_eq!(baton.memory.agent.as_deref(), Some("writer"));
+    assert_eq!(texts(&baton.provenance), ["Trains win", "Survey: 60% want trains"]);
+    assert_denied(scout.hand_off(HandOff::new("Lost", "agent:stranger")));
+}

@@ -1,0 +1,152 @@
+//! Levels of disclosure, releases, stand-ins and audiences.
+
+use crate::support::*;
+
+const HISTORY: &str = "I went into anaphylaxis from eggs in hospital";
+
+#[test]
+fn a_sensitive_memory_needs_a_release_and_a_secret_is_never_shown() {
+    let store = Fixture::words_only();
+    let (asthma, _) = (store.add("I have asthma"), store.add("I have diabetes"));
+    let secret = store.add(Remember::new("The safe is upstairs").privacy(Privacy::Secret));
+    let agent = store.reader("agent:a", Disclosure::Full);
+    assert_eq!(seen(&agent, "self"), [""; 0]);
+
+    store.release(GiveRelease::new("agent:a").id(&asthma.id)).unwrap();
+    assert_eq!(hits(&agent, "asthma or diabetes"), ["I have asthma"]);
+    store
+        .release(GiveRelease::new("agent:a").domain("health").expires_at(at("2025-06-12")))
+        .unwrap();
+    assert_eq!(hits(&agent, "asthma or diabetes").len(), 2);
+    store.wait(DAY);
+    store.revoke(Revoke::new("agent:a").id(&asthma.id)).unwrap();
+    assert_eq!((hits(&agent, "asthma"), seen(&agent, "self")), (vec![], vec![]));
+    assert_eq!(
+        kind_of(store.release(GiveRelease::new("agent:a").id(secret.id))),
+        ErrorKind::InvalidInput
+    );
+}
+
+#[test]
+fn a_meal_planner_gets_no_eggs_without_the_history() {
+    let store = Fixture::words_only();
+    let source = store.add(Remember::new(HISTORY).domain("health").key("eggs"));
+    let stand_in = store.set_stand_in(SetStandIn::new(&source.id, "No eggs")).unwrap().memory;
+    let planner = store.reader("agent:planner", Disclosure::Summary);
+    assert_eq!(hits(&planner, "eggs"), ["No eggs"]);
+    assert_eq!(hits(&planner, "anaphylaxis hospital"), [""; 0]);
+    let block = planner.context(Context::new().query("dinner")).unwrap();
+    assert_eq!(texts(&block.memories), ["No eggs"]);
+    assert!(!serde_json::json!(block).to_string().contains(&source.id));
+    assert_eq!(kind_of(planner.get(&source.id)), ErrorKind::NotFound);
+    assert_eq!(
+        (store.found("eggs"), store.block("").contains("No eggs")),
+        (vec![HISTORY.into()], false)
+    );
+
+    let changed = store.add(Remember::new("I can eat baked eggs again").key("eggs"));
+    assert_eq!((hits(&planner, "eggs"), seen(&planner, "self")), (vec![], vec![]));
+    assert_eq!(
+        (store.queue()[0].rule, &store.queue()[0].id),
+        (WriteRule::SourceChanged, &stand_in.id)
+    );
+    store.answer(&stand_in, Resolution::Accept);
+    assert_eq!(hits(&planner, "eggs"), ["No eggs"]);
+    store.set_stand_in(SetStandIn::new(&changed.id, "No raw eggs")).unwrap();
+    assert_eq!(seen(&planner, "self"), ["No raw eggs"]);
+    store.retract(&changed.id).unwrap();
+    assert_eq!(seen(&planner, "self"), [""; 0]);
+}
+
+#[test]
+fn a_colleague_sees_a_busy_block_without_its_title() {
+    let store = Fixture::words_only();
+    let slot = TimeRange::new(at("2025-06-12T14:00:00Z"), at("2025-06-12T15:00:00Z"));
+    let meeting =
+        Remember::new("Interview at Quillo").title("Interview").tags(["jobs"]).domain("calendar");
+    let meeting = store.add(meeting.event_time(slot.clone()));
+    store.add(Remember::new("I keep a paper diary").domain("calendar"));
+    let colleague = store.reader("person:omar", Disclosure::Existence);
+
+    for query in ["is she busy?", "what is on tomorrow?"] {
+        let hit = colleague.recall(query).unwrap().hits.remove(0);
+        assert_eq!((&*hit.memory.text, hit.memory.event_time.as_ref()), ("Busy", Some(&slot)));
+    }
+    assert_eq!(
+        (hits(&colleague, "Quillo interview"), seen(&colleague, "self")),
+        (vec![], vec!["Busy".into()])
+    );
+    let block = colleague.context(Context::new()).unwrap();
+    assert!(block.text.contains("from 14:00 until 2025-06-12 15:00"), "{}", block.text);
+    let all = serde_json::json!([
+        block,
+        colleague.get(&meeting.id).unwrap(),
+        colleague.history(&meeting.id).unwrap()
+    ]);
+    assert!(
+        ["Quillo", "Interview", "jobs", "calendar"].iter().all(|it| !all.to_string().contains(it))
+    );
+    store.retract(&meeting.id).unwrap();
+    assert_eq!(seen(&colleague, "self"), [""; 0]);
+}
+
+#[test]
+fn with_colleagues_at_the_table_a_private_conversation_is_not_mentioned() {
+    let store = Fixture::words_only();
+    store.add(Remember::new("Talked with Ana about leaving the job").domain("personal"));
+    store.add(Remember::new("The job fair is in Hall B").domain("work"));
+    store.add(Remember::new("Our job ads are on the website").privacy(Privacy::Public));
+    store.grant(GiveGrant::new("group:colleagues").domain("work")).unwrap();
+    store.grant("person:ana").unwrap();
+    let heard =
+        |audience: &[&str]| store.found(Recall::new("job").audience(audience.to_vec())).len();
+    assert_eq!(
+        [heard(&["person:ana"]), heard(&["person:ana", "group:colleagues"]), heard(&["public"])],
+        [3, 2, 1]
+    );
+
+    let company =
+        SetSignal::new(SignalName::SocialExposure, "company").present(["group:colleagues"]);
+    store.set_signal(company).unwrap();
+    let agent = store.member("agent:a", "self");
+    agent.set_signal(SetSignal::new(SignalName::SocialExposure, "alone")).unwrap();
+    for handle in [&store.store, &agent] {
+        let block = handle.context(Context::new().query("job")).unwrap().text;
+        assert!(block.contains("Hall B") && !block.contains("leaving"), "{block}");
+    }
+    store.wait(5 * HOUR);
+    assert!(store.block("job").contains("leaving"));
+}
+
+#[test]
+fn a_preview_is_what_the_actor_would_get() {
+    let store = Fixture::words_only();
+    store.add("I like tea");
+    store.add("I have asthma");
+    let agent = store.reader("agent:a", Disclosure::Full);
+    let preview = store.preview(Preview::new("agent:a").query("tea")).unwrap();
+    assert_eq!(texts(&preview.memories), seen(&agent, "self"));
+    assert_eq!(preview.context.text, agent.context(Context::new().query("tea")).unwrap().text);
+    assert_eq!(store.preview("agent:nobody").unwrap().memories, []);
+    assert_denied(agent.preview("person:mei"));
+}
+
+#[test]
+fn the_disclosure_dial_caps_every_grant_and_an_agent_can_only_tighten_it() {
+    let store = Fixture::words_only();
+    store.add("I like tea");
+    let agent = store.member("agent:a", "self");
+    let dial = |level: &str| SetSignal::new(SignalName::DisclosureDial, level);
+    store.set_signal(dial("summary").standing(true)).unwrap();
+    assert_eq!(hits(&agent, "tea"), [""; 0]);
+    assert_denied(agent.set_signal(dial("full")));
+    assert_denied(agent.set_signal(dial("none").standing(true)));
+    store.set_signal(dial("full")).unwrap();
+    assert_eq!(hits(&agent, "tea"), ["I like tea"]);
+    agent.set_signal(dial("none").until(at("2025-06-11T13:00:00Z"))).unwrap();
+    assert_eq!((hits(&agent, "tea").len(), store.found("tea").len()), (0, 1));
+    store.wait(2 * HOUR);
+    assert_eq!(hits(&agent, "tea"), ["I like tea"]);
+    store.wait(3 * HOUR);
+    assert_eq!(hits(&agent, "tea"), [""; 0]);
+}
