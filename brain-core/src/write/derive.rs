@@ -130,6 +130,11 @@ impl Writer<'_, '_> {
             Finding::Fact { turn, quote, kind } => {
                 let quoted = [Evidence::new(&turn.body.id).quote(quote)];
                 let request = like(&turn.body, text).tags(care::topics(text)).evidence(quoted);
+                // A model often leaves the date out.
+                let said = self.call.local_time(request.said_at, None)?;
+                let event_time =
+                    understand::time_in(quote, &said).filter(|_| kind == Kind::Episodic);
+                let request = Remember { event_time: event_time.map(Into::into), ..request };
                 (request, Meaning::plain(kind, Detail::Statement))
             }
             Finding::Summary { turns } => {

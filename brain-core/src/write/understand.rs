@@ -196,6 +196,10 @@ fn default_importance(kind: Kind) -> f64 {
     }
 }
 
+pub(super) fn time_in(text: &str, said: &ZonedDateTime) -> Option<Period> {
+    read(text, said, None).0
+}
+
 /// The time a text speaks of, and its passages with theirs. A `stated` time outranks the words.
 fn read(
     text: &str,
