@@ -29,6 +29,8 @@ enum Command {
     Encode(speed::encode::Arguments),
     /// How much of what people say about themselves is derived from their turns
     Extraction(quality::extraction::Arguments),
+    /// What recall costs through a narrowed handle, beside the owner's
+    Narrowed(speed::narrowed::Arguments),
     /// Recall, writes and a new process, from a thousand memories to a million
     Scale(speed::scale::Arguments),
     /// The time and space that one durable write takes
@@ -50,6 +52,7 @@ fn main() -> std::process::ExitCode {
         Command::Pairs(arguments) => quality::pairs::run(&arguments),
         Command::Encode(arguments) => speed::encode::run(&arguments),
         Command::Extraction(arguments) => quality::extraction::run(&arguments),
+        Command::Narrowed(arguments) => speed::narrowed::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),
         Command::Crowd(arguments) => speed::crowd::run(&arguments),

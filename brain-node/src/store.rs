@@ -41,6 +41,22 @@ impl NativeStore {
         self.store.path().to_string_lossy().into_owned()
     }
 
+    /// Who it acts for, unless it is the file's owner.
+    #[napi(getter, catch_unwind)]
+    pub fn actor(&self) -> Option<String> {
+        self.store.actor().map(str::to_owned)
+    }
+
+    /// The same file and threads, with only an actor's rights.
+    #[napi(catch_unwind)]
+    pub fn as_actor(&self, actor: String) -> Either<NativeStore, Failure> {
+        as_value(
+            self.store
+                .as_actor(actor)
+                .map(|store| Self { store, workers: Arc::clone(&self.workers) }),
+        )
+    }
+
     /// Runs an operation on arguments in JSON, and answers in JSON.
     #[napi(catch_unwind)]
     pub fn call<'env>(
@@ -76,13 +92,17 @@ fn promise<'env, T: ToNapiValue + Send + 'static>(
 ) -> napi::Result<Object<'env>> {
     let (deferred, promise) = env.create_deferred()?;
     workers.run(move || {
-        let outcome = match work() {
-            Ok(answer) => Either::A(answer),
-            Err(error) => {
-                Either::B(Failure { kind: error.kind().to_string(), message: error.to_string() })
-            }
-        };
+        let outcome = as_value(work());
         deferred.resolve(move |_| Ok(outcome));
     })?;
     Ok(promise)
+}
+
+fn as_value<T>(outcome: brain_core::Result<T>) -> Either<T, Failure> {
+    match outcome {
+        Ok(answer) => Either::A(answer),
+        Err(error) => {
+            Either::B(Failure { kind: error.kind().to_string(), message: error.to_string() })
+        }
+    }
 }

@@ -52,3 +52,13 @@ test("a worker thread can be ended in the middle of a call", async (context) => 
   await worker.terminate();
   assert.equal((await store.remember("I like tea")).outcome, "stored");
 });
+
+test("a narrowed handle cannot widen itself or close the file", async (context) => {
+  const store = await newStore(context);
+  const agent = store.asActor("agent:a");
+  assert.deepEqual([agent.actor, store.actor], ["agent:a", null]);
+  assert.throws(() => agent.asActor("person:mei"), { code: "denied" });
+  assert.throws(() => store.asActor(7), { code: "invalid_input" });
+  await agent.close();
+  assert.equal((await store.stats()).memories, 0);
+});

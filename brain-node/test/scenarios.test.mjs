@@ -46,7 +46,8 @@ for (const file of files) {
     const kept = {};
     for (const [index, step] of steps.entries()) {
       const place = `${file} step ${index}`;
-      const call = callByName(store, camel(step.op), resolve(step.args, kept));
+      const handle = step.as ? store.asActor(step.as) : store;
+      const call = callByName(handle, camel(step.op), resolve(step.args, kept));
       if (step.error) {
         await assert.rejects(call, { code: step.error }, place);
         continue;

@@ -15,6 +15,8 @@ export type Outcome<T> = Promise<T | Failure>;
 
 export interface NativeStore {
   readonly path: string;
+  readonly actor: string | null;
+  asActor(actor: string): NativeStore | Failure;
   call(operation: string, request: string): Outcome<string>;
   suspend(): Outcome<undefined>;
   close(): Outcome<undefined>;

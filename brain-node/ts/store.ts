@@ -13,14 +13,19 @@ import type { Parsed } from "./wire.js";
 export class Store extends Operations {
   /** The file's absolute path. */
   readonly path: string;
+  /** Who the handle acts for, unless it is the file's owner. */
+  readonly actor: string | null;
   readonly #native: NativeStore;
-  readonly #running = new Set<Promise<unknown>>();
+  /** Shared with the handles that are narrowed from this one. */
+  readonly #running: Set<Promise<unknown>>;
   #closing: Promise<void> | undefined;
 
-  private constructor(native: NativeStore) {
+  private constructor(native: NativeStore, running = new Set<Promise<unknown>>()) {
     super();
     this.path = native.path;
+    this.actor = native.actor;
     this.#native = native;
+    this.#running = running;
   }
 
   /** Opens the file at `path`, creating it if there is none. */
@@ -32,6 +37,15 @@ export class Store extends Operations {
       throw thrown instanceof BrainError ? thrown : invalid(describe(thrown));
     }
     return new Store(unwrap(await opening));
+  }
+
+  /**
+   * A handle on the same file that has only the rights of `person:NAME` or `agent:NAME`. It cannot
+   * be made to act as anyone else, and closing it leaves the file open.
+   */
+  asActor(actor: string): Store {
+    if (typeof actor !== "string") throw invalid("actor must be a string");
+    return new Store(unwrap(this.#native.asActor(actor)), this.#running);
   }
 
   /**

@@ -118,6 +118,15 @@ impl NativeStore {
         self.store.path().to_owned()
     }
 
+    #[getter]
+    fn actor(&self) -> Option<&str> {
+        self.store.actor()
+    }
+
+    fn as_actor(&self, py: Python<'_>, actor: &str) -> PyResult<Self> {
+        Ok(Self { store: detached(py, || self.store.as_actor(actor))? })
+    }
+
     fn call(&self, py: Python<'_>, operation: &str, arguments: &str) -> PyResult<String> {
         detached(py, || self.store.call(operation, arguments))
     }

@@ -48,16 +48,17 @@ def assert_holds(actual, expected, place):
         assert actual == expected, place
 
 
-def play(scenario, call):
+def play(scenario, store, finish):
     kept = {}
     for index, step in enumerate(json.loads(scenario.read_text(encoding="utf-8"))["steps"]):
         arguments = resolve(step["args"], kept)
+        method = getattr(store.as_actor(step["as"]) if "as" in step else store, step["op"])
         if "error" in step:
             with pytest.raises(BrainError) as raised:
-                call(step["op"], arguments)
+                finish(method(**arguments))
             assert raised.value.kind == step["error"], f"step {index}"
             continue
-        answer = call(step["op"], arguments)
+        answer = finish(method(**arguments))
         assert_holds(answer, resolve(step.get("expect", {}), kept), f"step {index}")
         kept[step.get("name")] = answer
 
@@ -65,11 +66,11 @@ def play(scenario, call):
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.stem)
 def test_scenario(scenario, path):
     with Store(path, embedder=Letters()) as store:
-        play(scenario, lambda name, arguments: getattr(store, name)(**arguments))
+        play(scenario, store, lambda answer: answer)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.stem)
 def test_scenario_under_asyncio(scenario, path):
     store = asyncio.run(AsyncStore.open(path, embedder=Letters()))
-    play(scenario, lambda name, arguments: asyncio.run(getattr(store, name)(**arguments)))
+    play(scenario, store, asyncio.run)
     asyncio.run(store.close())

@@ -21,6 +21,14 @@ impl NativeStore {
         self.store.path().to_string_lossy().into_owned()
     }
 
+    pub fn acting_as(&self) -> Option<String> {
+        self.store.actor().map(str::to_owned)
+    }
+
+    pub fn narrowed(&self, name: String) -> Result<Self, NativeError> {
+        Ok(Self { store: self.store.as_actor(name)? })
+    }
+
     /// The answer is bytes because that is what Swift parses, and a string would be converted twice.
     pub fn call(&self, operation: String, request: String) -> Result<Vec<u8>, NativeError> {
         Ok(self.store.call(&operation, &request)?.into_bytes())

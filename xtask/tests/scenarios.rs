@@ -94,8 +94,10 @@ fn every_scenario_holds() {
         let mut kept = json!({});
         for (index, step) in steps.iter().enumerate() {
             let place = format!("{} step {index}", path.display());
+            let handle =
+                step["as"].as_str().map_or(store.clone(), |it| store.as_actor(it).unwrap());
             let outcome =
-                dispatch(&store, step["op"].as_str().unwrap(), resolve(&step["args"], &kept));
+                dispatch(&handle, step["op"].as_str().unwrap(), resolve(&step["args"], &kept));
             let kind = outcome.as_ref().err().map(|error| error.kind().as_str());
             assert_eq!(kind, step["error"].as_str(), "{place}: {outcome:?}");
             let Ok(answer) = outcome else { continue };

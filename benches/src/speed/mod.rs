@@ -5,5 +5,6 @@ pub mod children;
 pub mod crowd;
 pub mod encode;
 mod generate;
+pub mod narrowed;
 pub mod scale;
 pub mod writes;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 from collections.abc import Callable, Mapping
@@ -101,6 +102,23 @@ class _Handle:
     def path(self) -> Path:
         """The file's absolute path."""
         return self._native.path
+
+    @property
+    def actor(self) -> str | None:
+        """Who the handle acts for, unless it is the file's owner."""
+        return self._native.actor
+
+    def as_actor(self, actor: str) -> Self:
+        """A handle on the same file that has only the rights of `person:NAME` or `agent:NAME`.
+
+        It cannot be made to act as anyone else, and closing it leaves the file open.
+        """
+        narrowed = copy.copy(self)
+        try:
+            narrowed._native = self._native.as_actor(actor)
+        except (TypeError, UnicodeError) as error:
+            raise InvalidInputError(f"actor: {error}") from None
+        return narrowed
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r})"

@@ -34,10 +34,13 @@ public final class Store: Sendable {
 
     /// The file.
     public let url: URL
+    /// Who the handle acts for, unless it is the file's owner.
+    public let actor: String?
     private let native: NativeStore
 
     private init(_ native: NativeStore) {
         self.url = URL(fileURLWithPath: native.path())
+        self.actor = native.actingAs()
         self.native = native
     }
 
@@ -89,6 +92,12 @@ public final class Store: Sendable {
             )
             return Store(try NativeStore(path: try filePath(url), settings: settings))
         }
+    }
+
+    /// A handle on the same file that has only the rights of `person:NAME` or `agent:NAME`. It
+    /// cannot be made to act as anyone else, and closing it leaves the file open.
+    public func asActor(_ actor: String) throws -> Store {
+        Store(try Result { try native.narrowed(name: actor) }.mapError(BrainError.init).get())
     }
 
     /// Releases the file, its locks and the index in memory. The next call reopens it.

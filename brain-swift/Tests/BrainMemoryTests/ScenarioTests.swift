@@ -7,6 +7,7 @@ private struct Scenario: Decodable {
     struct Step: Decodable {
         let op: String
         let args: [String: JSONValue]
+        let `as`: String?
         let expect: JSONValue?
         let error: ErrorKind?
         let name: String?
@@ -90,7 +91,8 @@ final class ScenarioTests: XCTestCase {
             let place = "\(file.lastPathComponent) step \(index)"
             let fields = try convert(resolve(.object(step.args), kept), to: [String: JSONValue].self)
             do {
-                let typed = try await dispatch(step.op, Arguments(fields: fields), to: store)
+                let handle = try step.as.map(store.asActor) ?? store
+                let typed = try await dispatch(step.op, Arguments(fields: fields), to: handle)
                 let answer = try convert(typed, to: JSONValue.self)
                 XCTAssertNil(step.error, place)
                 assertHolds(answer, try resolve(step.expect ?? [:], kept), place)

@@ -78,6 +78,8 @@ fn listed(items: impl Iterator<Item = String>, indent: &str) -> String {
 
 fn case(name: &str) -> String {
     match camel(name) {
+        // For an optional argument Swift would read `.none` as nil, and so as the default.
+        _ if name == "none" => "case nothing = \"none\"".to_owned(),
         same if same == name => format!("case {}", identifier(name)),
         _ => format!("case {} = \"{name}\"", identifier(name)),
     }
