@@ -20,6 +20,22 @@ export function toActivityLog(data: Parsed): types.ActivityLog {
   };
 }
 
+export function toAgreement(data: Parsed): types.Agreement {
+  return {
+    id: data.id,
+    memory: toMemory(data.memory),
+    reason: data.reason,
+    rule: data.rule === null ? null : toTaskRule(data.rule),
+    person: data.person,
+  };
+}
+
+export function toAgreementList(data: Parsed): types.AgreementList {
+  return {
+    agreements: data.agreements.map((item: Parsed) => toAgreement(item)),
+  };
+}
+
 export function toAttempt(data: Parsed): types.Attempt {
   return {
     at: new Date(data.at),
@@ -38,6 +54,57 @@ export function toAttribute(data: Parsed): types.Attribute {
   };
 }
 
+export function toAuditEntry(data: Parsed): types.AuditEntry {
+  return {
+    at: new Date(data.at),
+    actor: data.actor,
+    operation: data.operation,
+    brain: data.brain,
+    memories: data.memories,
+    parties: data.parties,
+  };
+}
+
+export function toAuditLog(data: Parsed): types.AuditLog {
+  return {
+    entries: data.entries.map((item: Parsed) => toAuditEntry(item)),
+  };
+}
+
+export function toBaton(data: Parsed): types.Baton {
+  return {
+    memory: toMemory(data.memory),
+    to: data.to,
+    provenance: data.provenance.map((item: Parsed) => toMemory(item)),
+  };
+}
+
+export function toBatonList(data: Parsed): types.BatonList {
+  return {
+    batons: data.batons.map((item: Parsed) => toBaton(item)),
+  };
+}
+
+export function toBrainInfo(data: Parsed): types.BrainInfo {
+  return {
+    name: data.name,
+    role: data.role,
+    parent: data.parent,
+    owner: data.owner,
+    guardians: data.guardians,
+    description: data.description,
+    inherits: data.inherits.map((item: Parsed) => toInheritance(item)),
+    dissolvedAt: data.dissolved_at === null ? null : new Date(data.dissolved_at),
+    keptUntil: data.kept_until === null ? null : new Date(data.kept_until),
+  };
+}
+
+export function toBrainList(data: Parsed): types.BrainList {
+  return {
+    brains: data.brains.map((item: Parsed) => toBrainInfo(item)),
+  };
+}
+
 export function toBrainStats(data: Parsed): types.BrainStats {
   return {
     name: data.name,
@@ -47,10 +114,38 @@ export function toBrainStats(data: Parsed): types.BrainStats {
   };
 }
 
+export function toBudget(data: Parsed): types.Budget {
+  return {
+    name: data.name,
+    memory: toMemory(data.memory),
+    period: data.period,
+    renewsAt: data.renews_at === null ? null : new Date(data.renews_at),
+    limit: toMoney(data.limit),
+    spent: toMoney(data.spent),
+    reserved: toMoney(data.reserved),
+    available: toMoney(data.available),
+  };
+}
+
+export function toBudgetList(data: Parsed): types.BudgetList {
+  return {
+    budgets: data.budgets.map((item: Parsed) => toBudget(item)),
+  };
+}
+
 export function toChain(data: Parsed): types.Chain {
   return {
     found: data.found,
     relations: data.relations.map((item: Parsed) => toRelation(item)),
+  };
+}
+
+export function toCheck(data: Parsed): types.Check {
+  return {
+    name: data.name,
+    verified: data.verified,
+    reason: data.reason,
+    evidence: data.evidence,
   };
 }
 
@@ -71,6 +166,19 @@ export function toCompacted(data: Parsed): types.Compacted {
   return {
     bytesBefore: data.bytes_before,
     bytesAfter: data.bytes_after,
+  };
+}
+
+export function toCondition(data: Parsed): types.Condition {
+  return {
+    name: data.name,
+    brain: data.brain,
+    key: data.key,
+    attribute: data.attribute,
+    equals: data.equals,
+    fact: data.fact,
+    allowLearned: data.allow_learned,
+    allowExpired: data.allow_expired,
   };
 }
 
@@ -100,6 +208,21 @@ export function toContextBlock(data: Parsed): types.ContextBlock {
     pendingReviews: data.pending_reviews,
     tokens: data.tokens,
     notices: data.notices,
+  };
+}
+
+export function toDecision(data: Parsed): types.Decision {
+  return {
+    verdict: data.verdict,
+    missing: data.missing,
+    checks: data.checks.map((item: Parsed) => toCheck(item)),
+    agreement: data.agreement === null ? null : toAgreement(data.agreement),
+    escalated: data.escalated,
+    agent: data.agent,
+    autonomy: data.autonomy,
+    interrupt: data.interrupt,
+    swaps: data.swaps.map((item: Parsed) => toSwap(item)),
+    brief: data.brief === null ? null : toContextBlock(data.brief),
   };
 }
 
@@ -133,6 +256,31 @@ export function toEvidence(data: Parsed): types.Evidence {
   };
 }
 
+export function toGrant(data: Parsed): types.Grant {
+  return {
+    actor: data.actor,
+    brain: data.brain,
+    domain: data.domain,
+    read: data.read,
+    readExpiresAt: data.read_expires_at === null ? null : new Date(data.read_expires_at),
+    write: data.write,
+    writeExpiresAt: data.write_expires_at === null ? null : new Date(data.write_expires_at),
+  };
+}
+
+export function toGroup(data: Parsed): types.Group {
+  return {
+    group: data.group,
+    members: data.members,
+  };
+}
+
+export function toGroupList(data: Parsed): types.GroupList {
+  return {
+    groups: data.groups.map((item: Parsed) => toGroup(item)),
+  };
+}
+
 export function toHit(data: Parsed): types.Hit {
   return {
     memory: toMemory(data.memory),
@@ -156,6 +304,13 @@ export function toIngested(data: Parsed): types.Ingested {
   };
 }
 
+export function toInheritance(data: Parsed): types.Inheritance {
+  return {
+    brain: data.brain,
+    domain: data.domain,
+  };
+}
+
 export function toInteraction(data: Parsed): types.Interaction {
   return {
     contact: data.contact,
@@ -167,6 +322,19 @@ export function toInteraction(data: Parsed): types.Interaction {
 export function toInteractionList(data: Parsed): types.InteractionList {
   return {
     interactions: data.interactions.map((item: Parsed) => toInteraction(item)),
+  };
+}
+
+export function toLesson(data: Parsed): types.Lesson {
+  return {
+    memory: toMemory(data.memory),
+    to: data.to,
+  };
+}
+
+export function toLessonList(data: Parsed): types.LessonList {
+  return {
+    lessons: data.lessons.map((item: Parsed) => toLesson(item)),
   };
 }
 
@@ -210,8 +378,16 @@ export function toMaintained(data: Parsed): types.Maintained {
     profiles: data.profiles,
     extracted: data.extracted,
     summaries: data.summaries,
+    purged: data.purged,
     finished: data.finished,
     notices: data.notices,
+  };
+}
+
+export function toMatrix(data: Parsed): types.Matrix {
+  return {
+    grants: data.grants.map((item: Parsed) => toGrant(item)),
+    releases: data.releases.map((item: Parsed) => toRelease(item)),
   };
 }
 
@@ -260,6 +436,13 @@ export function toMemory(data: Parsed): types.Memory {
   };
 }
 
+export function toMoney(data: Parsed): types.Money {
+  return {
+    amount: data.amount,
+    currency: data.currency,
+  };
+}
+
 export function toNeighborhood(data: Parsed): types.Neighborhood {
   return {
     entity: toEntity(data.entity),
@@ -287,6 +470,13 @@ export function toPage(data: Parsed): types.Page {
   return {
     memories: data.memories.map((item: Parsed) => toMemory(item)),
     next: data.next,
+  };
+}
+
+export function toPreviewed(data: Parsed): types.Previewed {
+  return {
+    memories: data.memories.map((item: Parsed) => toMemory(item)),
+    context: toContextBlock(data.context),
   };
 }
 
@@ -348,12 +538,32 @@ export function toRelation(data: Parsed): types.Relation {
   };
 }
 
+export function toRelease(data: Parsed): types.Release {
+  return {
+    actor: data.actor,
+    brain: data.brain,
+    id: data.id,
+    domain: data.domain,
+    expiresAt: data.expires_at === null ? null : new Date(data.expires_at),
+  };
+}
+
 export function toRemembered(data: Parsed): types.Remembered {
   return {
     outcome: data.outcome,
     rule: data.rule,
     memory: toMemory(data.memory),
     notices: data.notices,
+  };
+}
+
+export function toReservation(data: Parsed): types.Reservation {
+  return {
+    id: data.id,
+    memory: toMemory(data.memory),
+    state: data.state,
+    amount: toMoney(data.amount),
+    budget: toBudget(data.budget),
   };
 }
 
@@ -382,6 +592,7 @@ export function toReviewQueue(data: Parsed): types.ReviewQueue {
 export function toSettings(data: Parsed): types.Settings {
   return {
     strict: data.strict,
+    requireBrain: data.require_brain,
     attributes: data.attributes.map((item: Parsed) => toAttribute(item)),
   };
 }
@@ -390,6 +601,21 @@ export function toSettled(data: Parsed): types.Settled {
   return {
     memory: toMemory(data.memory),
     replacement: data.replacement === null ? null : toRemembered(data.replacement),
+  };
+}
+
+export function toSignal(data: Parsed): types.Signal {
+  return {
+    name: data.name,
+    value: data.value,
+    present: data.present,
+    memory: toMemory(data.memory),
+  };
+}
+
+export function toSignalList(data: Parsed): types.SignalList {
+  return {
+    signals: data.signals.map((item: Parsed) => toSignal(item)),
   };
 }
 
@@ -406,10 +632,41 @@ export function toStoreStats(data: Parsed): types.StoreStats {
   };
 }
 
+export function toSwap(data: Parsed): types.Swap {
+  return {
+    item: data.item,
+    person: data.person,
+    mode: data.mode,
+    substitute: data.substitute,
+    evidence: data.evidence,
+  };
+}
+
+export function toTaskRule(data: Parsed): types.TaskRule {
+  return {
+    action: data.action,
+    verdict: data.verdict,
+    tags: data.tags,
+    under: data.under === null ? null : toMoney(data.under),
+    budget: data.budget,
+    budgetBrain: data.budget_brain,
+    conditions: data.conditions === null ? null : data.conditions.map((item: Parsed) => toCondition(item)),
+    agents: data.agents,
+    autonomy: data.autonomy,
+  };
+}
+
 export function toTimeRange(data: Parsed): types.TimeRange {
   return {
     start: new Date(data.start),
     end: new Date(data.end),
+  };
+}
+
+export function toTower(data: Parsed): types.Tower {
+  return {
+    context: toContextBlock(data.context),
+    board: data.board.map((item: Parsed) => toMemory(item)),
   };
 }
 

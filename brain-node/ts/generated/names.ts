@@ -7,12 +7,45 @@ export const ActivityNames: Names = {
   limit: ["limit"],
 };
 
+export const AgreeNames: Names = {
+  text: ["text"],
+  brain: ["brain"],
+  reason: ["reason"],
+  rule: ["rule", () => TaskRuleNames],
+  supersedes: ["supersedes"],
+  project: ["project"],
+  domain: ["domain"],
+  at: ["at"],
+  validUntil: ["valid_until"],
+};
+
+export const AgreementsNames: Names = {
+  brain: ["brain"],
+  project: ["project"],
+};
+
 export const AttributeNames: Names = {
   name: ["name"],
   many: ["many"],
   phrases: ["phrases"],
   subjectType: ["subject_type"],
   valueType: ["value_type"],
+};
+
+export const AuditNames: Names = {
+  brain: ["brain"],
+  actor: ["actor"],
+  id: ["id"],
+  before: ["before"],
+  limit: ["limit"],
+};
+
+export const BrainsNames: Names = {
+  under: ["under"],
+};
+
+export const BudgetsNames: Names = {
+  brain: ["brain"],
 };
 
 export const ClaimNames: Names = {
@@ -29,8 +62,20 @@ export const ClaimNames: Names = {
 export const CompactNames: Names = {
 };
 
+export const ConditionNames: Names = {
+  name: ["name"],
+  brain: ["brain"],
+  key: ["key"],
+  attribute: ["attribute"],
+  equals: ["equals"],
+  fact: ["fact"],
+  allowLearned: ["allow_learned"],
+  allowExpired: ["allow_expired"],
+};
+
 export const ConfigureNames: Names = {
   strict: ["strict"],
+  requireBrain: ["require_brain"],
   attributes: ["attributes", () => AttributeNames],
 };
 
@@ -48,6 +93,7 @@ export const ContextNames: Names = {
   query: ["query"],
   brain: ["brain"],
   brains: ["brains"],
+  audience: ["audience"],
   maxTokens: ["max_tokens"],
   mode: ["mode"],
   project: ["project"],
@@ -56,10 +102,47 @@ export const ContextNames: Names = {
   timeZone: ["time_zone"],
 };
 
+export const ControlTowerNames: Names = {
+  agents: ["agents"],
+  query: ["query"],
+  brains: ["brains"],
+  project: ["project"],
+  maxTokens: ["max_tokens"],
+};
+
 export const CorrectNames: Names = {
   id: ["id"],
   reason: ["reason"],
   text: ["text"],
+};
+
+export const DecideNames: Names = {
+  action: ["action"],
+  brain: ["brain"],
+  description: ["description"],
+  person: ["person"],
+  amount: ["amount", () => MoneyNames],
+  tags: ["tags"],
+  facts: ["facts"],
+  agents: ["agents"],
+  shortages: ["shortages", () => ShortageNames],
+  brains: ["brains"],
+  project: ["project"],
+};
+
+export const DefineBrainNames: Names = {
+  name: ["name"],
+  role: ["role"],
+  parent: ["parent"],
+  owner: ["owner"],
+  guardians: ["guardians"],
+  description: ["description"],
+  inherits: ["inherits", () => InheritanceNames],
+};
+
+export const DissolveNames: Names = {
+  brain: ["brain"],
+  keepDays: ["keep_days"],
 };
 
 export const EncodeNames: Names = {
@@ -125,6 +208,47 @@ export const GetNames: Names = {
   knownAt: ["known_at"],
 };
 
+export const GiveGrantNames: Names = {
+  actor: ["actor"],
+  brain: ["brain"],
+  domain: ["domain"],
+  read: ["read"],
+  write: ["write"],
+  expiresAt: ["expires_at"],
+};
+
+export const GiveReleaseNames: Names = {
+  actor: ["actor"],
+  id: ["id"],
+  domain: ["domain"],
+  brain: ["brain"],
+  expiresAt: ["expires_at"],
+};
+
+export const GrantsNames: Names = {
+  brain: ["brain"],
+  actor: ["actor"],
+};
+
+export const GroupsNames: Names = {
+};
+
+export const HandOffNames: Names = {
+  text: ["text"],
+  to: ["to"],
+  brain: ["brain"],
+  evidence: ["evidence", () => EvidenceNames],
+  agent: ["agent"],
+  project: ["project"],
+  domain: ["domain"],
+};
+
+export const HandOffsNames: Names = {
+  to: ["to"],
+  brain: ["brain"],
+  limit: ["limit"],
+};
+
 export const HistoryNames: Names = {
   id: ["id"],
   knownAt: ["known_at"],
@@ -142,6 +266,11 @@ export const IngestNames: Names = {
   derive: ["derive"],
   deferEmbedding: ["defer_embedding"],
   dryRun: ["dry_run"],
+};
+
+export const InheritanceNames: Names = {
+  brain: ["brain"],
+  domain: ["domain"],
 };
 
 export const InteractNames: Names = {
@@ -162,8 +291,14 @@ export const InteractionsNames: Names = {
   limit: ["limit"],
 };
 
+export const LessonsNames: Names = {
+  brain: ["brain"],
+  limit: ["limit"],
+};
+
 export const ListNames: Names = {
   brain: ["brain"],
+  audience: ["audience"],
   limit: ["limit"],
   cursor: ["cursor"],
   filter: ["filter", () => FilterNames],
@@ -194,6 +329,11 @@ export const MergeEntitiesNames: Names = {
   brain: ["brain"],
 };
 
+export const MoneyNames: Names = {
+  amount: ["amount"],
+  currency: ["currency"],
+};
+
 export const NeighborsNames: Names = {
   name: ["name"],
   brain: ["brain"],
@@ -217,6 +357,14 @@ export const OpenLoopNames: Names = {
   timeZone: ["time_zone"],
 };
 
+export const PreviewNames: Names = {
+  actor: ["actor"],
+  brain: ["brain"],
+  query: ["query"],
+  audience: ["audience"],
+  limit: ["limit"],
+};
+
 export const ProceduresNames: Names = {
   brain: ["brain"],
   project: ["project"],
@@ -237,6 +385,8 @@ export const RecallNames: Names = {
   query: ["query"],
   brain: ["brain"],
   brains: ["brains"],
+  under: ["under"],
+  audience: ["audience"],
   limit: ["limit"],
   mode: ["mode"],
   project: ["project"],
@@ -252,6 +402,16 @@ export const RecordAttemptNames: Names = {
   id: ["id"],
   outcome: ["outcome"],
   note: ["note"],
+};
+
+export const RecordOutcomeNames: Names = {
+  action: ["action"],
+  outcome: ["outcome"],
+  agreement: ["agreement"],
+  brain: ["brain"],
+  note: ["note"],
+  agent: ["agent"],
+  project: ["project"],
 };
 
 export const ReinforceNames: Names = {
@@ -292,6 +452,14 @@ export const RememberNames: Names = {
   dryRun: ["dry_run"],
 };
 
+export const ReserveNames: Names = {
+  budget: ["budget"],
+  amount: ["amount", () => MoneyNames],
+  brain: ["brain"],
+  note: ["note"],
+  agent: ["agent"],
+};
+
 export const ResolveNames: Names = {
   id: ["id"],
   resolution: ["resolution"],
@@ -304,11 +472,73 @@ export const RetractNames: Names = {
   reason: ["reason"],
 };
 
+export const ReturnLessonNames: Names = {
+  id: ["id"],
+  to: ["to"],
+  text: ["text"],
+};
+
 export const ReviewsNames: Names = {
   brain: ["brain"],
   limit: ["limit"],
   cursor: ["cursor"],
   includeResolved: ["include_resolved"],
+};
+
+export const RevokeNames: Names = {
+  actor: ["actor"],
+  brain: ["brain"],
+  domain: ["domain"],
+  id: ["id"],
+};
+
+export const SetBudgetNames: Names = {
+  name: ["name"],
+  limit: ["limit", () => MoneyNames],
+  brain: ["brain"],
+  period: ["period"],
+  domain: ["domain"],
+  timeZone: ["time_zone"],
+};
+
+export const SetGroupNames: Names = {
+  group: ["group"],
+  members: ["members"],
+};
+
+export const SetSignalNames: Names = {
+  name: ["name"],
+  value: ["value"],
+  brain: ["brain"],
+  until: ["until"],
+  standing: ["standing"],
+  present: ["present"],
+  agent: ["agent"],
+};
+
+export const SetStandInNames: Names = {
+  id: ["id"],
+  text: ["text"],
+};
+
+export const SetSubstitutionNames: Names = {
+  mode: ["mode"],
+  brain: ["brain"],
+};
+
+export const ShortageNames: Names = {
+  item: ["item"],
+  person: ["person"],
+  substitute: ["substitute"],
+};
+
+export const SignalsNames: Names = {
+  brain: ["brain"],
+};
+
+export const SpendNames: Names = {
+  id: ["id"],
+  amount: ["amount", () => MoneyNames],
 };
 
 export const SplitEntityNames: Names = {
@@ -320,6 +550,18 @@ export const SplitEntityNames: Names = {
 
 export const StatsNames: Names = {
   brain: ["brain"],
+};
+
+export const TaskRuleNames: Names = {
+  action: ["action"],
+  verdict: ["verdict"],
+  tags: ["tags"],
+  under: ["under", () => MoneyNames],
+  budget: ["budget"],
+  budgetBrain: ["budget_brain"],
+  conditions: ["conditions", () => ConditionNames],
+  agents: ["agents"],
+  autonomy: ["autonomy"],
 };
 
 export const TimeRangeNames: Names = {
@@ -334,6 +576,10 @@ export const TurnNames: Names = {
   speaker: ["speaker"],
   at: ["at"],
   metadata: ["metadata"],
+};
+
+export const UnreserveNames: Names = {
+  id: ["id"],
 };
 
 export const UpdateLoopNames: Names = {

@@ -258,6 +258,253 @@ export abstract class Operations {
     return decode.toProfile(await this.call("profile", _request));
   }
 
+  /**
+   * Makes a brain, or changes its role, its people, its parent or what it inherits.
+   * @param name Its name.
+   */
+  async defineBrain(name: string, options: types.DefineBrainOptions = {}): Promise<types.BrainInfo> {
+    const _request = encode(names.DefineBrainNames, { name }, options);
+    return decode.toBrainInfo(await this.call("define_brain", _request));
+  }
+
+  /** Lists the brains in which the caller has any right. */
+  async brains(options: types.BrainsOptions = {}): Promise<types.BrainList> {
+    const _request = encode(names.BrainsNames, {}, options);
+    return decode.toBrainList(await this.call("brains", _request));
+  }
+
+  /**
+   * Lists what an event or a project has learned that may be worth keeping.
+   * @param brain The event or project.
+   */
+  async lessons(brain: string, options: types.LessonsOptions = {}): Promise<types.LessonList> {
+    const _request = encode(names.LessonsNames, { brain }, options);
+    return decode.toLessonList(await this.call("lessons", _request));
+  }
+
+  /**
+   * Keeps a lesson in a brain that lasts, as the person's word and with its source.
+   * @param id The id of the memory that it is.
+   */
+  async returnLesson(id: string, options: types.ReturnLessonOptions = {}): Promise<types.Remembered> {
+    const _request = encode(names.ReturnLessonNames, { id }, options);
+    return decode.toRemembered(await this.call("return_lesson", _request));
+  }
+
+  /**
+   * Ends an event or a project. Its grants end, and it takes no more writes.
+   * @param brain Its brain.
+   */
+  async dissolve(brain: string, options: types.DissolveOptions = {}): Promise<types.BrainInfo> {
+    const _request = encode(names.DissolveNames, { brain }, options);
+    return decode.toBrainInfo(await this.call("dissolve", _request));
+  }
+
+  /**
+   * Gives an actor the right to read or to write in a brain.
+   * @param actor Who gets them: `person:NAME`, `agent:NAME`, `group:NAME` or `brain:NAME`.
+   */
+  async grant(actor: string, options: types.GrantOptions = {}): Promise<types.Grant> {
+    const _request = encode(names.GiveGrantNames, { actor }, options);
+    return decode.toGrant(await this.call("grant", _request));
+  }
+
+  /**
+   * Lets an actor hear sensitive memories, as their person.
+   * @param actor Who may hear them.
+   */
+  async release(actor: string, options: types.ReleaseOptions = {}): Promise<types.Release> {
+    const _request = encode(names.GiveReleaseNames, { actor }, options);
+    return decode.toRelease(await this.call("release", _request));
+  }
+
+  /**
+   * Takes back an actor's grants and releases, and returns those that are left.
+   * @param actor Whose they are.
+   */
+  async revoke(actor: string, options: types.RevokeOptions = {}): Promise<types.Matrix> {
+    const _request = encode(names.RevokeNames, { actor }, options);
+    return decode.toMatrix(await this.call("revoke", _request));
+  }
+
+  /** Returns a brain's grants and releases. */
+  async grants(options: types.GrantsOptions = {}): Promise<types.Matrix> {
+    const _request = encode(names.GrantsNames, {}, options);
+    return decode.toMatrix(await this.call("grants", _request));
+  }
+
+  /**
+   * Says who is in a group.
+   * @param group The group, as `group:NAME`.
+   * @param members All of its people and agents. With none, the group is gone.
+   */
+  async setGroup(group: string, members: ReadonlyArray<string>): Promise<types.Group> {
+    const _request = encode(names.SetGroupNames, { group, members }, {});
+    return decode.toGroup(await this.call("set_group", _request));
+  }
+
+  /** Lists the groups. */
+  async groups(): Promise<types.GroupList> {
+    const _request = encode(names.GroupsNames, {}, {});
+    return decode.toGroupList(await this.call("groups", _request));
+  }
+
+  /**
+   * Approves words that may be heard in place of a memory.
+   * @param id The memory's id.
+   * @param text What they hear, such as "no eggs". It replaces any earlier stand-in.
+   */
+  async setStandIn(id: string, text: string): Promise<types.OneMemory> {
+    const _request = encode(names.SetStandInNames, { id, text }, {});
+    return decode.toOneMemory(await this.call("set_stand_in", _request));
+  }
+
+  /**
+   * Shows what an actor would see of a brain.
+   * @param actor Who.
+   */
+  async preview(actor: string, options: types.PreviewOptions = {}): Promise<types.Previewed> {
+    const _request = encode(names.PreviewNames, { actor }, options);
+    return decode.toPreviewed(await this.call("preview", _request));
+  }
+
+  /** Lists writes, changes of rights and disclosures, by id. */
+  async audit(options: types.AuditOptions = {}): Promise<types.AuditLog> {
+    const _request = encode(names.AuditNames, {}, options);
+    return decode.toAuditLog(await this.call("audit", _request));
+  }
+
+  /**
+   * Records something that the person has settled. It is in every `context`.
+   * @param text Their exact words.
+   */
+  async agree(text: string, options: types.AgreeOptions = {}): Promise<types.Agreement> {
+    const _request = encode(names.AgreeNames, { text }, options);
+    return decode.toAgreement(await this.call("agree", _request));
+  }
+
+  /** Lists the agreements that hold. */
+  async agreements(options: types.AgreementsOptions = {}): Promise<types.AgreementList> {
+    const _request = encode(names.AgreementsNames, {}, options);
+    return decode.toAgreementList(await this.call("agreements", _request));
+  }
+
+  /**
+   * Sets a signal for a while, or a dial for good.
+   * @param name Which.
+   * @param value One of the words that it takes.
+   */
+  async setSignal(name: types.SignalName, value: string, options: types.SetSignalOptions = {}): Promise<types.Signal> {
+    const _request = encode(names.SetSignalNames, { name, value }, options);
+    return decode.toSignal(await this.call("set_signal", _request));
+  }
+
+  /** Lists the signals in force. */
+  async signals(options: types.SignalsOptions = {}): Promise<types.SignalList> {
+    const _request = encode(names.SignalsNames, {}, options);
+    return decode.toSignalList(await this.call("signals", _request));
+  }
+
+  /**
+   * Says whether a person takes substitutes.
+   * @param mode The answer. Until it is set, it is `exact`.
+   */
+  async setSubstitution(mode: types.Substitution, options: types.SetSubstitutionOptions = {}): Promise<types.OneMemory> {
+    const _request = encode(names.SetSubstitutionNames, { mode }, options);
+    return decode.toOneMemory(await this.call("set_substitution", _request));
+  }
+
+  /**
+   * Says whether to act on a task, ask or refuse, with the evidence. It stores nothing.
+   * @param action What sort of task it is, such as `buy/shoes`.
+   */
+  async decide(action: string, options: types.DecideOptions = {}): Promise<types.Decision> {
+    const _request = encode(names.DecideNames, { action }, options);
+    return decode.toDecision(await this.call("decide", _request));
+  }
+
+  /**
+   * Records how a task turned out.
+   * @param action The task's `action`.
+   * @param outcome A `failure` is a mistake. Two lower the task's autonomy until they are reviewed.
+   */
+  async recordOutcome(action: string, outcome: types.TaskOutcome, options: types.RecordOutcomeOptions = {}): Promise<types.OneMemory> {
+    const _request = encode(names.RecordOutcomeNames, { action, outcome }, options);
+    return decode.toOneMemory(await this.call("record_outcome", _request));
+  }
+
+  /**
+   * Sets how much may be spent in each period.
+   * @param name Its name within the brain.
+   * @param limit How much there is for each period.
+   */
+  async setBudget(name: string, limit: types.MoneyInput, options: types.SetBudgetOptions = {}): Promise<types.Budget> {
+    const _request = encode(names.SetBudgetNames, { name, limit }, options);
+    return decode.toBudget(await this.call("set_budget", _request));
+  }
+
+  /** Lists budgets, with what is left of each. */
+  async budgets(options: types.BudgetsOptions = {}): Promise<types.BudgetList> {
+    const _request = encode(names.BudgetsNames, {}, options);
+    return decode.toBudgetList(await this.call("budgets", _request));
+  }
+
+  /**
+   * Holds an amount of a budget, to be spent or released.
+   * @param budget The budget's name.
+   * @param amount How much.
+   */
+  async reserve(budget: string, amount: types.MoneyInput, options: types.ReserveOptions = {}): Promise<types.Reservation> {
+    const _request = encode(names.ReserveNames, { budget, amount }, options);
+    return decode.toReservation(await this.call("reserve", _request));
+  }
+
+  /**
+   * Records that a reservation was paid.
+   * @param id The reservation's id.
+   */
+  async spend(id: string, options: types.SpendOptions = {}): Promise<types.Reservation> {
+    const _request = encode(names.SpendNames, { id }, options);
+    return decode.toReservation(await this.call("spend", _request));
+  }
+
+  /**
+   * Gives a reservation back to its budget.
+   * @param id The reservation's id.
+   */
+  async unreserve(id: string): Promise<types.Reservation> {
+    const _request = encode(names.UnreserveNames, { id }, {});
+    return decode.toReservation(await this.call("unreserve", _request));
+  }
+
+  /**
+   * Gives agents that work side by side one context, of what all of them may read.
+   * @param agents The agents.
+   */
+  async controlTower(agents: ReadonlyArray<string>, options: types.ControlTowerOptions = {}): Promise<types.Tower> {
+    const _request = encode(names.ControlTowerNames, { agents }, options);
+    return decode.toTower(await this.call("control_tower", _request));
+  }
+
+  /**
+   * Hands a result to the next agent, with what it rests on.
+   * @param text The result.
+   * @param to The next agent, who must be allowed to read it.
+   */
+  async handOff(text: string, to: string, options: types.HandOffOptions = {}): Promise<types.Remembered> {
+    const _request = encode(names.HandOffNames, { text, to }, options);
+    return decode.toRemembered(await this.call("hand_off", _request));
+  }
+
+  /**
+   * Lists the results that were handed to an agent, each with its provenance.
+   * @param to The agent.
+   */
+  async handOffs(to: string, options: types.HandOffsOptions = {}): Promise<types.BatonList> {
+    const _request = encode(names.HandOffsNames, { to }, options);
+    return decode.toBatonList(await this.call("hand_offs", _request));
+  }
+
   /** Changes the settings that the file keeps. */
   async configure(options: types.ConfigureOptions = {}): Promise<types.Settings> {
     const _request = encode(names.ConfigureNames, {}, options);

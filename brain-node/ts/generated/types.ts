@@ -7,6 +7,34 @@ export type JsonValue = string | number | boolean | null | readonly JsonValue[] 
 export type JsonObject = { readonly [key: string]: JsonValue };
 
 /**
+ * How far an agent may go by itself, from the least to the most.
+ * - `suggest`: It may only propose.
+ * - `confirm`: It may prepare, and acts once the person says yes.
+ * - `notify`: It acts, and tells the person.
+ * - `auto`: It acts.
+ */
+export type Autonomy =
+  | "suggest"
+  | "confirm"
+  | "notify"
+  | "auto";
+
+/**
+ * How often a budget starts afresh.
+ * - `day`: At midnight.
+ * - `week`: On Monday.
+ * - `month`: On the first.
+ * - `year`: On the first of January.
+ * - `once`: Never.
+ */
+export type BudgetPeriod =
+  | "day"
+  | "week"
+  | "month"
+  | "year"
+  | "once";
+
+/**
  * One of the jobs of `maintain`.
  * - `expire`: Putting away what has expired.
  * - `mark_stale`: Marking loops as stale.
@@ -16,6 +44,7 @@ export type JsonObject = { readonly [key: string]: JsonValue };
  * - `observe`: Turning repetition into observations.
  * - `profile`: Writing profiles.
  * - `embed`: Making vectors.
+ * - `purge`: Deleting the memories of dissolved brains whose time is up.
  */
 export type Chore =
   | "expire"
@@ -25,7 +54,8 @@ export type Chore =
   | "merge"
   | "observe"
   | "profile"
-  | "embed";
+  | "embed"
+  | "purge";
 
 /**
  * What a contact is.
@@ -35,6 +65,19 @@ export type Chore =
 export type ContactType =
   | "human"
   | "agent";
+
+/**
+ * How much of a domain a reader is shown, from the least to the most.
+ * - `none`: Nothing.
+ * - `existence`: Only that the person is busy, and when.
+ * - `summary`: That, and the stand-ins that the person has approved.
+ * - `full`: The memories themselves. A `sensitive` one also needs a release.
+ */
+export type Disclosure =
+  | "none"
+  | "existence"
+  | "summary"
+  | "full";
 
 /**
  * What sort of thing an entity is.
@@ -61,6 +104,17 @@ export type EntityType =
  * - `interaction`: A dealing with a contact.
  * - `summary`: A chat model's account of a conversation.
  * - `profile`: What `maintain` wrote of a person.
+ * - `agreement`: What a person has settled. `agreements` gives its reason and its rule.
+ * - `stand_in`: Words that may be heard in place of another memory.
+ * - `busy`: A memory of which the reader may know only when it is.
+ * - `signal`: A signal or a dial.
+ * - `substitution`: A person's substitution mode.
+ * - `budget`: A budget's limit.
+ * - `reservation`: An amount that was reserved, spent or released.
+ * - `outcome`: How a task turned out.
+ * - `handOff`: A result that one agent handed to the next.
+ * - `lesson`: Something reviewed and returned from an event or a project.
+ * - `index`: A master brain's entry for a brain below it.
  */
 export type Form =
   | "statement"
@@ -70,7 +124,18 @@ export type Form =
   | "procedure"
   | "interaction"
   | "summary"
-  | "profile";
+  | "profile"
+  | "agreement"
+  | "stand_in"
+  | "busy"
+  | "signal"
+  | "substitution"
+  | "budget"
+  | "reservation"
+  | "outcome"
+  | "hand_off"
+  | "lesson"
+  | "index";
 
 /**
  * What sort of thing a memory is.
@@ -160,6 +225,17 @@ export type Privacy =
   | "secret";
 
 /**
+ * Where a reservation stands.
+ * - `reserved`: The amount is held.
+ * - `spent`: It was paid.
+ * - `released`: It went back to the budget.
+ */
+export type ReservationState =
+  | "reserved"
+  | "spent"
+  | "released";
+
+/**
  * The person's answer to a review.
  * - `accept`: It is right. It becomes `told` and replaces the other side, or completes its loop.
  * - `reject`: It is wrong, and is retracted. A loop that it would have completed stays open.
@@ -171,6 +247,48 @@ export type Resolution =
   | "reject"
   | "edit"
   | "keep_both";
+
+/**
+ * What a brain is the memory of.
+ * - `person`: One person. Only they and their guardians write its `told` layer.
+ * - `household`: A family or a home.
+ * - `org`: A company or a team.
+ * - `domain`: One area of life or work, such as finance.
+ * - `brand`: How an organization speaks and looks.
+ * - `event`: A trip, a meeting or a working session. It can be dissolved.
+ * - `project`: A piece of work. It can be dissolved.
+ * - `master`: An index of the brains below it, and their reviewed lessons. It takes nothing else.
+ */
+export type Role =
+  | "person"
+  | "household"
+  | "org"
+  | "domain"
+  | "brand"
+  | "event"
+  | "project"
+  | "master";
+
+/**
+ * Something about a person's situation that changes what Brain does.
+ * - `physical_state`: `well`, `tired` or `unwell`.
+ * - `cognitive_load`: `low`, `normal` or `high`.
+ * - `social_exposure`: `alone` or `company`.
+ * - `priority_weight`: `low`, `normal` or `urgent`.
+ * - `form_factor`: `desktop`, `phone`, `voice` or `watch`.
+ * - `feasibility`: `possible`, `doubtful` or `impossible`.
+ * - `autonomy_dial`: `suggest`, `confirm`, `notify` or `auto`.
+ * - `disclosure_dial`: `none`, `existence`, `summary` or `full`.
+ */
+export type SignalName =
+  | "physical_state"
+  | "cognitive_load"
+  | "social_exposure"
+  | "priority_weight"
+  | "form_factor"
+  | "feasibility"
+  | "autonomy_dial"
+  | "disclosure_dial";
 
 /**
  * How a memory reached Brain.
@@ -203,6 +321,15 @@ export type Status =
   | "retracted";
 
 /**
+ * What a person wants when what they asked for cannot be had.
+ * - `exact`: That, or nothing.
+ * - `any`: Something like it will do.
+ */
+export type Substitution =
+  | "exact"
+  | "any";
+
+/**
  * How an interaction, or an attempt at a procedure, turned out.
  * - `success`: It worked.
  * - `partial`: It worked in part.
@@ -227,6 +354,17 @@ export type Tense =
   | "future";
 
 /**
+ * What is to be done about a task, from the freest to the strictest.
+ * - `act`: Go ahead.
+ * - `ask`: Ask the person first.
+ * - `refuse`: Do not do it.
+ */
+export type Verdict =
+  | "act"
+  | "ask"
+  | "refuse";
+
+/**
  * A rule of the write policy. The first that matches decides.
  * - `same_source`: Its `sourceId` and content were seen before.
  * - `corrected`: The person has corrected what the same evidence taught.
@@ -247,6 +385,10 @@ export type Tense =
  * - `new`: Nothing else applies.
  * - `completion`: It says that an open loop is done. It is stored, and the loop waits for the
  * person.
+ * - `hidden_conflict`: It conflicts with something that its writer may not read or change. It is
+ * stored as if it did not, and only those who can read both are asked.
+ * - `source_changed`: It is a stand-in, and the memory that it stands for has changed.
+ * - `mistakes`: It is one of repeated failures at a task, which then needs the person's yes.
  */
 export type WriteRule =
   | "same_source"
@@ -266,7 +408,10 @@ export type WriteRule =
   | "possible_conflict"
   | "guarded_word"
   | "new"
-  | "completion";
+  | "completion"
+  | "hidden_conflict"
+  | "source_changed"
+  | "mistakes";
 
 /**
  * What went wrong, for code to branch on.
@@ -317,6 +462,26 @@ export interface ActivityLog {
   entries: ActivityEntry[];
 }
 
+/** A `told` memory that only its person can change. */
+export interface Agreement {
+  /** The id of `memory`. */
+  id: string;
+  /** Its words, its date and what it supersedes. */
+  memory: Memory;
+  /** Why. */
+  reason: string | null;
+  /** What the Coordinator makes of it. */
+  rule: TaskRule | null;
+  /** Who agreed, unless it was the file's owner. */
+  person: string | null;
+}
+
+/** The answer to `agreements`. */
+export interface AgreementList {
+  /** The agreements, the newest first. */
+  agreements: Agreement[];
+}
+
 /** One use of a procedure. */
 export interface Attempt {
   /** When it was recorded. */
@@ -344,6 +509,72 @@ export interface Attribute {
   valueType: EntityType | null;
 }
 
+/** One write, change of rights or disclosure. It holds ids, never a memory's text. */
+export interface AuditEntry {
+  /** When. */
+  at: Date;
+  /** Who did it, unless it was the file's owner. */
+  actor: string | null;
+  /** The operation. */
+  operation: string;
+  /** The brain, unless it was a change to the whole file. */
+  brain: string | null;
+  /** The memories that were written, changed or shown. */
+  memories: string[];
+  /** Whose rights changed, or who else was listening. */
+  parties: string[];
+}
+
+/** The answer to `audit`. */
+export interface AuditLog {
+  /** The entries. */
+  entries: AuditEntry[];
+}
+
+/** A result, and where it came from. */
+export interface Baton {
+  /** The result. Its `agent` handed it off. */
+  memory: Memory;
+  /** Who it is for. */
+  to: string;
+  /** What it rests on and what that rests on, the nearest first, as far as they may read it. */
+  provenance: Memory[];
+}
+
+/** The answer to `handOffs`. */
+export interface BatonList {
+  /** The results. */
+  batons: Baton[];
+}
+
+/** A brain. */
+export interface BrainInfo {
+  /** Its name. */
+  name: string;
+  /** What it is the memory of. */
+  role: Role;
+  /** The brain above it. */
+  parent: string | null;
+  /** Its person. */
+  owner: string | null;
+  /** Those who may act for its person. */
+  guardians: string[];
+  /** What it is for. */
+  description: string | null;
+  /** What it reads from other brains. */
+  inherits: Inheritance[];
+  /** When it was dissolved. */
+  dissolvedAt: Date | null;
+  /** When its memories are, or were, deleted. */
+  keptUntil: Date | null;
+}
+
+/** The answer to `brains`. */
+export interface BrainList {
+  /** The brains, by name. */
+  brains: BrainInfo[];
+}
+
 /** Counts for one brain. */
 export interface BrainStats {
   /** The brain's name. */
@@ -356,12 +587,50 @@ export interface BrainStats {
   embedder: string | null;
 }
 
+/** A budget in its current period. */
+export interface Budget {
+  /** Its name. */
+  name: string;
+  /** The memory that sets it. */
+  memory: Memory;
+  /** How often it starts afresh. */
+  period: BudgetPeriod;
+  /** When it next does. */
+  renewsAt: Date | null;
+  /** How much there is for the period. */
+  limit: Money;
+  /** How much is spent. */
+  spent: Money;
+  /** How much is held for tasks under way. */
+  reserved: Money;
+  /** How much can still be reserved. */
+  available: Money;
+}
+
+/** The answer to `budgets`. */
+export interface BudgetList {
+  /** The budgets. */
+  budgets: Budget[];
+}
+
 /** The answer to `findPath`. */
 export interface Chain {
   /** Whether there is one. */
   found: boolean;
   /** The relations from the first entity to the second. Each may point either way. */
   relations: Relation[];
+}
+
+/** One thing that a decision rests on. */
+export interface Check {
+  /** What was checked. */
+  name: string;
+  /** Whether it is verified. */
+  verified: boolean;
+  /** Why, or why not. */
+  reason: string;
+  /** The id of the memory that shows it. */
+  evidence: string | null;
 }
 
 /** One assertion: "Nadia works at Fernway" is `Nadia`, `employer`, `Fernway`. */
@@ -390,6 +659,26 @@ export interface Compacted {
   bytesBefore: number;
   /** The file's size after. */
   bytesAfter: number;
+}
+
+/** Something that must be on record before a rule lets an agent act. Give `key` or `attribute`. */
+export interface Condition {
+  /** What to call it when it is missing, such as "shoe size". */
+  name: string;
+  /** The brain that holds it. The default is the task's `person`, or else the rule's. */
+  brain: string | null;
+  /** The key of the memory that gives it. */
+  key: string | null;
+  /** The attribute of a claim that gives it, about the brain's own person. */
+  attribute: string | null;
+  /** What the value must be. Without this or `fact`, any value will do. */
+  equals: string | null;
+  /** The task's fact that the value must equal. */
+  fact: string | null;
+  /** Whether a `learned` or `now` value will do. The default is no. */
+  allowLearned: boolean | null;
+  /** Whether one that has expired will do. The default is no. */
+  allowExpired: boolean | null;
 }
 
 /** A person or an agent that has been dealt with. */
@@ -432,6 +721,30 @@ export interface ContextBlock {
   notices: string[];
 }
 
+/** The answer to `decide`. */
+export interface Decision {
+  /** What is to be done. */
+  verdict: Verdict;
+  /** What stands in the way of acting, in words for the person. */
+  missing: string[];
+  /** Everything that was checked. */
+  checks: Check[];
+  /** The agreement that decided it. */
+  agreement: Agreement | null;
+  /** The brains that were passed over for having no rule that covers it. */
+  escalated: string[];
+  /** The agent to do it. */
+  agent: string | null;
+  /** How far that agent may go. */
+  autonomy: Autonomy;
+  /** Whether the person should be asked or told now, and not at a better time. */
+  interrupt: boolean;
+  /** What to do about each shortage. */
+  swaps: Swap[];
+  /** What bears on the task, of what that agent may read. */
+  brief: ContextBlock | null;
+}
+
 /** The answer to `encode`. */
 export interface Encoded {
   /** The turns that were added. */
@@ -468,6 +781,38 @@ export interface Evidence {
   quote: string | null;
 }
 
+/** One cell of the disclosure matrix, and the right to write there. */
+export interface Grant {
+  /** Who has it. */
+  actor: string;
+  /** The brain that it is in. */
+  brain: string;
+  /** Its domain, unless it is for all. */
+  domain: string | null;
+  /** What they are shown, if this grant says. */
+  read: Disclosure | null;
+  /** When that ends. */
+  readExpiresAt: Date | null;
+  /** Whether they may write, if this grant says. */
+  write: boolean | null;
+  /** When that ends. */
+  writeExpiresAt: Date | null;
+}
+
+/** People and agents who share grants. */
+export interface Group {
+  /** The group, as `group:NAME`. */
+  group: string;
+  /** Its people and agents. */
+  members: string[];
+}
+
+/** The answer to `groups`. */
+export interface GroupList {
+  /** The groups, by name. */
+  groups: Group[];
+}
+
 /** A recalled memory, and why. */
 export interface Hit {
   /** The memory. */
@@ -502,6 +847,14 @@ export interface Ingested {
   notices: string[];
 }
 
+/** Constraints that a brain reads from another, as they stand at each read. */
+export interface Inheritance {
+  /** The brain whose `told` memories they are. */
+  brain: string;
+  /** Only those of this domain. The default is all. */
+  domain: string | null;
+}
+
 /** One dealing with a contact. */
 export interface Interaction {
   /** The contact's id. */
@@ -516,6 +869,20 @@ export interface Interaction {
 export interface InteractionList {
   /** The interactions. */
   interactions: Interaction[];
+}
+
+/** Something lasting that has not been returned. */
+export interface Lesson {
+  /** The memory. */
+  memory: Memory;
+  /** Where it seems to belong: the brain of the person it is about, or else the parent. */
+  to: string | null;
+}
+
+/** The answer to `lessons`. */
+export interface LessonList {
+  /** The lessons, the newest first. */
+  lessons: Lesson[];
 }
 
 /** Something that remains to be done or decided. */
@@ -578,10 +945,20 @@ export interface Maintained {
   extracted: number;
   /** Conversations that the chat model summarized. */
   summaries: number;
+  /** Memories of dissolved brains that were deleted. */
+  purged: number;
   /** False if time ran out. The next call goes on from there. */
   finished: boolean;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
+}
+
+/** The grants and releases of a brain that have not expired. */
+export interface Matrix {
+  /** The grants. */
+  grants: Grant[];
+  /** The releases. */
+  releases: Release[];
 }
 
 /** One memory: what it says, where it came from and whether it still holds. */
@@ -668,6 +1045,14 @@ export interface Memory {
   privacy: Privacy;
 }
 
+/** An exact amount. Two currencies are never compared. */
+export interface Money {
+  /** A decimal number that is not negative, such as `4800` or `12.50`. */
+  amount: string;
+  /** A code such as `JPY`. */
+  currency: string;
+}
+
 /** The answer to `neighbors`. */
 export interface Neighborhood {
   /** The entity that was asked about. */
@@ -702,6 +1087,14 @@ export interface Page {
   memories: Memory[];
   /** The cursor for the next page, when there is one. */
   next: string | null;
+}
+
+/** The answer to `preview`. */
+export interface Previewed {
+  /** What `list` would give them. */
+  memories: Memory[];
+  /** What `context` would give them. */
+  context: ContextBlock;
 }
 
 /** A way to do something, and how well it has worked. */
@@ -778,6 +1171,20 @@ export interface Relation {
   memory: Memory;
 }
 
+/** A person's consent to someone's hearing sensitive memories. */
+export interface Release {
+  /** Who may hear them. */
+  actor: string;
+  /** The brain that they are in. */
+  brain: string;
+  /** The one memory that is released. */
+  id: string | null;
+  /** The domain that is released. */
+  domain: string | null;
+  /** When it ends. */
+  expiresAt: Date | null;
+}
+
 /** The answer to `remember`. */
 export interface Remembered {
   /** What the write did. */
@@ -788,6 +1195,20 @@ export interface Remembered {
   memory: Memory;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
+}
+
+/** An amount that was held for a task. */
+export interface Reservation {
+  /** The id of `memory`. */
+  id: string;
+  /** What it is for, and who reserved it. */
+  memory: Memory;
+  /** Where it stands. */
+  state: ReservationState;
+  /** What was held, or what was paid once it is spent. */
+  amount: Money;
+  /** Its budget, as that now stands. */
+  budget: Budget;
 }
 
 /** One question for the person. */
@@ -826,6 +1247,8 @@ export interface ReviewQueue {
 export interface Settings {
   /** Whether the write policy is the strict one. */
   strict: boolean;
+  /** Whether a call that names no brain is refused. */
+  requireBrain: boolean;
   /** The attributes that hosts have declared. */
   attributes: Attribute[];
 }
@@ -836,6 +1259,24 @@ export interface Settled {
   memory: Memory;
   /** What became of the person's own `text`, if they gave one. */
   replacement: Remembered | null;
+}
+
+/** A signal's value in force. */
+export interface Signal {
+  /** Which. */
+  name: SignalName;
+  /** Its value. */
+  value: string;
+  /** For `social_exposure`, who can hear. */
+  present: string[];
+  /** The memory that sets it, which gives its layer and its expiry. */
+  memory: Memory;
+}
+
+/** The answer to `signals`. */
+export interface SignalList {
+  /** One for each signal that is set. */
+  signals: Signal[];
 }
 
 /** The answer to `stats`. */
@@ -858,12 +1299,56 @@ export interface StoreStats {
   fileBytes: number;
 }
 
+/** What to do about one shortage. */
+export interface Swap {
+  /** What was asked for. */
+  item: string;
+  /** The brain of the person who asked. */
+  person: string;
+  /** Their mode. */
+  mode: Substitution;
+  /** What to get instead. Without one, the item is left out. */
+  substitute: string | null;
+  /** The id of the memory that sets their mode. */
+  evidence: string | null;
+}
+
+/** The part of an agreement that the Coordinator can check. */
+export interface TaskRule {
+  /** The tasks that it covers: `buy` covers `buy` and `buy/shoes`, and `*` covers all. */
+  action: string;
+  /** What it says of them. With `act`, everything below must hold, or else it is `ask`. */
+  verdict: Verdict;
+  /** It covers only tasks that have all of these tags. */
+  tags: string[] | null;
+  /** The task's amount must be less than this. */
+  under: Money | null;
+  /** The budget that must have room for the task's amount. */
+  budget: string | null;
+  /** The brain of that budget. The default is the rule's. */
+  budgetBrain: string | null;
+  /** What must be on record. */
+  conditions: Condition[] | null;
+  /** The agents that may do it, the preferred first. The default is any. */
+  agents: string[] | null;
+  /** The most that it allows. The default is `notify`. */
+  autonomy: Autonomy | null;
+}
+
 /** A stretch of time. */
 export interface TimeRange {
   /** The first instant inside it. */
   start: Date;
   /** The first instant after it. */
   end: Date;
+}
+
+/** The answer to `controlTower`. */
+export interface Tower {
+  /** One block that every one of the agents may read. */
+  context: ContextBlock;
+  /** What they have each put in the `now` layer and all may read, the newest first. */
+  board: Memory[];
 }
 
 /** One lasting thing about someone. */
@@ -931,6 +1416,26 @@ export interface ClaimInput {
   valueType?: EntityType | null | undefined;
 }
 
+/** Something that must be on record before a rule lets an agent act. Give `key` or `attribute`. */
+export interface ConditionInput {
+  /** What to call it when it is missing, such as "shoe size". */
+  name: string;
+  /** The brain that holds it. The default is the task's `person`, or else the rule's. */
+  brain?: string | null | undefined;
+  /** The key of the memory that gives it. */
+  key?: string | null | undefined;
+  /** The attribute of a claim that gives it, about the brain's own person. */
+  attribute?: string | null | undefined;
+  /** What the value must be. Without this or `fact`, any value will do. */
+  equals?: string | null | undefined;
+  /** The task's fact that the value must equal. */
+  fact?: string | null | undefined;
+  /** Whether a `learned` or `now` value will do. The default is no. */
+  allowLearned?: boolean | null | undefined;
+  /** Whether one that has expired will do. The default is no. */
+  allowExpired?: boolean | null | undefined;
+}
+
 /** A memory that supports another. */
 export interface EvidenceInput {
   /** The supporting memory's id. */
@@ -975,6 +1480,54 @@ export interface Filter {
    * `nin`, `contains` and `exists`. A dot reaches into an object.
    */
   metadata?: JsonObject | null | undefined;
+}
+
+/** Constraints that a brain reads from another, as they stand at each read. */
+export interface InheritanceInput {
+  /** The brain whose `told` memories they are. */
+  brain: string;
+  /** Only those of this domain. The default is all. */
+  domain?: string | null | undefined;
+}
+
+/** An exact amount. Two currencies are never compared. */
+export interface MoneyInput {
+  /** A decimal number that is not negative, such as `4800` or `12.50`. */
+  amount: string;
+  /** A code such as `JPY`. */
+  currency: string;
+}
+
+/** Something in a task that cannot be had as it was asked for. */
+export interface Shortage {
+  /** What was asked for. */
+  item: string;
+  /** The brain of the person who asked. */
+  person: string;
+  /** What could be had instead. */
+  substitute?: string | null | undefined;
+}
+
+/** The part of an agreement that the Coordinator can check. */
+export interface TaskRuleInput {
+  /** The tasks that it covers: `buy` covers `buy` and `buy/shoes`, and `*` covers all. */
+  action: string;
+  /** What it says of them. With `act`, everything below must hold, or else it is `ask`. */
+  verdict: Verdict;
+  /** It covers only tasks that have all of these tags. */
+  tags?: ReadonlyArray<string> | null | undefined;
+  /** The task's amount must be less than this. */
+  under?: MoneyInput | null | undefined;
+  /** The budget that must have room for the task's amount. */
+  budget?: string | null | undefined;
+  /** The brain of that budget. The default is the rule's. */
+  budgetBrain?: string | null | undefined;
+  /** What must be on record. */
+  conditions?: ReadonlyArray<ConditionInput> | null | undefined;
+  /** The agents that may do it, the preferred first. The default is any. */
+  agents?: ReadonlyArray<string> | null | undefined;
+  /** The most that it allows. The default is `notify`. */
+  autonomy?: Autonomy | null | undefined;
 }
 
 /** A stretch of time. */
@@ -1139,6 +1692,13 @@ export interface RecallOptions {
   brain?: string | null | undefined;
   /** Several brains to search together, in place of `brain`. */
   brains?: ReadonlyArray<string> | null | undefined;
+  /**
+   * Search every brain with this name or below it, in place of `brain`: `team` takes in `team/oak`,
+   * but not `teams`. The empty name takes in all that the caller may read.
+   */
+  under?: string | null | undefined;
+  /** Who else is listening: actors, or `public`. The most restricted of them decides. */
+  audience?: ReadonlyArray<string> | null | undefined;
   /** The most hits to return. The default is 10. */
   limit?: number | null | undefined;
   /** The default is `balanced`. */
@@ -1170,7 +1730,9 @@ export interface ContextOptions {
   brain?: string | null | undefined;
   /** Several brains to read together, in place of `brain`. */
   brains?: ReadonlyArray<string> | null | undefined;
-  /** The block's budget. The default is 1,000. */
+  /** Who else is listening: actors, or `public`. The most restricted of them decides. */
+  audience?: ReadonlyArray<string> | null | undefined;
+  /** The block's budget. The default is 1,000, or less as the signals say. */
   maxTokens?: number | null | undefined;
   /** The default is `balanced`. */
   mode?: Mode | null | undefined;
@@ -1194,6 +1756,8 @@ export interface GetOptions {
 export interface ListOptions {
   /** The brain to list. The default is `self`. */
   brain?: string | null | undefined;
+  /** Who else is listening: actors, or `public`. The most restricted of them decides. */
+  audience?: ReadonlyArray<string> | null | undefined;
   /** The page's size. The default is 50. */
   limit?: number | null | undefined;
   /** The `next` of the page before. */
@@ -1408,10 +1972,290 @@ export interface ProfileOptions {
   limit?: number | null | undefined;
 }
 
+/** The options of `defineBrain`. */
+export interface DefineBrainOptions {
+  /** The default is `person`. */
+  role?: Role | null | undefined;
+  /**
+   * The brain above it, to which its decisions escalate and its lessons return. A parent gives no
+   * rights.
+   */
+  parent?: string | null | undefined;
+  /** Its person, as `person:NAME`, who has every right in it. */
+  owner?: string | null | undefined;
+  /** People who may tell, confirm and release for the owner. */
+  guardians?: ReadonlyArray<string> | null | undefined;
+  /** What it is for. A master brain above it keeps this in its index. */
+  description?: string | null | undefined;
+  /** What `recall` and `context` of it also read. */
+  inherits?: ReadonlyArray<InheritanceInput> | null | undefined;
+}
+
+/** The options of `brains`. */
+export interface BrainsOptions {
+  /** Only this name and those below it: `team` takes in `team/oak`, but not `teams`. */
+  under?: string | null | undefined;
+}
+
+/** The options of `lessons`. */
+export interface LessonsOptions {
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `returnLesson`. */
+export interface ReturnLessonOptions {
+  /** The brain to keep it in. The default is the one that `lessons` suggests. */
+  to?: string | null | undefined;
+  /** The person's own wording of it. */
+  text?: string | null | undefined;
+}
+
+/** The options of `dissolve`. */
+export interface DissolveOptions {
+  /**
+   * How long its owner can still read it, before it is deleted. With 0 that is at once. The default
+   * is for ever. Its `now` layer can no longer be read in any case.
+   */
+  keepDays?: number | null | undefined;
+}
+
+/** The options of `grant`. */
+export interface GrantOptions {
+  /** The brain that they are in. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The default is every domain. A grant for one outranks a grant for all. */
+  domain?: string | null | undefined;
+  /** The default leaves reading as it is, or is `full` if `write` is not given either. */
+  read?: Disclosure | null | undefined;
+  /** The default leaves writing as it is. Writing gives no right to read. */
+  write?: boolean | null | undefined;
+  /** When what is given here ends. The default is never. */
+  expiresAt?: Date | string | null | undefined;
+}
+
+/** The options of `release`. */
+export interface ReleaseOptions {
+  /** One memory. A later version of it needs a release of its own. */
+  id?: string | null | undefined;
+  /** All of a domain, now and later, if they also have `full` there. */
+  domain?: string | null | undefined;
+  /** The brain of `domain`. The default is `self`. */
+  brain?: string | null | undefined;
+  /** When it ends. The default is never. */
+  expiresAt?: Date | string | null | undefined;
+}
+
+/** The options of `revoke`. */
+export interface RevokeOptions {
+  /** The brain that they are in. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Only those for this domain. The default is all of theirs in the brain. */
+  domain?: string | null | undefined;
+  /** Only the release of this memory. */
+  id?: string | null | undefined;
+}
+
+/** The options of `grants`. */
+export interface GrantsOptions {
+  /** The default is `self`. */
+  brain?: string | null | undefined;
+  /** Only this actor's own. */
+  actor?: string | null | undefined;
+}
+
+/** The options of `preview`. */
+export interface PreviewOptions {
+  /** The default is `self`. */
+  brain?: string | null | undefined;
+  /** What they would be asking about. */
+  query?: string | null | undefined;
+  /** Who else would be listening. */
+  audience?: ReadonlyArray<string> | null | undefined;
+  /** The most memories to list. The default is 50. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `audit`. */
+export interface AuditOptions {
+  /** Only this brain's entries. Only the file's owner may leave it out. */
+  brain?: string | null | undefined;
+  /** Only what this actor did. */
+  actor?: string | null | undefined;
+  /** Only entries that name this memory. */
+  id?: string | null | undefined;
+  /** Only entries from before this time. */
+  before?: Date | string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `agree`. */
+export interface AgreeOptions {
+  /** The brain to write to, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Why. */
+  reason?: string | null | undefined;
+  /** What the Coordinator is to make of it. */
+  rule?: TaskRuleInput | null | undefined;
+  /** The id of the agreement that it replaces. */
+  supersedes?: string | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+  /** Its area of life. */
+  domain?: string | null | undefined;
+  /** When it was agreed. The default is now. */
+  at?: Date | string | null | undefined;
+  /** When it ends. The default is never. */
+  validUntil?: Date | string | null | undefined;
+}
+
+/** The options of `agreements`. */
+export interface AgreementsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Only this project's agreements and those with no project. */
+  project?: string | null | undefined;
+}
+
+/** The options of `setSignal`. */
+export interface SetSignalOptions {
+  /** The person's brain, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+  /** When it expires. The default is in four hours. */
+  until?: Date | string | null | undefined;
+  /** For a dial, make this the person's `told` setting, which does not expire. */
+  standing?: boolean | null | undefined;
+  /** For `social_exposure`, the actors who can hear. The default is the public. */
+  present?: ReadonlyArray<string> | null | undefined;
+  /** The agent setting it. An agent can only tighten a dial. */
+  agent?: string | null | undefined;
+}
+
+/** The options of `signals`. */
+export interface SignalsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+}
+
+/** The options of `setSubstitution`. */
+export interface SetSubstitutionOptions {
+  /** The person's brain, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+}
+
+/** The options of `decide`. */
+export interface DecideOptions {
+  /** The brain whose rules are tried first, before its parents'. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The task in words, from which the agent's brief is made. */
+  description?: string | null | undefined;
+  /** The brain of the person it is for, whose signals and rules apply too. */
+  person?: string | null | undefined;
+  /** What it would cost. */
+  amount?: MoneyInput | null | undefined;
+  /** What else is so of it, such as `essential` or `production`. */
+  tags?: ReadonlyArray<string> | null | undefined;
+  /** Its particulars, for conditions to be checked against: `{"color": "black"}`. */
+  facts?: JsonObject | null | undefined;
+  /** The agents that could do it. The default is those of the rule. */
+  agents?: ReadonlyArray<string> | null | undefined;
+  /** What cannot be had as it was asked for. */
+  shortages?: ReadonlyArray<Shortage> | null | undefined;
+  /** More brains for the brief to draw on. */
+  brains?: ReadonlyArray<string> | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+}
+
+/** The options of `recordOutcome`. */
+export interface RecordOutcomeOptions {
+  /** The id of the agreement that it was done under. */
+  agreement?: string | null | undefined;
+  /** The brain to write to. The default is the agreement's, or else `self`. */
+  brain?: string | null | undefined;
+  /** What happened. */
+  note?: string | null | undefined;
+  /** The agent that did it. */
+  agent?: string | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+}
+
+/** The options of `setBudget`. */
+export interface SetBudgetOptions {
+  /** The brain to write to, made on first use. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The default is `month`. */
+  period?: BudgetPeriod | null | undefined;
+  /** Its area of life, which its reservations share. */
+  domain?: string | null | undefined;
+  /** The zone in which its periods begin, such as `Asia/Tokyo`. */
+  timeZone?: string | null | undefined;
+}
+
+/** The options of `budgets`. */
+export interface BudgetsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+}
+
+/** The options of `reserve`. */
+export interface ReserveOptions {
+  /** The budget's brain. The default is `self`. */
+  brain?: string | null | undefined;
+  /** What it is for. */
+  note?: string | null | undefined;
+  /** The agent reserving it. */
+  agent?: string | null | undefined;
+}
+
+/** The options of `spend`. */
+export interface SpendOptions {
+  /** What was paid, if less than was held. The rest goes back. */
+  amount?: MoneyInput | null | undefined;
+}
+
+/** The options of `controlTower`. */
+export interface ControlTowerOptions {
+  /** What the work is about. */
+  query?: string | null | undefined;
+  /** The brains to read. The default is `self`. */
+  brains?: ReadonlyArray<string> | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** The block's budget. The default is 1,000. */
+  maxTokens?: number | null | undefined;
+}
+
+/** The options of `handOff`. */
+export interface HandOffOptions {
+  /** The brain to write to. The default is `self`. */
+  brain?: string | null | undefined;
+  /** What it rests on, such as the hand-off before it. */
+  evidence?: ReadonlyArray<EvidenceInput> | null | undefined;
+  /** The agent handing it off. */
+  agent?: string | null | undefined;
+  /** The project it belongs to. */
+  project?: string | null | undefined;
+  /** Its area of life. */
+  domain?: string | null | undefined;
+}
+
+/** The options of `handOffs`. */
+export interface HandOffsOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** The most to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
 /** The options of `configure`. */
 export interface ConfigureOptions {
   /** Whether clear changes, and the person's word on health and money, wait for review. */
   strict?: boolean | null | undefined;
+  /** Whether to refuse a call that names no brain, as a server with many users should. */
+  requireBrain?: boolean | null | undefined;
   /** Attributes to declare. Each replaces any of the same name, for later writes. */
   attributes?: ReadonlyArray<AttributeInput> | null | undefined;
 }

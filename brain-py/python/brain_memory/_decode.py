@@ -26,6 +26,22 @@ def activity_log(data: Any) -> types.ActivityLog:
     )
 
 
+def agreement(data: Any) -> types.Agreement:
+    return types.Agreement(
+        data["id"],
+        memory(data["memory"]),
+        data["reason"],
+        None if (value := data["rule"]) is None else task_rule(value),
+        data["person"],
+    )
+
+
+def agreement_list(data: Any) -> types.AgreementList:
+    return types.AgreementList(
+        [agreement(item) for item in data["agreements"]],
+    )
+
+
 def attempt(data: Any) -> types.Attempt:
     return types.Attempt(
         parse_time(data["at"]),
@@ -44,6 +60,57 @@ def attribute(data: Any) -> types.Attribute:
     )
 
 
+def audit_entry(data: Any) -> types.AuditEntry:
+    return types.AuditEntry(
+        parse_time(data["at"]),
+        data["actor"],
+        data["operation"],
+        data["brain"],
+        data["memories"],
+        data["parties"],
+    )
+
+
+def audit_log(data: Any) -> types.AuditLog:
+    return types.AuditLog(
+        [audit_entry(item) for item in data["entries"]],
+    )
+
+
+def baton(data: Any) -> types.Baton:
+    return types.Baton(
+        memory(data["memory"]),
+        data["to"],
+        [memory(item) for item in data["provenance"]],
+    )
+
+
+def baton_list(data: Any) -> types.BatonList:
+    return types.BatonList(
+        [baton(item) for item in data["batons"]],
+    )
+
+
+def brain_info(data: Any) -> types.BrainInfo:
+    return types.BrainInfo(
+        data["name"],
+        data["role"],
+        data["parent"],
+        data["owner"],
+        data["guardians"],
+        data["description"],
+        [inheritance(item) for item in data["inherits"]],
+        None if (value := data["dissolved_at"]) is None else parse_time(value),
+        None if (value := data["kept_until"]) is None else parse_time(value),
+    )
+
+
+def brain_list(data: Any) -> types.BrainList:
+    return types.BrainList(
+        [brain_info(item) for item in data["brains"]],
+    )
+
+
 def brain_stats(data: Any) -> types.BrainStats:
     return types.BrainStats(
         data["name"],
@@ -53,10 +120,38 @@ def brain_stats(data: Any) -> types.BrainStats:
     )
 
 
+def budget(data: Any) -> types.Budget:
+    return types.Budget(
+        data["name"],
+        memory(data["memory"]),
+        data["period"],
+        None if (value := data["renews_at"]) is None else parse_time(value),
+        money(data["limit"]),
+        money(data["spent"]),
+        money(data["reserved"]),
+        money(data["available"]),
+    )
+
+
+def budget_list(data: Any) -> types.BudgetList:
+    return types.BudgetList(
+        [budget(item) for item in data["budgets"]],
+    )
+
+
 def chain(data: Any) -> types.Chain:
     return types.Chain(
         data["found"],
         [relation(item) for item in data["relations"]],
+    )
+
+
+def check(data: Any) -> types.Check:
+    return types.Check(
+        data["name"],
+        data["verified"],
+        data["reason"],
+        data["evidence"],
     )
 
 
@@ -77,6 +172,19 @@ def compacted(data: Any) -> types.Compacted:
     return types.Compacted(
         data["bytes_before"],
         data["bytes_after"],
+    )
+
+
+def condition(data: Any) -> types.Condition:
+    return types.Condition(
+        name=data["name"],
+        brain=data["brain"],
+        key=data["key"],
+        attribute=data["attribute"],
+        equals=data["equals"],
+        fact=data["fact"],
+        allow_learned=data["allow_learned"],
+        allow_expired=data["allow_expired"],
     )
 
 
@@ -106,6 +214,21 @@ def context_block(data: Any) -> types.ContextBlock:
         data["pending_reviews"],
         data["tokens"],
         data["notices"],
+    )
+
+
+def decision(data: Any) -> types.Decision:
+    return types.Decision(
+        data["verdict"],
+        data["missing"],
+        [check(item) for item in data["checks"]],
+        None if (value := data["agreement"]) is None else agreement(value),
+        data["escalated"],
+        data["agent"],
+        data["autonomy"],
+        data["interrupt"],
+        [swap(item) for item in data["swaps"]],
+        None if (value := data["brief"]) is None else context_block(value),
     )
 
 
@@ -139,6 +262,31 @@ def evidence(data: Any) -> types.Evidence:
     )
 
 
+def grant(data: Any) -> types.Grant:
+    return types.Grant(
+        data["actor"],
+        data["brain"],
+        data["domain"],
+        data["read"],
+        None if (value := data["read_expires_at"]) is None else parse_time(value),
+        data["write"],
+        None if (value := data["write_expires_at"]) is None else parse_time(value),
+    )
+
+
+def group(data: Any) -> types.Group:
+    return types.Group(
+        data["group"],
+        data["members"],
+    )
+
+
+def group_list(data: Any) -> types.GroupList:
+    return types.GroupList(
+        [group(item) for item in data["groups"]],
+    )
+
+
 def hit(data: Any) -> types.Hit:
     return types.Hit(
         memory(data["memory"]),
@@ -162,6 +310,13 @@ def ingested(data: Any) -> types.Ingested:
     )
 
 
+def inheritance(data: Any) -> types.Inheritance:
+    return types.Inheritance(
+        brain=data["brain"],
+        domain=data["domain"],
+    )
+
+
 def interaction(data: Any) -> types.Interaction:
     return types.Interaction(
         data["contact"],
@@ -173,6 +328,19 @@ def interaction(data: Any) -> types.Interaction:
 def interaction_list(data: Any) -> types.InteractionList:
     return types.InteractionList(
         [interaction(item) for item in data["interactions"]],
+    )
+
+
+def lesson(data: Any) -> types.Lesson:
+    return types.Lesson(
+        memory(data["memory"]),
+        data["to"],
+    )
+
+
+def lesson_list(data: Any) -> types.LessonList:
+    return types.LessonList(
+        [lesson(item) for item in data["lessons"]],
     )
 
 
@@ -216,8 +384,16 @@ def maintained(data: Any) -> types.Maintained:
         data["profiles"],
         data["extracted"],
         data["summaries"],
+        data["purged"],
         data["finished"],
         data["notices"],
+    )
+
+
+def matrix(data: Any) -> types.Matrix:
+    return types.Matrix(
+        [grant(item) for item in data["grants"]],
+        [release(item) for item in data["releases"]],
     )
 
 
@@ -266,6 +442,13 @@ def memory(data: Any) -> types.Memory:
     )
 
 
+def money(data: Any) -> types.Money:
+    return types.Money(
+        amount=data["amount"],
+        currency=data["currency"],
+    )
+
+
 def neighborhood(data: Any) -> types.Neighborhood:
     return types.Neighborhood(
         entity(data["entity"]),
@@ -293,6 +476,13 @@ def page(data: Any) -> types.Page:
     return types.Page(
         [memory(item) for item in data["memories"]],
         data["next"],
+    )
+
+
+def previewed(data: Any) -> types.Previewed:
+    return types.Previewed(
+        [memory(item) for item in data["memories"]],
+        context_block(data["context"]),
     )
 
 
@@ -354,12 +544,32 @@ def relation(data: Any) -> types.Relation:
     )
 
 
+def release(data: Any) -> types.Release:
+    return types.Release(
+        data["actor"],
+        data["brain"],
+        data["id"],
+        data["domain"],
+        None if (value := data["expires_at"]) is None else parse_time(value),
+    )
+
+
 def remembered(data: Any) -> types.Remembered:
     return types.Remembered(
         data["outcome"],
         data["rule"],
         memory(data["memory"]),
         data["notices"],
+    )
+
+
+def reservation(data: Any) -> types.Reservation:
+    return types.Reservation(
+        data["id"],
+        memory(data["memory"]),
+        data["state"],
+        money(data["amount"]),
+        budget(data["budget"]),
     )
 
 
@@ -388,6 +598,7 @@ def review_queue(data: Any) -> types.ReviewQueue:
 def settings(data: Any) -> types.Settings:
     return types.Settings(
         data["strict"],
+        data["require_brain"],
         [attribute(item) for item in data["attributes"]],
     )
 
@@ -396,6 +607,21 @@ def settled(data: Any) -> types.Settled:
     return types.Settled(
         memory(data["memory"]),
         None if (value := data["replacement"]) is None else remembered(value),
+    )
+
+
+def signal(data: Any) -> types.Signal:
+    return types.Signal(
+        data["name"],
+        data["value"],
+        data["present"],
+        memory(data["memory"]),
+    )
+
+
+def signal_list(data: Any) -> types.SignalList:
+    return types.SignalList(
+        [signal(item) for item in data["signals"]],
     )
 
 
@@ -412,10 +638,41 @@ def store_stats(data: Any) -> types.StoreStats:
     )
 
 
+def swap(data: Any) -> types.Swap:
+    return types.Swap(
+        data["item"],
+        data["person"],
+        data["mode"],
+        data["substitute"],
+        data["evidence"],
+    )
+
+
+def task_rule(data: Any) -> types.TaskRule:
+    return types.TaskRule(
+        action=data["action"],
+        verdict=data["verdict"],
+        tags=data["tags"],
+        under=None if (value := data["under"]) is None else money(value),
+        budget=data["budget"],
+        budget_brain=data["budget_brain"],
+        conditions=None if (value := data["conditions"]) is None else [condition(item) for item in value],
+        agents=data["agents"],
+        autonomy=data["autonomy"],
+    )
+
+
 def time_range(data: Any) -> types.TimeRange:
     return types.TimeRange(
         start=parse_time(data["start"]),
         end=parse_time(data["end"]),
+    )
+
+
+def tower(data: Any) -> types.Tower:
+    return types.Tower(
+        context_block(data["context"]),
+        [memory(item) for item in data["board"]],
     )
 
 

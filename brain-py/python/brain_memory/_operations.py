@@ -278,6 +278,8 @@ class Operations(ABC):
         *,
         brain: str | None = None,
         brains: Sequence[str] | None = None,
+        under: str | None = None,
+        audience: Sequence[str] | None = None,
         limit: int | None = None,
         mode: types.Mode | None = None,
         project: str | None = None,
@@ -294,6 +296,11 @@ class Operations(ABC):
             query: A question, a topic or some keywords.
             brain: The brain to search. The default is `self`.
             brains: Several brains to search together, in place of `brain`.
+            under: Search every brain with this name or below it, in place of `brain`: `team` takes
+                in `team/oak`, but not `teams`. The empty name takes in all that the caller may
+                read.
+            audience: Who else is listening: actors, or `public`. The most restricted of them
+                decides.
             limit: The most hits to return. The default is 10.
             mode: The default is `balanced`.
             project: Search only this project's memories and those with no project.
@@ -309,6 +316,8 @@ class Operations(ABC):
             "query": query,
             "brain": brain,
             "brains": brains,
+            "under": under,
+            "audience": audience,
             "limit": limit,
             "mode": mode,
             "project": project,
@@ -328,6 +337,7 @@ class Operations(ABC):
         query: str | None = None,
         brain: str | None = None,
         brains: Sequence[str] | None = None,
+        audience: Sequence[str] | None = None,
         max_tokens: int | None = None,
         mode: types.Mode | None = None,
         project: str | None = None,
@@ -343,7 +353,9 @@ class Operations(ABC):
                 is live.
             brain: The brain to read. The default is `self`.
             brains: Several brains to read together, in place of `brain`.
-            max_tokens: The block's budget. The default is 1,000.
+            audience: Who else is listening: actors, or `public`. The most restricted of them
+                decides.
+            max_tokens: The block's budget. The default is 1,000, or less as the signals say.
             mode: The default is `balanced`.
             project: Read only this project's memories and those with no project.
             filter: Conditions that every memory in the block meets.
@@ -354,6 +366,7 @@ class Operations(ABC):
             "query": query,
             "brain": brain,
             "brains": brains,
+            "audience": audience,
             "max_tokens": max_tokens,
             "mode": mode,
             "project": project,
@@ -387,6 +400,7 @@ class Operations(ABC):
         self,
         *,
         brain: str | None = None,
+        audience: Sequence[str] | None = None,
         limit: int | None = None,
         cursor: str | None = None,
         filter: types.Filter | Mapping[str, Any] | None = None,
@@ -398,6 +412,8 @@ class Operations(ABC):
 
         Args:
             brain: The brain to list. The default is `self`.
+            audience: Who else is listening: actors, or `public`. The most restricted of them
+                decides.
             limit: The page's size. The default is 50.
             cursor: The `next` of the page before.
             filter: Conditions that every memory meets. Without `statuses`, only current ones are
@@ -408,6 +424,7 @@ class Operations(ABC):
         """
         _arguments = {
             "brain": brain,
+            "audience": audience,
             "limit": limit,
             "cursor": cursor,
             "filter": filter,
@@ -920,10 +937,728 @@ class Operations(ABC):
         _answer = self._call("profile", _arguments)
         return _decode.profile(_answer)
 
+    def define_brain(
+        self,
+        name: str,
+        *,
+        role: types.Role | None = None,
+        parent: str | None = None,
+        owner: str | None = None,
+        guardians: Sequence[str] | None = None,
+        description: str | None = None,
+        inherits: Sequence[types.Inheritance | Mapping[str, Any]] | None = None,
+    ) -> types.BrainInfo:
+        """Makes a brain, or changes its role, its people, its parent or what it inherits.
+
+        Args:
+            name: Its name.
+            role: The default is `person`.
+            parent: The brain above it, to which its decisions escalate and its lessons return. A
+                parent gives no rights.
+            owner: Its person, as `person:NAME`, who has every right in it.
+            guardians: People who may tell, confirm and release for the owner.
+            description: What it is for. A master brain above it keeps this in its index.
+            inherits: What `recall` and `context` of it also read.
+        """
+        _arguments = {
+            "name": name,
+            "role": role,
+            "parent": parent,
+            "owner": owner,
+            "guardians": guardians,
+            "description": description,
+            "inherits": inherits,
+        }
+        _answer = self._call("define_brain", _arguments)
+        return _decode.brain_info(_answer)
+
+    def brains(
+        self,
+        *,
+        under: str | None = None,
+    ) -> types.BrainList:
+        """Lists the brains in which the caller has any right.
+
+        Args:
+            under: Only this name and those below it: `team` takes in `team/oak`, but not `teams`.
+        """
+        _arguments = {
+            "under": under,
+        }
+        _answer = self._call("brains", _arguments)
+        return _decode.brain_list(_answer)
+
+    def lessons(
+        self,
+        brain: str,
+        *,
+        limit: int | None = None,
+    ) -> types.LessonList:
+        """Lists what an event or a project has learned that may be worth keeping.
+
+        Args:
+            brain: The event or project.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "limit": limit,
+        }
+        _answer = self._call("lessons", _arguments)
+        return _decode.lesson_list(_answer)
+
+    def return_lesson(
+        self,
+        id: str,
+        *,
+        to: str | None = None,
+        text: str | None = None,
+    ) -> types.Remembered:
+        """Keeps a lesson in a brain that lasts, as the person's word and with its source.
+
+        Args:
+            id: The id of the memory that it is.
+            to: The brain to keep it in. The default is the one that `lessons` suggests.
+            text: The person's own wording of it.
+        """
+        _arguments = {
+            "id": id,
+            "to": to,
+            "text": text,
+        }
+        _answer = self._call("return_lesson", _arguments)
+        return _decode.remembered(_answer)
+
+    def dissolve(
+        self,
+        brain: str,
+        *,
+        keep_days: int | None = None,
+    ) -> types.BrainInfo:
+        """Ends an event or a project. Its grants end, and it takes no more writes.
+
+        Args:
+            brain: Its brain.
+            keep_days: How long its owner can still read it, before it is deleted. With 0 that is at
+                once. The default is for ever. Its `now` layer can no longer be read in any case.
+        """
+        _arguments = {
+            "brain": brain,
+            "keep_days": keep_days,
+        }
+        _answer = self._call("dissolve", _arguments)
+        return _decode.brain_info(_answer)
+
+    def grant(
+        self,
+        actor: str,
+        *,
+        brain: str | None = None,
+        domain: str | None = None,
+        read: types.Disclosure | None = None,
+        write: bool | None = None,
+        expires_at: datetime | date | str | None = None,
+    ) -> types.Grant:
+        """Gives an actor the right to read or to write in a brain.
+
+        Args:
+            actor: Who gets them: `person:NAME`, `agent:NAME`, `group:NAME` or `brain:NAME`.
+            brain: The brain that they are in. The default is `self`.
+            domain: The default is every domain. A grant for one outranks a grant for all.
+            read: The default leaves reading as it is, or is `full` if `write` is not given either.
+            write: The default leaves writing as it is. Writing gives no right to read.
+            expires_at: When what is given here ends. The default is never.
+        """
+        _arguments = {
+            "actor": actor,
+            "brain": brain,
+            "domain": domain,
+            "read": read,
+            "write": write,
+            "expires_at": expires_at,
+        }
+        _answer = self._call("grant", _arguments)
+        return _decode.grant(_answer)
+
+    def release(
+        self,
+        actor: str,
+        *,
+        id: str | None = None,
+        domain: str | None = None,
+        brain: str | None = None,
+        expires_at: datetime | date | str | None = None,
+    ) -> types.Release:
+        """Lets an actor hear sensitive memories, as their person.
+
+        Args:
+            actor: Who may hear them.
+            id: One memory. A later version of it needs a release of its own.
+            domain: All of a domain, now and later, if they also have `full` there.
+            brain: The brain of `domain`. The default is `self`.
+            expires_at: When it ends. The default is never.
+        """
+        _arguments = {
+            "actor": actor,
+            "id": id,
+            "domain": domain,
+            "brain": brain,
+            "expires_at": expires_at,
+        }
+        _answer = self._call("release", _arguments)
+        return _decode.release(_answer)
+
+    def revoke(
+        self,
+        actor: str,
+        *,
+        brain: str | None = None,
+        domain: str | None = None,
+        id: str | None = None,
+    ) -> types.Matrix:
+        """Takes back an actor's grants and releases, and returns those that are left.
+
+        Args:
+            actor: Whose they are.
+            brain: The brain that they are in. The default is `self`.
+            domain: Only those for this domain. The default is all of theirs in the brain.
+            id: Only the release of this memory.
+        """
+        _arguments = {
+            "actor": actor,
+            "brain": brain,
+            "domain": domain,
+            "id": id,
+        }
+        _answer = self._call("revoke", _arguments)
+        return _decode.matrix(_answer)
+
+    def grants(
+        self,
+        *,
+        brain: str | None = None,
+        actor: str | None = None,
+    ) -> types.Matrix:
+        """Returns a brain's grants and releases.
+
+        Args:
+            brain: The default is `self`.
+            actor: Only this actor's own.
+        """
+        _arguments = {
+            "brain": brain,
+            "actor": actor,
+        }
+        _answer = self._call("grants", _arguments)
+        return _decode.matrix(_answer)
+
+    def set_group(
+        self,
+        group: str,
+        members: Sequence[str],
+    ) -> types.Group:
+        """Says who is in a group.
+
+        Args:
+            group: The group, as `group:NAME`.
+            members: All of its people and agents. With none, the group is gone.
+        """
+        _arguments = {
+            "group": group,
+            "members": members,
+        }
+        _answer = self._call("set_group", _arguments)
+        return _decode.group(_answer)
+
+    def groups(
+        self,
+    ) -> types.GroupList:
+        """Lists the groups."""
+        _answer = self._call("groups", {})
+        return _decode.group_list(_answer)
+
+    def set_stand_in(
+        self,
+        id: str,
+        text: str,
+    ) -> types.OneMemory:
+        """Approves words that may be heard in place of a memory.
+
+        Args:
+            id: The memory's id.
+            text: What they hear, such as "no eggs". It replaces any earlier stand-in.
+        """
+        _arguments = {
+            "id": id,
+            "text": text,
+        }
+        _answer = self._call("set_stand_in", _arguments)
+        return _decode.one_memory(_answer)
+
+    def preview(
+        self,
+        actor: str,
+        *,
+        brain: str | None = None,
+        query: str | None = None,
+        audience: Sequence[str] | None = None,
+        limit: int | None = None,
+    ) -> types.Previewed:
+        """Shows what an actor would see of a brain.
+
+        Args:
+            actor: Who.
+            brain: The default is `self`.
+            query: What they would be asking about.
+            audience: Who else would be listening.
+            limit: The most memories to list. The default is 50.
+        """
+        _arguments = {
+            "actor": actor,
+            "brain": brain,
+            "query": query,
+            "audience": audience,
+            "limit": limit,
+        }
+        _answer = self._call("preview", _arguments)
+        return _decode.previewed(_answer)
+
+    def audit(
+        self,
+        *,
+        brain: str | None = None,
+        actor: str | None = None,
+        id: str | None = None,
+        before: datetime | date | str | None = None,
+        limit: int | None = None,
+    ) -> types.AuditLog:
+        """Lists writes, changes of rights and disclosures, by id.
+
+        Args:
+            brain: Only this brain's entries. Only the file's owner may leave it out.
+            actor: Only what this actor did.
+            id: Only entries that name this memory.
+            before: Only entries from before this time.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "actor": actor,
+            "id": id,
+            "before": before,
+            "limit": limit,
+        }
+        _answer = self._call("audit", _arguments)
+        return _decode.audit_log(_answer)
+
+    def agree(
+        self,
+        text: str,
+        *,
+        brain: str | None = None,
+        reason: str | None = None,
+        rule: types.TaskRule | Mapping[str, Any] | None = None,
+        supersedes: str | None = None,
+        project: str | None = None,
+        domain: str | None = None,
+        at: datetime | date | str | None = None,
+        valid_until: datetime | date | str | None = None,
+    ) -> types.Agreement:
+        """Records something that the person has settled. It is in every `context`.
+
+        Args:
+            text: Their exact words.
+            brain: The brain to write to, made on first use. The default is `self`.
+            reason: Why.
+            rule: What the Coordinator is to make of it.
+            supersedes: The id of the agreement that it replaces.
+            project: The project it belongs to.
+            domain: Its area of life.
+            at: When it was agreed. The default is now.
+            valid_until: When it ends. The default is never.
+        """
+        _arguments = {
+            "text": text,
+            "brain": brain,
+            "reason": reason,
+            "rule": rule,
+            "supersedes": supersedes,
+            "project": project,
+            "domain": domain,
+            "at": at,
+            "valid_until": valid_until,
+        }
+        _answer = self._call("agree", _arguments)
+        return _decode.agreement(_answer)
+
+    def agreements(
+        self,
+        *,
+        brain: str | None = None,
+        project: str | None = None,
+    ) -> types.AgreementList:
+        """Lists the agreements that hold.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+            project: Only this project's agreements and those with no project.
+        """
+        _arguments = {
+            "brain": brain,
+            "project": project,
+        }
+        _answer = self._call("agreements", _arguments)
+        return _decode.agreement_list(_answer)
+
+    def set_signal(
+        self,
+        name: types.SignalName,
+        value: str,
+        *,
+        brain: str | None = None,
+        until: datetime | date | str | None = None,
+        standing: bool | None = None,
+        present: Sequence[str] | None = None,
+        agent: str | None = None,
+    ) -> types.Signal:
+        """Sets a signal for a while, or a dial for good.
+
+        Args:
+            name: Which.
+            value: One of the words that it takes.
+            brain: The person's brain, made on first use. The default is `self`.
+            until: When it expires. The default is in four hours.
+            standing: For a dial, make this the person's `told` setting, which does not expire.
+            present: For `social_exposure`, the actors who can hear. The default is the public.
+            agent: The agent setting it. An agent can only tighten a dial.
+        """
+        _arguments = {
+            "name": name,
+            "value": value,
+            "brain": brain,
+            "until": until,
+            "standing": standing,
+            "present": present,
+            "agent": agent,
+        }
+        _answer = self._call("set_signal", _arguments)
+        return _decode.signal(_answer)
+
+    def signals(
+        self,
+        *,
+        brain: str | None = None,
+    ) -> types.SignalList:
+        """Lists the signals in force.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+        """
+        _arguments = {
+            "brain": brain,
+        }
+        _answer = self._call("signals", _arguments)
+        return _decode.signal_list(_answer)
+
+    def set_substitution(
+        self,
+        mode: types.Substitution,
+        *,
+        brain: str | None = None,
+    ) -> types.OneMemory:
+        """Says whether a person takes substitutes.
+
+        Args:
+            mode: The answer. Until it is set, it is `exact`.
+            brain: The person's brain, made on first use. The default is `self`.
+        """
+        _arguments = {
+            "mode": mode,
+            "brain": brain,
+        }
+        _answer = self._call("set_substitution", _arguments)
+        return _decode.one_memory(_answer)
+
+    def decide(
+        self,
+        action: str,
+        *,
+        brain: str | None = None,
+        description: str | None = None,
+        person: str | None = None,
+        amount: types.Money | Mapping[str, Any] | None = None,
+        tags: Sequence[str] | None = None,
+        facts: Mapping[str, Any] | None = None,
+        agents: Sequence[str] | None = None,
+        shortages: Sequence[types.Shortage | Mapping[str, Any]] | None = None,
+        brains: Sequence[str] | None = None,
+        project: str | None = None,
+    ) -> types.Decision:
+        """Says whether to act on a task, ask or refuse, with the evidence. It stores nothing.
+
+        Args:
+            action: What sort of task it is, such as `buy/shoes`.
+            brain: The brain whose rules are tried first, before its parents'. The default is
+                `self`.
+            description: The task in words, from which the agent's brief is made.
+            person: The brain of the person it is for, whose signals and rules apply too.
+            amount: What it would cost.
+            tags: What else is so of it, such as `essential` or `production`.
+            facts: Its particulars, for conditions to be checked against: `{"color": "black"}`.
+            agents: The agents that could do it. The default is those of the rule.
+            shortages: What cannot be had as it was asked for.
+            brains: More brains for the brief to draw on.
+            project: The project it belongs to.
+        """
+        _arguments = {
+            "action": action,
+            "brain": brain,
+            "description": description,
+            "person": person,
+            "amount": amount,
+            "tags": tags,
+            "facts": facts,
+            "agents": agents,
+            "shortages": shortages,
+            "brains": brains,
+            "project": project,
+        }
+        _answer = self._call("decide", _arguments)
+        return _decode.decision(_answer)
+
+    def record_outcome(
+        self,
+        action: str,
+        outcome: types.TaskOutcome,
+        *,
+        agreement: str | None = None,
+        brain: str | None = None,
+        note: str | None = None,
+        agent: str | None = None,
+        project: str | None = None,
+    ) -> types.OneMemory:
+        """Records how a task turned out.
+
+        Args:
+            action: The task's `action`.
+            outcome: A `failure` is a mistake. Two lower the task's autonomy until they are
+                reviewed.
+            agreement: The id of the agreement that it was done under.
+            brain: The brain to write to. The default is the agreement's, or else `self`.
+            note: What happened.
+            agent: The agent that did it.
+            project: The project it belongs to.
+        """
+        _arguments = {
+            "action": action,
+            "outcome": outcome,
+            "agreement": agreement,
+            "brain": brain,
+            "note": note,
+            "agent": agent,
+            "project": project,
+        }
+        _answer = self._call("record_outcome", _arguments)
+        return _decode.one_memory(_answer)
+
+    def set_budget(
+        self,
+        name: str,
+        limit: types.Money | Mapping[str, Any],
+        *,
+        brain: str | None = None,
+        period: types.BudgetPeriod | None = None,
+        domain: str | None = None,
+        time_zone: str | None = None,
+    ) -> types.Budget:
+        """Sets how much may be spent in each period.
+
+        Args:
+            name: Its name within the brain.
+            limit: How much there is for each period.
+            brain: The brain to write to, made on first use. The default is `self`.
+            period: The default is `month`.
+            domain: Its area of life, which its reservations share.
+            time_zone: The zone in which its periods begin, such as `Asia/Tokyo`.
+        """
+        _arguments = {
+            "name": name,
+            "limit": limit,
+            "brain": brain,
+            "period": period,
+            "domain": domain,
+            "time_zone": time_zone,
+        }
+        _answer = self._call("set_budget", _arguments)
+        return _decode.budget(_answer)
+
+    def budgets(
+        self,
+        *,
+        brain: str | None = None,
+    ) -> types.BudgetList:
+        """Lists budgets, with what is left of each.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+        """
+        _arguments = {
+            "brain": brain,
+        }
+        _answer = self._call("budgets", _arguments)
+        return _decode.budget_list(_answer)
+
+    def reserve(
+        self,
+        budget: str,
+        amount: types.Money | Mapping[str, Any],
+        *,
+        brain: str | None = None,
+        note: str | None = None,
+        agent: str | None = None,
+    ) -> types.Reservation:
+        """Holds an amount of a budget, to be spent or released.
+
+        Args:
+            budget: The budget's name.
+            amount: How much.
+            brain: The budget's brain. The default is `self`.
+            note: What it is for.
+            agent: The agent reserving it.
+        """
+        _arguments = {
+            "budget": budget,
+            "amount": amount,
+            "brain": brain,
+            "note": note,
+            "agent": agent,
+        }
+        _answer = self._call("reserve", _arguments)
+        return _decode.reservation(_answer)
+
+    def spend(
+        self,
+        id: str,
+        *,
+        amount: types.Money | Mapping[str, Any] | None = None,
+    ) -> types.Reservation:
+        """Records that a reservation was paid.
+
+        Args:
+            id: The reservation's id.
+            amount: What was paid, if less than was held. The rest goes back.
+        """
+        _arguments = {
+            "id": id,
+            "amount": amount,
+        }
+        _answer = self._call("spend", _arguments)
+        return _decode.reservation(_answer)
+
+    def unreserve(
+        self,
+        id: str,
+    ) -> types.Reservation:
+        """Gives a reservation back to its budget.
+
+        Args:
+            id: The reservation's id.
+        """
+        _arguments = {
+            "id": id,
+        }
+        _answer = self._call("unreserve", _arguments)
+        return _decode.reservation(_answer)
+
+    def control_tower(
+        self,
+        agents: Sequence[str],
+        *,
+        query: str | None = None,
+        brains: Sequence[str] | None = None,
+        project: str | None = None,
+        max_tokens: int | None = None,
+    ) -> types.Tower:
+        """Gives agents that work side by side one context, of what all of them may read.
+
+        Args:
+            agents: The agents.
+            query: What the work is about.
+            brains: The brains to read. The default is `self`.
+            project: Read only this project's memories and those with no project.
+            max_tokens: The block's budget. The default is 1,000.
+        """
+        _arguments = {
+            "agents": agents,
+            "query": query,
+            "brains": brains,
+            "project": project,
+            "max_tokens": max_tokens,
+        }
+        _answer = self._call("control_tower", _arguments)
+        return _decode.tower(_answer)
+
+    def hand_off(
+        self,
+        text: str,
+        to: str,
+        *,
+        brain: str | None = None,
+        evidence: Sequence[types.Evidence | Mapping[str, Any]] | None = None,
+        agent: str | None = None,
+        project: str | None = None,
+        domain: str | None = None,
+    ) -> types.Remembered:
+        """Hands a result to the next agent, with what it rests on.
+
+        Args:
+            text: The result.
+            to: The next agent, who must be allowed to read it.
+            brain: The brain to write to. The default is `self`.
+            evidence: What it rests on, such as the hand-off before it.
+            agent: The agent handing it off.
+            project: The project it belongs to.
+            domain: Its area of life.
+        """
+        _arguments = {
+            "text": text,
+            "to": to,
+            "brain": brain,
+            "evidence": evidence,
+            "agent": agent,
+            "project": project,
+            "domain": domain,
+        }
+        _answer = self._call("hand_off", _arguments)
+        return _decode.remembered(_answer)
+
+    def hand_offs(
+        self,
+        to: str,
+        *,
+        brain: str | None = None,
+        limit: int | None = None,
+    ) -> types.BatonList:
+        """Lists the results that were handed to an agent, each with its provenance.
+
+        Args:
+            to: The agent.
+            brain: The brain to read. The default is `self`.
+            limit: The most to return. The default is 100.
+        """
+        _arguments = {
+            "to": to,
+            "brain": brain,
+            "limit": limit,
+        }
+        _answer = self._call("hand_offs", _arguments)
+        return _decode.baton_list(_answer)
+
     def configure(
         self,
         *,
         strict: bool | None = None,
+        require_brain: bool | None = None,
         attributes: Sequence[types.Attribute | Mapping[str, Any]] | None = None,
     ) -> types.Settings:
         """Changes the settings that the file keeps.
@@ -931,10 +1666,13 @@ class Operations(ABC):
         Args:
             strict: Whether clear changes, and the person's word on health and money, wait for
                 review.
+            require_brain: Whether to refuse a call that names no brain, as a server with many users
+                should.
             attributes: Attributes to declare. Each replaces any of the same name, for later writes.
         """
         _arguments = {
             "strict": strict,
+            "require_brain": require_brain,
             "attributes": attributes,
         }
         _answer = self._call("configure", _arguments)

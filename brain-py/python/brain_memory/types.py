@@ -13,17 +13,33 @@ from ._record import Record
 __all__ = [
     "ActivityEntry",
     "ActivityLog",
+    "Agreement",
+    "AgreementList",
     "Attempt",
     "Attribute",
+    "AuditEntry",
+    "AuditLog",
+    "Autonomy",
+    "Baton",
+    "BatonList",
+    "BrainInfo",
+    "BrainList",
     "BrainStats",
+    "Budget",
+    "BudgetList",
+    "BudgetPeriod",
     "Chain",
+    "Check",
     "Chore",
     "Claim",
     "Compacted",
+    "Condition",
     "Contact",
     "ContactList",
     "ContactType",
     "ContextBlock",
+    "Decision",
+    "Disclosure",
     "Encoded",
     "Entity",
     "EntityList",
@@ -31,24 +47,33 @@ __all__ = [
     "Evidence",
     "Filter",
     "Form",
+    "Grant",
+    "Group",
+    "GroupList",
     "Hit",
     "Ingested",
+    "Inheritance",
     "Interaction",
     "InteractionList",
     "Kind",
     "Layer",
+    "Lesson",
+    "LessonList",
     "Loop",
     "LoopList",
     "LoopState",
     "LoopStep",
     "Maintained",
+    "Matrix",
     "Memory",
     "Mode",
+    "Money",
     "Neighborhood",
     "OneMemory",
     "OpenedLoop",
     "Outcome",
     "Page",
+    "Previewed",
     "Privacy",
     "Procedure",
     "ProcedureList",
@@ -57,23 +82,66 @@ __all__ = [
     "Reason",
     "Recalled",
     "Relation",
+    "Release",
     "Remembered",
+    "Reservation",
+    "ReservationState",
     "Resolution",
     "Review",
     "ReviewQueue",
+    "Role",
     "Settings",
     "Settled",
+    "Shortage",
+    "Signal",
+    "SignalList",
+    "SignalName",
     "Source",
     "Status",
     "StoreStats",
+    "Substitution",
+    "Swap",
     "TaskOutcome",
+    "TaskRule",
     "Tense",
     "TimeRange",
+    "Tower",
     "Trait",
     "Turn",
+    "Verdict",
     "Versions",
     "WriteRule",
 ]
+
+Autonomy: TypeAlias = Literal[
+    "suggest",
+    "confirm",
+    "notify",
+    "auto",
+]
+"""How far an agent may go by itself, from the least to the most.
+
+- `suggest`: It may only propose.
+- `confirm`: It may prepare, and acts once the person says yes.
+- `notify`: It acts, and tells the person.
+- `auto`: It acts.
+"""
+
+BudgetPeriod: TypeAlias = Literal[
+    "day",
+    "week",
+    "month",
+    "year",
+    "once",
+]
+"""How often a budget starts afresh.
+
+- `day`: At midnight.
+- `week`: On Monday.
+- `month`: On the first.
+- `year`: On the first of January.
+- `once`: Never.
+"""
 
 Chore: TypeAlias = Literal[
     "expire",
@@ -84,6 +152,7 @@ Chore: TypeAlias = Literal[
     "observe",
     "profile",
     "embed",
+    "purge",
 ]
 """One of the jobs of `maintain`.
 
@@ -95,6 +164,7 @@ Chore: TypeAlias = Literal[
 - `observe`: Turning repetition into observations.
 - `profile`: Writing profiles.
 - `embed`: Making vectors.
+- `purge`: Deleting the memories of dissolved brains whose time is up.
 """
 
 ContactType: TypeAlias = Literal[
@@ -105,6 +175,20 @@ ContactType: TypeAlias = Literal[
 
 - `human`: A person.
 - `agent`: A program.
+"""
+
+Disclosure: TypeAlias = Literal[
+    "none",
+    "existence",
+    "summary",
+    "full",
+]
+"""How much of a domain a reader is shown, from the least to the most.
+
+- `none`: Nothing.
+- `existence`: Only that the person is busy, and when.
+- `summary`: That, and the stand-ins that the person has approved.
+- `full`: The memories themselves. A `sensitive` one also needs a release.
 """
 
 EntityType: TypeAlias = Literal[
@@ -132,6 +216,17 @@ Form: TypeAlias = Literal[
     "interaction",
     "summary",
     "profile",
+    "agreement",
+    "stand_in",
+    "busy",
+    "signal",
+    "substitution",
+    "budget",
+    "reservation",
+    "outcome",
+    "hand_off",
+    "lesson",
+    "index",
 ]
 """The part that a memory plays in the record.
 
@@ -143,6 +238,17 @@ Form: TypeAlias = Literal[
 - `interaction`: A dealing with a contact.
 - `summary`: A chat model's account of a conversation.
 - `profile`: What `maintain` wrote of a person.
+- `agreement`: What a person has settled. `agreements` gives its reason and its rule.
+- `stand_in`: Words that may be heard in place of another memory.
+- `busy`: A memory of which the reader may know only when it is.
+- `signal`: A signal or a dial.
+- `substitution`: A person's substitution mode.
+- `budget`: A budget's limit.
+- `reservation`: An amount that was reserved, spent or released.
+- `outcome`: How a task turned out.
+- `hand_off`: A result that one agent handed to the next.
+- `lesson`: Something reviewed and returned from an event or a project.
+- `index`: A master brain's entry for a brain below it.
 """
 
 Kind: TypeAlias = Literal[
@@ -237,6 +343,18 @@ Privacy: TypeAlias = Literal[
 - `secret`: Never indexed, embedded or put in a prompt. Only `get`, `list` and `history` return it.
 """
 
+ReservationState: TypeAlias = Literal[
+    "reserved",
+    "spent",
+    "released",
+]
+"""Where a reservation stands.
+
+- `reserved`: The amount is held.
+- `spent`: It was paid.
+- `released`: It went back to the budget.
+"""
+
 Resolution: TypeAlias = Literal[
     "accept",
     "reject",
@@ -249,6 +367,50 @@ Resolution: TypeAlias = Literal[
 - `reject`: It is wrong, and is retracted. A loop that it would have completed stays open.
 - `edit`: It is retracted, and the person's own `text` is remembered in its place.
 - `keep_both`: It becomes `told`, and the other side stays too.
+"""
+
+Role: TypeAlias = Literal[
+    "person",
+    "household",
+    "org",
+    "domain",
+    "brand",
+    "event",
+    "project",
+    "master",
+]
+"""What a brain is the memory of.
+
+- `person`: One person. Only they and their guardians write its `told` layer.
+- `household`: A family or a home.
+- `org`: A company or a team.
+- `domain`: One area of life or work, such as finance.
+- `brand`: How an organization speaks and looks.
+- `event`: A trip, a meeting or a working session. It can be dissolved.
+- `project`: A piece of work. It can be dissolved.
+- `master`: An index of the brains below it, and their reviewed lessons. It takes nothing else.
+"""
+
+SignalName: TypeAlias = Literal[
+    "physical_state",
+    "cognitive_load",
+    "social_exposure",
+    "priority_weight",
+    "form_factor",
+    "feasibility",
+    "autonomy_dial",
+    "disclosure_dial",
+]
+"""Something about a person's situation that changes what Brain does.
+
+- `physical_state`: `well`, `tired` or `unwell`.
+- `cognitive_load`: `low`, `normal` or `high`.
+- `social_exposure`: `alone` or `company`.
+- `priority_weight`: `low`, `normal` or `urgent`.
+- `form_factor`: `desktop`, `phone`, `voice` or `watch`.
+- `feasibility`: `possible`, `doubtful` or `impossible`.
+- `autonomy_dial`: `suggest`, `confirm`, `notify` or `auto`.
+- `disclosure_dial`: `none`, `existence`, `summary` or `full`.
 """
 
 Source: TypeAlias = Literal[
@@ -283,6 +445,16 @@ Status: TypeAlias = Literal[
 - `retracted`: It was withdrawn as never true.
 """
 
+Substitution: TypeAlias = Literal[
+    "exact",
+    "any",
+]
+"""What a person wants when what they asked for cannot be had.
+
+- `exact`: That, or nothing.
+- `any`: Something like it will do.
+"""
+
 TaskOutcome: TypeAlias = Literal[
     "success",
     "partial",
@@ -309,6 +481,18 @@ Tense: TypeAlias = Literal[
 - `future`: It is planned, wanted or only possible.
 """
 
+Verdict: TypeAlias = Literal[
+    "act",
+    "ask",
+    "refuse",
+]
+"""What is to be done about a task, from the freest to the strictest.
+
+- `act`: Go ahead.
+- `ask`: Ask the person first.
+- `refuse`: Do not do it.
+"""
+
 WriteRule: TypeAlias = Literal[
     "same_source",
     "corrected",
@@ -328,6 +512,9 @@ WriteRule: TypeAlias = Literal[
     "guarded_word",
     "new",
     "completion",
+    "hidden_conflict",
+    "source_changed",
+    "mistakes",
 ]
 """A rule of the write policy. The first that matches decides.
 
@@ -349,6 +536,10 @@ WriteRule: TypeAlias = Literal[
 - `guarded_word`: It is the person's word about health or money.
 - `new`: Nothing else applies.
 - `completion`: It says that an open loop is done. It is stored, and the loop waits for the person.
+- `hidden_conflict`: It conflicts with something that its writer may not read or change. It is
+  stored as if it did not, and only those who can read both are asked.
+- `source_changed`: It is a stand-in, and the memory that it stands for has changed.
+- `mistakes`: It is one of repeated failures at a task, which then needs the person's yes.
 """
 
 
@@ -382,6 +573,36 @@ class ActivityLog(Record):
     """
 
     entries: list[ActivityEntry]
+
+
+@dataclass(slots=True, repr=False)
+class Agreement(Record):
+    """A `told` memory that only its person can change.
+
+    Attributes:
+        id: The id of `memory`.
+        memory: Its words, its date and what it supersedes.
+        reason: Why.
+        rule: What the Coordinator makes of it.
+        person: Who agreed, unless it was the file's owner.
+    """
+
+    id: str
+    memory: Memory
+    reason: str | None
+    rule: TaskRule | None
+    person: str | None
+
+
+@dataclass(slots=True, repr=False)
+class AgreementList(Record):
+    """The answer to `agreements`.
+
+    Attributes:
+        agreements: The agreements, the newest first.
+    """
+
+    agreements: list[Agreement]
 
 
 @dataclass(slots=True, repr=False)
@@ -421,6 +642,103 @@ class Attribute(Record):
 
 
 @dataclass(slots=True, repr=False)
+class AuditEntry(Record):
+    """One write, change of rights or disclosure. It holds ids, never a memory's text.
+
+    Attributes:
+        at: When.
+        actor: Who did it, unless it was the file's owner.
+        operation: The operation.
+        brain: The brain, unless it was a change to the whole file.
+        memories: The memories that were written, changed or shown.
+        parties: Whose rights changed, or who else was listening.
+    """
+
+    at: datetime
+    actor: str | None
+    operation: str
+    brain: str | None
+    memories: list[str]
+    parties: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class AuditLog(Record):
+    """The answer to `audit`.
+
+    Attributes:
+        entries: The entries.
+    """
+
+    entries: list[AuditEntry]
+
+
+@dataclass(slots=True, repr=False)
+class Baton(Record):
+    """A result, and where it came from.
+
+    Attributes:
+        memory: The result. Its `agent` handed it off.
+        to: Who it is for.
+        provenance: What it rests on and what that rests on, the nearest first, as far as they may
+            read it.
+    """
+
+    memory: Memory
+    to: str
+    provenance: list[Memory]
+
+
+@dataclass(slots=True, repr=False)
+class BatonList(Record):
+    """The answer to `hand_offs`.
+
+    Attributes:
+        batons: The results.
+    """
+
+    batons: list[Baton]
+
+
+@dataclass(slots=True, repr=False)
+class BrainInfo(Record):
+    """A brain.
+
+    Attributes:
+        name: Its name.
+        role: What it is the memory of.
+        parent: The brain above it.
+        owner: Its person.
+        guardians: Those who may act for its person.
+        description: What it is for.
+        inherits: What it reads from other brains.
+        dissolved_at: When it was dissolved.
+        kept_until: When its memories are, or were, deleted.
+    """
+
+    name: str
+    role: Role
+    parent: str | None
+    owner: str | None
+    guardians: list[str]
+    description: str | None
+    inherits: list[Inheritance]
+    dissolved_at: datetime | None
+    kept_until: datetime | None
+
+
+@dataclass(slots=True, repr=False)
+class BrainList(Record):
+    """The answer to `brains`.
+
+    Attributes:
+        brains: The brains, by name.
+    """
+
+    brains: list[BrainInfo]
+
+
+@dataclass(slots=True, repr=False)
 class BrainStats(Record):
     """Counts for one brain.
 
@@ -438,6 +756,42 @@ class BrainStats(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Budget(Record):
+    """A budget in its current period.
+
+    Attributes:
+        name: Its name.
+        memory: The memory that sets it.
+        period: How often it starts afresh.
+        renews_at: When it next does.
+        limit: How much there is for the period.
+        spent: How much is spent.
+        reserved: How much is held for tasks under way.
+        available: How much can still be reserved.
+    """
+
+    name: str
+    memory: Memory
+    period: BudgetPeriod
+    renews_at: datetime | None
+    limit: Money
+    spent: Money
+    reserved: Money
+    available: Money
+
+
+@dataclass(slots=True, repr=False)
+class BudgetList(Record):
+    """The answer to `budgets`.
+
+    Attributes:
+        budgets: The budgets.
+    """
+
+    budgets: list[Budget]
+
+
+@dataclass(slots=True, repr=False)
 class Chain(Record):
     """The answer to `find_path`.
 
@@ -448,6 +802,23 @@ class Chain(Record):
 
     found: bool
     relations: list[Relation]
+
+
+@dataclass(slots=True, repr=False)
+class Check(Record):
+    """One thing that a decision rests on.
+
+    Attributes:
+        name: What was checked.
+        verified: Whether it is verified.
+        reason: Why, or why not.
+        evidence: The id of the memory that shows it.
+    """
+
+    name: str
+    verified: bool
+    reason: str
+    evidence: str | None
 
 
 @dataclass(slots=True, repr=False)
@@ -487,6 +858,32 @@ class Compacted(Record):
 
     bytes_before: int
     bytes_after: int
+
+
+@dataclass(slots=True, repr=False)
+class Condition(Record):
+    """Something that must be on record before a rule lets an agent act. Give `key` or `attribute`.
+
+    Attributes:
+        name: What to call it when it is missing, such as "shoe size".
+        brain: The brain that holds it. The default is the task's `person`, or else the rule's.
+        key: The key of the memory that gives it.
+        attribute: The attribute of a claim that gives it, about the brain's own person.
+        equals: What the value must be. Without this or `fact`, any value will do.
+        fact: The task's fact that the value must equal.
+        allow_learned: Whether a `learned` or `now` value will do. The default is no.
+        allow_expired: Whether one that has expired will do. The default is no.
+    """
+
+    name: str
+    _: KW_ONLY
+    brain: str | None = None
+    key: str | None = None
+    attribute: str | None = None
+    equals: str | None = None
+    fact: str | None = None
+    allow_learned: bool | None = None
+    allow_expired: bool | None = None
 
 
 @dataclass(slots=True, repr=False)
@@ -542,6 +939,35 @@ class ContextBlock(Record):
     pending_reviews: int
     tokens: int
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Decision(Record):
+    """The answer to `decide`.
+
+    Attributes:
+        verdict: What is to be done.
+        missing: What stands in the way of acting, in words for the person.
+        checks: Everything that was checked.
+        agreement: The agreement that decided it.
+        escalated: The brains that were passed over for having no rule that covers it.
+        agent: The agent to do it.
+        autonomy: How far that agent may go.
+        interrupt: Whether the person should be asked or told now, and not at a better time.
+        swaps: What to do about each shortage.
+        brief: What bears on the task, of what that agent may read.
+    """
+
+    verdict: Verdict
+    missing: list[str]
+    checks: list[Check]
+    agreement: Agreement | None
+    escalated: list[str]
+    agent: str | None
+    autonomy: Autonomy
+    interrupt: bool
+    swaps: list[Swap]
+    brief: ContextBlock | None
 
 
 @dataclass(slots=True, repr=False)
@@ -644,6 +1070,53 @@ class Filter(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Grant(Record):
+    """One cell of the disclosure matrix, and the right to write there.
+
+    Attributes:
+        actor: Who has it.
+        brain: The brain that it is in.
+        domain: Its domain, unless it is for all.
+        read: What they are shown, if this grant says.
+        read_expires_at: When that ends.
+        write: Whether they may write, if this grant says.
+        write_expires_at: When that ends.
+    """
+
+    actor: str
+    brain: str
+    domain: str | None
+    read: Disclosure | None
+    read_expires_at: datetime | None
+    write: bool | None
+    write_expires_at: datetime | None
+
+
+@dataclass(slots=True, repr=False)
+class Group(Record):
+    """People and agents who share grants.
+
+    Attributes:
+        group: The group, as `group:NAME`.
+        members: Its people and agents.
+    """
+
+    group: str
+    members: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class GroupList(Record):
+    """The answer to `groups`.
+
+    Attributes:
+        groups: The groups, by name.
+    """
+
+    groups: list[Group]
+
+
+@dataclass(slots=True, repr=False)
 class Hit(Record):
     """A recalled memory, and why.
 
@@ -688,6 +1161,20 @@ class Ingested(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Inheritance(Record):
+    """Constraints that a brain reads from another, as they stand at each read.
+
+    Attributes:
+        brain: The brain whose `told` memories they are.
+        domain: Only those of this domain. The default is all.
+    """
+
+    brain: str
+    _: KW_ONLY
+    domain: str | None = None
+
+
+@dataclass(slots=True, repr=False)
 class Interaction(Record):
     """One dealing with a contact.
 
@@ -711,6 +1198,30 @@ class InteractionList(Record):
     """
 
     interactions: list[Interaction]
+
+
+@dataclass(slots=True, repr=False)
+class Lesson(Record):
+    """Something lasting that has not been returned.
+
+    Attributes:
+        memory: The memory.
+        to: Where it seems to belong: the brain of the person it is about, or else the parent.
+    """
+
+    memory: Memory
+    to: str | None
+
+
+@dataclass(slots=True, repr=False)
+class LessonList(Record):
+    """The answer to `lessons`.
+
+    Attributes:
+        lessons: The lessons, the newest first.
+    """
+
+    lessons: list[Lesson]
 
 
 @dataclass(slots=True, repr=False)
@@ -782,6 +1293,7 @@ class Maintained(Record):
         profiles: Profiles that were written anew.
         extracted: Memories that the chat model found in turns.
         summaries: Conversations that the chat model summarized.
+        purged: Memories of dissolved brains that were deleted.
         finished: False if time ran out. The next call goes on from there.
         notices: Anything the caller should know, such as that no model was available.
     """
@@ -795,8 +1307,22 @@ class Maintained(Record):
     profiles: int
     extracted: int
     summaries: int
+    purged: int
     finished: bool
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Matrix(Record):
+    """The grants and releases of a brain that have not expired.
+
+    Attributes:
+        grants: The grants.
+        releases: The releases.
+    """
+
+    grants: list[Grant]
+    releases: list[Release]
 
 
 @dataclass(slots=True, repr=False)
@@ -889,6 +1415,19 @@ class Memory(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Money(Record):
+    """An exact amount. Two currencies are never compared.
+
+    Attributes:
+        amount: A decimal number that is not negative, such as `4800` or `12.50`.
+        currency: A code such as `JPY`.
+    """
+
+    amount: str
+    currency: str
+
+
+@dataclass(slots=True, repr=False)
 class Neighborhood(Record):
     """The answer to `neighbors`.
 
@@ -942,6 +1481,19 @@ class Page(Record):
 
     memories: list[Memory]
     next: str | None
+
+
+@dataclass(slots=True, repr=False)
+class Previewed(Record):
+    """The answer to `preview`.
+
+    Attributes:
+        memories: What `list` would give them.
+        context: What `context` would give them.
+    """
+
+    memories: list[Memory]
+    context: ContextBlock
 
 
 @dataclass(slots=True, repr=False)
@@ -1054,6 +1606,25 @@ class Relation(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Release(Record):
+    """A person's consent to someone's hearing sensitive memories.
+
+    Attributes:
+        actor: Who may hear them.
+        brain: The brain that they are in.
+        id: The one memory that is released.
+        domain: The domain that is released.
+        expires_at: When it ends.
+    """
+
+    actor: str
+    brain: str
+    id: str | None
+    domain: str | None
+    expires_at: datetime | None
+
+
+@dataclass(slots=True, repr=False)
 class Remembered(Record):
     """The answer to `remember`.
 
@@ -1068,6 +1639,25 @@ class Remembered(Record):
     rule: WriteRule
     memory: Memory
     notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
+class Reservation(Record):
+    """An amount that was held for a task.
+
+    Attributes:
+        id: The id of `memory`.
+        memory: What it is for, and who reserved it.
+        state: Where it stands.
+        amount: What was held, or what was paid once it is spent.
+        budget: Its budget, as that now stands.
+    """
+
+    id: str
+    memory: Memory
+    state: ReservationState
+    amount: Money
+    budget: Budget
 
 
 @dataclass(slots=True, repr=False)
@@ -1119,10 +1709,12 @@ class Settings(Record):
 
     Attributes:
         strict: Whether the write policy is the strict one.
+        require_brain: Whether a call that names no brain is refused.
         attributes: The attributes that hosts have declared.
     """
 
     strict: bool
+    require_brain: bool
     attributes: list[Attribute]
 
 
@@ -1137,6 +1729,50 @@ class Settled(Record):
 
     memory: Memory
     replacement: Remembered | None
+
+
+@dataclass(slots=True, repr=False)
+class Shortage(Record):
+    """Something in a task that cannot be had as it was asked for.
+
+    Attributes:
+        item: What was asked for.
+        person: The brain of the person who asked.
+        substitute: What could be had instead.
+    """
+
+    item: str
+    person: str
+    _: KW_ONLY
+    substitute: str | None = None
+
+
+@dataclass(slots=True, repr=False)
+class Signal(Record):
+    """A signal's value in force.
+
+    Attributes:
+        name: Which.
+        value: Its value.
+        present: For `social_exposure`, who can hear.
+        memory: The memory that sets it, which gives its layer and its expiry.
+    """
+
+    name: SignalName
+    value: str
+    present: list[str]
+    memory: Memory
+
+
+@dataclass(slots=True, repr=False)
+class SignalList(Record):
+    """The answer to `signals`.
+
+    Attributes:
+        signals: One for each signal that is set.
+    """
+
+    signals: list[Signal]
 
 
 @dataclass(slots=True, repr=False)
@@ -1165,6 +1801,53 @@ class StoreStats(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Swap(Record):
+    """What to do about one shortage.
+
+    Attributes:
+        item: What was asked for.
+        person: The brain of the person who asked.
+        mode: Their mode.
+        substitute: What to get instead. Without one, the item is left out.
+        evidence: The id of the memory that sets their mode.
+    """
+
+    item: str
+    person: str
+    mode: Substitution
+    substitute: str | None
+    evidence: str | None
+
+
+@dataclass(slots=True, repr=False)
+class TaskRule(Record):
+    """The part of an agreement that the Coordinator can check.
+
+    Attributes:
+        action: The tasks that it covers: `buy` covers `buy` and `buy/shoes`, and `*` covers all.
+        verdict: What it says of them. With `act`, everything below must hold, or else it is `ask`.
+        tags: It covers only tasks that have all of these tags.
+        under: The task's amount must be less than this.
+        budget: The budget that must have room for the task's amount.
+        budget_brain: The brain of that budget. The default is the rule's.
+        conditions: What must be on record.
+        agents: The agents that may do it, the preferred first. The default is any.
+        autonomy: The most that it allows. The default is `notify`.
+    """
+
+    action: str
+    verdict: Verdict
+    _: KW_ONLY
+    tags: list[str] | None = None
+    under: Money | None = None
+    budget: str | None = None
+    budget_brain: str | None = None
+    conditions: list[Condition] | None = None
+    agents: list[str] | None = None
+    autonomy: Autonomy | None = None
+
+
+@dataclass(slots=True, repr=False)
 class TimeRange(Record):
     """A stretch of time.
 
@@ -1175,6 +1858,19 @@ class TimeRange(Record):
 
     start: datetime
     end: datetime
+
+
+@dataclass(slots=True, repr=False)
+class Tower(Record):
+    """The answer to `control_tower`.
+
+    Attributes:
+        context: One block that every one of the agents may read.
+        board: What they have each put in the `now` layer and all may read, the newest first.
+    """
+
+    context: ContextBlock
+    board: list[Memory]
 
 
 @dataclass(slots=True, repr=False)

@@ -243,6 +243,20 @@ typedef void (*UniffiForeignFutureCompleteVoid)(uint64_t, UniffiForeignFutureRes
     );
 
 #endif
+#ifndef UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL_METHOD0
+#define UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL_METHOD0
+typedef void (*UniffiCallbackInterfaceNativeChatModelMethod0)(uint64_t, RustBuffer* _Nonnull, 
+        RustCallStatus *_Nonnull uniffiCallStatus
+    );
+
+#endif
+#ifndef UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL_METHOD1
+#define UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL_METHOD1
+typedef void (*UniffiCallbackInterfaceNativeChatModelMethod1)(uint64_t, RustBuffer, uint32_t, RustBuffer* _Nonnull, 
+        RustCallStatus *_Nonnull uniffiCallStatus
+    );
+
+#endif
 #ifndef UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_EMBEDDER_METHOD0
 #define UNIFFI_FFIDEF_CALLBACK_INTERFACE_NATIVE_EMBEDDER_METHOD0
 typedef void (*UniffiCallbackInterfaceNativeEmbedderMethod0)(uint64_t, RustBuffer* _Nonnull, 
@@ -271,6 +285,16 @@ typedef void (*UniffiCallbackInterfaceNativeProgressHandlerMethod0)(uint64_t, Ru
     );
 
 #endif
+#ifndef UNIFFI_FFIDEF_V_TABLE_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL
+#define UNIFFI_FFIDEF_V_TABLE_CALLBACK_INTERFACE_NATIVE_CHAT_MODEL
+typedef struct UniffiVTableCallbackInterfaceNativeChatModel {
+    UniffiCallbackInterfaceFree _Nonnull uniffiFree;
+    UniffiCallbackInterfaceClone _Nonnull uniffiClone;
+    UniffiCallbackInterfaceNativeChatModelMethod0 _Nonnull name;
+    UniffiCallbackInterfaceNativeChatModelMethod1 _Nonnull complete;
+} UniffiVTableCallbackInterfaceNativeChatModel;
+
+#endif
 #ifndef UNIFFI_FFIDEF_V_TABLE_CALLBACK_INTERFACE_NATIVE_EMBEDDER
 #define UNIFFI_FFIDEF_V_TABLE_CALLBACK_INTERFACE_NATIVE_EMBEDDER
 typedef struct UniffiVTableCallbackInterfaceNativeEmbedder {
@@ -290,6 +314,31 @@ typedef struct UniffiVTableCallbackInterfaceNativeProgressHandler {
     UniffiCallbackInterfaceNativeProgressHandlerMethod0 _Nonnull report;
 } UniffiVTableCallbackInterfaceNativeProgressHandler;
 
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_CLONE_NATIVECHATMODEL
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_CLONE_NATIVECHATMODEL
+uint64_t uniffi_brain_swift_fn_clone_nativechatmodel(uint64_t handle, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_FREE_NATIVECHATMODEL
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_FREE_NATIVECHATMODEL
+void uniffi_brain_swift_fn_free_nativechatmodel(uint64_t handle, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_INIT_CALLBACK_VTABLE_NATIVECHATMODEL
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_INIT_CALLBACK_VTABLE_NATIVECHATMODEL
+void uniffi_brain_swift_fn_init_callback_vtable_nativechatmodel(const UniffiVTableCallbackInterfaceNativeChatModel* _Nonnull vtable
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVECHATMODEL_NAME
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVECHATMODEL_NAME
+RustBuffer uniffi_brain_swift_fn_method_nativechatmodel_name(uint64_t ptr, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVECHATMODEL_COMPLETE
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVECHATMODEL_COMPLETE
+RustBuffer uniffi_brain_swift_fn_method_nativechatmodel_complete(uint64_t ptr, RustBuffer messages, uint32_t max_tokens, RustCallStatus *_Nonnull out_status
+);
 #endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_CLONE_NATIVEEMBEDDER
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_CLONE_NATIVEEMBEDDER
@@ -356,6 +405,11 @@ void uniffi_brain_swift_fn_free_nativestore(uint64_t handle, RustCallStatus *_No
 uint64_t uniffi_brain_swift_fn_constructor_nativestore_new(RustBuffer path, RustBuffer settings, RustCallStatus *_Nonnull out_status
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_ACTING_AS
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_ACTING_AS
+RustBuffer uniffi_brain_swift_fn_method_nativestore_acting_as(uint64_t ptr, RustCallStatus *_Nonnull out_status
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_CALL
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_CALL
 RustBuffer uniffi_brain_swift_fn_method_nativestore_call(uint64_t ptr, RustBuffer operation, RustBuffer request, RustCallStatus *_Nonnull out_status
@@ -364,6 +418,11 @@ RustBuffer uniffi_brain_swift_fn_method_nativestore_call(uint64_t ptr, RustBuffe
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_CLOSE
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_CLOSE
 void uniffi_brain_swift_fn_method_nativestore_close(uint64_t ptr, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_NARROWED
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_NARROWED
+uint64_t uniffi_brain_swift_fn_method_nativestore_narrowed(uint64_t ptr, RustBuffer name, RustCallStatus *_Nonnull out_status
 );
 #endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_FN_METHOD_NATIVESTORE_PATH
@@ -636,6 +695,18 @@ void ffi_brain_swift_rust_future_free_void(uint64_t handle
 void ffi_brain_swift_rust_future_complete_void(uint64_t handle, RustCallStatus *_Nonnull out_status
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVECHATMODEL_NAME
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVECHATMODEL_NAME
+uint16_t uniffi_brain_swift_checksum_method_nativechatmodel_name(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVECHATMODEL_COMPLETE
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVECHATMODEL_COMPLETE
+uint16_t uniffi_brain_swift_checksum_method_nativechatmodel_complete(void
+    
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVEEMBEDDER_IDENTITY
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVEEMBEDDER_IDENTITY
 uint16_t uniffi_brain_swift_checksum_method_nativeembedder_identity(void
@@ -660,6 +731,12 @@ uint16_t uniffi_brain_swift_checksum_method_nativeprogresshandler_report(void
     
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_ACTING_AS
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_ACTING_AS
+uint16_t uniffi_brain_swift_checksum_method_nativestore_acting_as(void
+    
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_CALL
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_CALL
 uint16_t uniffi_brain_swift_checksum_method_nativestore_call(void
@@ -669,6 +746,12 @@ uint16_t uniffi_brain_swift_checksum_method_nativestore_call(void
 #ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_CLOSE
 #define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_CLOSE
 uint16_t uniffi_brain_swift_checksum_method_nativestore_close(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_NARROWED
+#define UNIFFI_FFIDEF_UNIFFI_BRAIN_SWIFT_CHECKSUM_METHOD_NATIVESTORE_NARROWED
+uint16_t uniffi_brain_swift_checksum_method_nativestore_narrowed(void
     
 );
 #endif

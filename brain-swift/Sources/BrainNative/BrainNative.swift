@@ -498,6 +498,22 @@ private let UNIFFI_CALLBACK_UNEXPECTED_ERROR: Int32 = 2
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
+fileprivate struct FfiConverterUInt32: FfiConverterPrimitive {
+    typealias FfiType = UInt32
+    typealias SwiftType = UInt32
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> UInt32 {
+        return try lift(readInt(&buf))
+    }
+
+    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
+        writeInt(&buf, lower(value))
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
 fileprivate struct FfiConverterInt64: FfiConverterPrimitive {
     typealias FfiType = Int64
     typealias SwiftType = Int64
@@ -630,6 +646,245 @@ fileprivate struct FfiConverterData: FfiConverterRustBuffer {
         writeBytes(&buf, value)
     }
 }
+
+
+
+
+public protocol NativeChatModel: AnyObject, Sendable {
+    
+    func name()  -> String
+    
+    func complete(messages: [NativeMessage], maxTokens: UInt32) throws  -> String
+    
+}
+open class NativeChatModelImpl: NativeChatModel, @unchecked Sendable {
+    fileprivate let handle: UInt64
+
+    /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public struct NoHandle {
+        public init() {}
+    }
+
+    // TODO: We'd like this to be `private` but for Swifty reasons,
+    // we can't implement `FfiConverter` without making this `required` and we can't
+    // make it `required` without making it `public`.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    required public init(unsafeFromHandle handle: UInt64) {
+        self.handle = handle
+    }
+
+    // This constructor can be used to instantiate a fake object.
+    // - Parameter noHandle: Placeholder value so we can have a constructor separate from the default empty one that may be implemented for classes extending [FFIObject].
+    //
+    // - Warning:
+    //     Any object instantiated with this constructor cannot be passed to an actual Rust-backed object. Since there isn't a backing handle the FFI lower functions will crash.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public init(noHandle: NoHandle) {
+        self.handle = 0
+    }
+
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public func uniffiCloneHandle() -> UInt64 {
+        return try! rustCall { uniffi_brain_swift_fn_clone_nativechatmodel(self.handle, $0) }
+    }
+    // No primary constructor declared for this class.
+
+    deinit {
+        if handle == 0 {
+            // Mock objects have handle=0 don't try to free them
+            return
+        }
+
+        try! rustCall { uniffi_brain_swift_fn_free_nativechatmodel(handle, $0) }
+    }
+
+    
+
+    
+open func name() -> String  {
+    return try!  FfiConverterString.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_brain_swift_fn_method_nativechatmodel_name(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
+open func complete(messages: [NativeMessage], maxTokens: UInt32)throws  -> String  {
+    return try  FfiConverterString.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_brain_swift_fn_method_nativechatmodel_complete(
+            self.uniffiCloneHandle(),
+        FfiConverterSequenceTypeNativeMessage.lower(messages),
+        FfiConverterUInt32.lower(maxTokens),uniffiCallStatus
+    )
+})
+}
+    
+
+    
+}
+
+
+
+// Put the implementation in a struct so we don't pollute the top-level namespace
+fileprivate struct UniffiCallbackInterfaceNativeChatModel {
+
+    // Create the VTable using a series of closures.
+    // Swift automatically converts these into C callback functions.
+    //
+    // Store the vtable directly.
+    static let vtable: UniffiVTableCallbackInterfaceNativeChatModel = UniffiVTableCallbackInterfaceNativeChatModel(
+        uniffiFree: { (uniffiHandle: UInt64) -> () in
+            do {
+                try FfiConverterTypeNativeChatModel.handleMap.remove(handle: uniffiHandle)
+            } catch {
+                print("Uniffi callback interface NativeChatModel: handle missing in uniffiFree")
+            }
+        },
+        uniffiClone: { (uniffiHandle: UInt64) -> UInt64 in
+            do {
+                return try FfiConverterTypeNativeChatModel.handleMap.clone(handle: uniffiHandle)
+            } catch {
+                fatalError("Uniffi callback interface NativeChatModel: handle missing in uniffiClone")
+            }
+        },
+        name: { (
+            uniffiHandle: UInt64,
+            uniffiOutReturn: UnsafeMutablePointer<RustBuffer>,
+            uniffiCallStatus: UnsafeMutablePointer<RustCallStatus>
+        ) in
+
+            let makeCall: @Sendable () throws -> String = {
+                () throws -> String in
+                guard let uniffiObj = try? FfiConverterTypeNativeChatModel.handleMap.get(handle: uniffiHandle) else {
+                    throw UniffiInternalError.unexpectedStaleHandle
+                }
+                return uniffiObj.name(
+                )
+            }
+
+            
+            let writeReturn = { uniffiOutReturn.pointee = FfiConverterString.lower($0) }
+            uniffiTraitInterfaceCall(
+                callStatus: uniffiCallStatus,
+                makeCall: makeCall,
+                writeReturn: writeReturn
+            )
+        },
+        complete: { (
+            uniffiHandle: UInt64,
+            messages: RustBuffer,
+            maxTokens: UInt32,
+            uniffiOutReturn: UnsafeMutablePointer<RustBuffer>,
+            uniffiCallStatus: UnsafeMutablePointer<RustCallStatus>
+        ) in
+            nonisolated(unsafe) let messages = messages
+
+            let makeCall: @Sendable () throws -> String = {
+                () throws -> String in
+                guard let uniffiObj = try? FfiConverterTypeNativeChatModel.handleMap.get(handle: uniffiHandle) else {
+                    throw UniffiInternalError.unexpectedStaleHandle
+                }
+                return try uniffiObj.complete(
+                     messages: try FfiConverterSequenceTypeNativeMessage.lift(messages),
+                     maxTokens: try FfiConverterUInt32.lift(maxTokens)
+                )
+            }
+
+            
+            let writeReturn = { uniffiOutReturn.pointee = FfiConverterString.lower($0) }
+            uniffiTraitInterfaceCallWithError(
+                callStatus: uniffiCallStatus,
+                makeCall: makeCall,
+                writeReturn: writeReturn,
+                lowerError: FfiConverterTypeNativeError_lower
+            )
+        }
+    )
+
+    // Rust stores this pointer for future callback invocations, so it must live
+    // for the process lifetime (not just for the init function call).
+    //
+    // `nonisolated(unsafe)` is needed under Swift 6 strict concurrency.
+    // This is safe because the pointee is initialized once during static init
+    // and never mutated by either side of the FFI.  Its fields are C function pointers.
+    nonisolated(unsafe) static let vtablePtr: UnsafePointer<UniffiVTableCallbackInterfaceNativeChatModel> = {
+        let ptr = UnsafeMutablePointer<UniffiVTableCallbackInterfaceNativeChatModel>.allocate(capacity: 1)
+        ptr.initialize(to: vtable)
+        return UnsafePointer(ptr)
+    }()
+}
+
+private func uniffiCallbackInitNativeChatModel() {
+    uniffi_brain_swift_fn_init_callback_vtable_nativechatmodel(UniffiCallbackInterfaceNativeChatModel.vtablePtr)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeChatModel: FfiConverter {
+    fileprivate static let handleMap = UniffiHandleMap<NativeChatModel>()
+
+    typealias FfiType = UInt64
+    typealias SwiftType = NativeChatModel
+
+    public static func lift(_ handle: UInt64) throws -> NativeChatModel {
+        if ((handle & 1) == 0) {
+            // Rust-generated handle, construct a new class that uses the handle to implement the
+            // interface
+            return NativeChatModelImpl(unsafeFromHandle: handle)
+        } else {
+            // Swift-generated handle, get the object from the handle map
+            return try handleMap.remove(handle: handle)
+        }
+    }
+
+    public static func lower(_ value: NativeChatModel) -> UInt64 {
+         if let rustImpl = value as? NativeChatModelImpl {
+             // Rust-implemented object.  Clone the handle and return it
+            return rustImpl.uniffiCloneHandle()
+         } else {
+            // Swift object, generate a new vtable handle and return that.
+            return handleMap.insert(obj: value)
+         }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeChatModel {
+        let handle: UInt64 = try readInt(&buf)
+        return try lift(handle)
+    }
+
+    public static func write(_ value: NativeChatModel, into buf: inout [UInt8]) {
+        writeInt(&buf, lower(value))
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeChatModel_lift(_ handle: UInt64) throws -> NativeChatModel {
+    return try FfiConverterTypeNativeChatModel.lift(handle)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeChatModel_lower(_ value: NativeChatModel) -> UInt64 {
+    return FfiConverterTypeNativeChatModel.lower(value)
+}
+
+
 
 
 
@@ -1117,12 +1372,16 @@ public func FfiConverterTypeNativeProgressHandler_lift(_ handle: UInt64) throws 
 
 public protocol NativeStoreProtocol: AnyObject, Sendable {
     
+    func actingAs()  -> String?
+    
     /**
      * The answer is bytes because that is what Swift parses, and a string would be converted twice.
      */
     func call(operation: String, request: String) throws  -> Data
     
     func close() throws 
+    
+    func narrowed(name: String) throws  -> NativeStore
     
     func path()  -> String
     
@@ -1192,6 +1451,15 @@ public convenience init(path: String, settings: NativeSettings)throws  {
     
 
     
+open func actingAs() -> String?  {
+    return try!  FfiConverterOptionString.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_brain_swift_fn_method_nativestore_acting_as(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
     /**
      * The answer is bytes because that is what Swift parses, and a string would be converted twice.
      */
@@ -1212,6 +1480,16 @@ open func close()throws   {try rustCallWithError(FfiConverterTypeNativeError_lif
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
+}
+    
+open func narrowed(name: String)throws  -> NativeStore  {
+    return try  FfiConverterTypeNativeStore_lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_brain_swift_fn_method_nativestore_narrowed(
+            self.uniffiCloneHandle(),
+        FfiConverterString.lower(name),uniffiCallStatus
+    )
+})
 }
     
 open func path() -> String  {
@@ -1279,9 +1557,66 @@ public func FfiConverterTypeNativeStore_lift(_ handle: UInt64) throws -> NativeS
 
 
 
+public struct NativeMessage: Equatable, Hashable {
+    public var role: String
+    public var content: String
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(role: String, content: String) {
+        self.role = role
+        self.content = content
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeMessage: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeMessage: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeMessage {
+        return
+            try NativeMessage(
+                role: FfiConverterString.read(from: &buf), 
+                content: FfiConverterString.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeMessage, into buf: inout [UInt8]) {
+        FfiConverterString.write(value.role, into: &buf)
+        FfiConverterString.write(value.content, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeMessage_lift(_ buf: RustBuffer) throws -> NativeMessage {
+    return try FfiConverterTypeNativeMessage.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeMessage_lower(_ value: NativeMessage) -> RustBuffer {
+    return FfiConverterTypeNativeMessage.lower(value)
+}
+
+
 public struct NativeSettings {
     public var model: NativeModel
     public var rerankerFolder: String?
+    public var chat: NativeChat
+    public var chatSeesSensitive: Bool
+    public var maintainEvery: Double?
     public var modelCache: String?
     public var offline: Bool
     public var threads: Int64?
@@ -1292,9 +1627,12 @@ public struct NativeSettings {
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(model: NativeModel, rerankerFolder: String?, modelCache: String?, offline: Bool, threads: Int64?, cacheBytes: Int64?, busyTimeout: Double?, timeZone: String?, onProgress: NativeProgressHandler?) {
+    public init(model: NativeModel, rerankerFolder: String?, chat: NativeChat, chatSeesSensitive: Bool, maintainEvery: Double?, modelCache: String?, offline: Bool, threads: Int64?, cacheBytes: Int64?, busyTimeout: Double?, timeZone: String?, onProgress: NativeProgressHandler?) {
         self.model = model
         self.rerankerFolder = rerankerFolder
+        self.chat = chat
+        self.chatSeesSensitive = chatSeesSensitive
+        self.maintainEvery = maintainEvery
         self.modelCache = modelCache
         self.offline = offline
         self.threads = threads
@@ -1322,6 +1660,9 @@ public struct FfiConverterTypeNativeSettings: FfiConverterRustBuffer {
             try NativeSettings(
                 model: FfiConverterTypeNativeModel.read(from: &buf), 
                 rerankerFolder: FfiConverterOptionString.read(from: &buf), 
+                chat: FfiConverterTypeNativeChat.read(from: &buf), 
+                chatSeesSensitive: FfiConverterBool.read(from: &buf), 
+                maintainEvery: FfiConverterOptionDouble.read(from: &buf), 
                 modelCache: FfiConverterOptionString.read(from: &buf), 
                 offline: FfiConverterBool.read(from: &buf), 
                 threads: FfiConverterOptionInt64.read(from: &buf), 
@@ -1335,6 +1676,9 @@ public struct FfiConverterTypeNativeSettings: FfiConverterRustBuffer {
     public static func write(_ value: NativeSettings, into buf: inout [UInt8]) {
         FfiConverterTypeNativeModel.write(value.model, into: &buf)
         FfiConverterOptionString.write(value.rerankerFolder, into: &buf)
+        FfiConverterTypeNativeChat.write(value.chat, into: &buf)
+        FfiConverterBool.write(value.chatSeesSensitive, into: &buf)
+        FfiConverterOptionDouble.write(value.maintainEvery, into: &buf)
         FfiConverterOptionString.write(value.modelCache, into: &buf)
         FfiConverterBool.write(value.offline, into: &buf)
         FfiConverterOptionInt64.write(value.threads, into: &buf)
@@ -1359,6 +1703,98 @@ public func FfiConverterTypeNativeSettings_lift(_ buf: RustBuffer) throws -> Nat
 @Sendable public func FfiConverterTypeNativeSettings_lower(_ value: NativeSettings) -> RustBuffer {
     return FfiConverterTypeNativeSettings.lower(value)
 }
+
+
+
+public enum NativeChat {
+    
+    case local(source: String
+    )
+    case endpoint(baseUrl: String, model: String, apiKey: String?, timeout: Double
+    )
+    case host(model: NativeChatModel
+    )
+    case off
+
+
+
+
+
+}
+
+#if compiler(>=6)
+extension NativeChat: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeChat: FfiConverterRustBuffer {
+    typealias SwiftType = NativeChat
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeChat {
+        let variant: Int32 = try readInt(&buf)
+        switch variant {
+        
+        case 1: return .local(source: try FfiConverterString.read(from: &buf)
+        )
+        
+        case 2: return .endpoint(baseUrl: try FfiConverterString.read(from: &buf), model: try FfiConverterString.read(from: &buf), apiKey: try FfiConverterOptionString.read(from: &buf), timeout: try FfiConverterDouble.read(from: &buf)
+        )
+        
+        case 3: return .host(model: try FfiConverterTypeNativeChatModel.read(from: &buf)
+        )
+        
+        case 4: return .off
+        
+        default: throw UniffiInternalError.unexpectedEnumCase
+        }
+    }
+
+    public static func write(_ value: NativeChat, into buf: inout [UInt8]) {
+        switch value {
+        
+        
+        case let .local(source):
+            writeInt(&buf, Int32(1))
+            FfiConverterString.write(source, into: &buf)
+            
+        
+        case let .endpoint(baseUrl,model,apiKey,timeout):
+            writeInt(&buf, Int32(2))
+            FfiConverterString.write(baseUrl, into: &buf)
+            FfiConverterString.write(model, into: &buf)
+            FfiConverterOptionString.write(apiKey, into: &buf)
+            FfiConverterDouble.write(timeout, into: &buf)
+            
+        
+        case let .host(model):
+            writeInt(&buf, Int32(3))
+            FfiConverterTypeNativeChatModel.write(model, into: &buf)
+            
+        
+        case .off:
+            writeInt(&buf, Int32(4))
+        
+        }
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeChat_lift(_ buf: RustBuffer) throws -> NativeChat {
+    return try FfiConverterTypeNativeChat.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeChat_lower(_ value: NativeChat) -> RustBuffer {
+    return FfiConverterTypeNativeChat.lower(value)
+}
+
 
 
 public 
@@ -1672,6 +2108,31 @@ fileprivate struct FfiConverterSequenceString: FfiConverterRustBuffer {
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
+fileprivate struct FfiConverterSequenceTypeNativeMessage: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeMessage]
+
+    public static func write(_ value: [NativeMessage], into buf: inout [UInt8]) {
+        let len = Int32(value.count)
+        writeInt(&buf, len)
+        for item in value {
+            FfiConverterTypeNativeMessage.write(item, into: &buf)
+        }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeMessage] {
+        let len: Int32 = try readInt(&buf)
+        var seq = [NativeMessage]()
+        seq.reserveCapacity(Int(len))
+        for _ in 0 ..< len {
+            seq.append(try FfiConverterTypeNativeMessage.read(from: &buf))
+        }
+        return seq
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
 fileprivate struct FfiConverterSequenceSequenceFloat: FfiConverterRustBuffer {
     typealias SwiftType = [[Float]]
 
@@ -1710,6 +2171,7 @@ private let initializationResult: InitializationResult = {
         return InitializationResult.contractVersionMismatch
     }
 
+    uniffiCallbackInitNativeChatModel()
     uniffiCallbackInitNativeEmbedder()
     uniffiCallbackInitNativeProgressHandler()
     return InitializationResult.ok

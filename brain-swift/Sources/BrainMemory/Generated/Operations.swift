@@ -250,6 +250,10 @@ extension Store {
     ///   - query: A question, a topic or some keywords.
     ///   - brain: The brain to search. The default is `self`.
     ///   - brains: Several brains to search together, in place of `brain`.
+    ///   - under: Search every brain with this name or below it, in place of `brain`: `team` takes
+    ///     in `team/oak`, but not `teams`. The empty name takes in all that the caller may read.
+    ///   - audience: Who else is listening: actors, or `public`. The most restricted of them
+    ///     decides.
     ///   - limit: The most hits to return. The default is 10.
     ///   - mode: The default is `balanced`.
     ///   - project: Search only this project's memories and those with no project.
@@ -264,6 +268,8 @@ extension Store {
         _ query: String,
         brain: String? = nil,
         brains: [String]? = nil,
+        under: String? = nil,
+        audience: [String]? = nil,
         limit: Int? = nil,
         mode: Mode? = nil,
         project: String? = nil,
@@ -278,6 +284,8 @@ extension Store {
         _request.set("query", query)
         _request.set("brain", brain)
         _request.set("brains", brains)
+        _request.set("under", under)
+        _request.set("audience", audience)
         _request.set("limit", limit)
         _request.set("mode", mode)
         _request.set("project", project)
@@ -298,7 +306,9 @@ extension Store {
     ///     is live.
     ///   - brain: The brain to read. The default is `self`.
     ///   - brains: Several brains to read together, in place of `brain`.
-    ///   - maxTokens: The block's budget. The default is 1,000.
+    ///   - audience: Who else is listening: actors, or `public`. The most restricted of them
+    ///     decides.
+    ///   - maxTokens: The block's budget. The default is 1,000, or less as the signals say.
     ///   - mode: The default is `balanced`.
     ///   - project: Read only this project's memories and those with no project.
     ///   - filter: Conditions that every memory in the block meets.
@@ -308,6 +318,7 @@ extension Store {
         query: String? = nil,
         brain: String? = nil,
         brains: [String]? = nil,
+        audience: [String]? = nil,
         maxTokens: Int? = nil,
         mode: Mode? = nil,
         project: String? = nil,
@@ -319,6 +330,7 @@ extension Store {
         _request.set("query", query)
         _request.set("brain", brain)
         _request.set("brains", brains)
+        _request.set("audience", audience)
         _request.set("max_tokens", maxTokens)
         _request.set("mode", mode)
         _request.set("project", project)
@@ -347,6 +359,8 @@ extension Store {
     ///
     /// - Parameters:
     ///   - brain: The brain to list. The default is `self`.
+    ///   - audience: Who else is listening: actors, or `public`. The most restricted of them
+    ///     decides.
     ///   - limit: The page's size. The default is 50.
     ///   - cursor: The `next` of the page before.
     ///   - filter: Conditions that every memory meets. Without `statuses`, only current ones are
@@ -356,6 +370,7 @@ extension Store {
     ///   - includeHistory: Also list superseded and expired memories.
     public func list(
         brain: String? = nil,
+        audience: [String]? = nil,
         limit: Int? = nil,
         cursor: String? = nil,
         filter: Filter? = nil,
@@ -365,6 +380,7 @@ extension Store {
     ) async throws -> Page {
         var _request = Request()
         _request.set("brain", brain)
+        _request.set("audience", audience)
         _request.set("limit", limit)
         _request.set("cursor", cursor)
         _request.set("filter", filter)
@@ -810,19 +826,647 @@ extension Store {
         return try await call("profile", _request)
     }
 
+    /// Makes a brain, or changes its role, its people, its parent or what it inherits.
+    ///
+    /// - Parameters:
+    ///   - name: Its name.
+    ///   - role: The default is `person`.
+    ///   - parent: The brain above it, to which its decisions escalate and its lessons return. A
+    ///     parent gives no rights.
+    ///   - owner: Its person, as `person:NAME`, who has every right in it.
+    ///   - guardians: People who may tell, confirm and release for the owner.
+    ///   - description: What it is for. A master brain above it keeps this in its index.
+    ///   - inherits: What `recall` and `context` of it also read.
+    @discardableResult
+    public func defineBrain(
+        _ name: String,
+        role: Role? = nil,
+        parent: String? = nil,
+        owner: String? = nil,
+        guardians: [String]? = nil,
+        description: String? = nil,
+        inherits: [Inheritance]? = nil
+    ) async throws -> BrainInfo {
+        var _request = Request()
+        _request.set("name", name)
+        _request.set("role", role)
+        _request.set("parent", parent)
+        _request.set("owner", owner)
+        _request.set("guardians", guardians)
+        _request.set("description", description)
+        _request.set("inherits", inherits)
+        return try await call("define_brain", _request)
+    }
+
+    /// Lists the brains in which the caller has any right.
+    ///
+    /// - Parameters:
+    ///   - under: Only this name and those below it: `team` takes in `team/oak`, but not `teams`.
+    public func brains(
+        under: String? = nil
+    ) async throws -> BrainList {
+        var _request = Request()
+        _request.set("under", under)
+        return try await call("brains", _request)
+    }
+
+    /// Lists what an event or a project has learned that may be worth keeping.
+    ///
+    /// - Parameters:
+    ///   - brain: The event or project.
+    ///   - limit: The most to return. The default is 100.
+    public func lessons(
+        _ brain: String,
+        limit: Int? = nil
+    ) async throws -> LessonList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("limit", limit)
+        return try await call("lessons", _request)
+    }
+
+    /// Keeps a lesson in a brain that lasts, as the person's word and with its source.
+    ///
+    /// - Parameters:
+    ///   - id: The id of the memory that it is.
+    ///   - to: The brain to keep it in. The default is the one that `lessons` suggests.
+    ///   - text: The person's own wording of it.
+    @discardableResult
+    public func returnLesson(
+        _ id: String,
+        to: String? = nil,
+        text: String? = nil
+    ) async throws -> Remembered {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("to", to)
+        _request.set("text", text)
+        return try await call("return_lesson", _request)
+    }
+
+    /// Ends an event or a project. Its grants end, and it takes no more writes.
+    ///
+    /// - Parameters:
+    ///   - brain: Its brain.
+    ///   - keepDays: How long its owner can still read it, before it is deleted. With 0 that is at
+    ///     once. The default is for ever. Its `now` layer can no longer be read in any case.
+    @discardableResult
+    public func dissolve(
+        _ brain: String,
+        keepDays: Int? = nil
+    ) async throws -> BrainInfo {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("keep_days", keepDays)
+        return try await call("dissolve", _request)
+    }
+
+    /// Gives an actor the right to read or to write in a brain.
+    ///
+    /// - Parameters:
+    ///   - actor: Who gets them: `person:NAME`, `agent:NAME`, `group:NAME` or `brain:NAME`.
+    ///   - brain: The brain that they are in. The default is `self`.
+    ///   - domain: The default is every domain. A grant for one outranks a grant for all.
+    ///   - read: The default leaves reading as it is, or is `full` if `write` is not given either.
+    ///   - write: The default leaves writing as it is. Writing gives no right to read.
+    ///   - expiresAt: When what is given here ends. The default is never.
+    @discardableResult
+    public func grant(
+        _ actor: String,
+        brain: String? = nil,
+        domain: String? = nil,
+        read: Disclosure? = nil,
+        write: Bool? = nil,
+        expiresAt: Date? = nil
+    ) async throws -> Grant {
+        var _request = Request()
+        _request.set("actor", actor)
+        _request.set("brain", brain)
+        _request.set("domain", domain)
+        _request.set("read", read)
+        _request.set("write", write)
+        _request.set("expires_at", expiresAt)
+        return try await call("grant", _request)
+    }
+
+    /// Lets an actor hear sensitive memories, as their person.
+    ///
+    /// - Parameters:
+    ///   - actor: Who may hear them.
+    ///   - id: One memory. A later version of it needs a release of its own.
+    ///   - domain: All of a domain, now and later, if they also have `full` there.
+    ///   - brain: The brain of `domain`. The default is `self`.
+    ///   - expiresAt: When it ends. The default is never.
+    @discardableResult
+    public func release(
+        _ actor: String,
+        id: String? = nil,
+        domain: String? = nil,
+        brain: String? = nil,
+        expiresAt: Date? = nil
+    ) async throws -> Release {
+        var _request = Request()
+        _request.set("actor", actor)
+        _request.set("id", id)
+        _request.set("domain", domain)
+        _request.set("brain", brain)
+        _request.set("expires_at", expiresAt)
+        return try await call("release", _request)
+    }
+
+    /// Takes back an actor's grants and releases, and returns those that are left.
+    ///
+    /// - Parameters:
+    ///   - actor: Whose they are.
+    ///   - brain: The brain that they are in. The default is `self`.
+    ///   - domain: Only those for this domain. The default is all of theirs in the brain.
+    ///   - id: Only the release of this memory.
+    @discardableResult
+    public func revoke(
+        _ actor: String,
+        brain: String? = nil,
+        domain: String? = nil,
+        id: String? = nil
+    ) async throws -> Matrix {
+        var _request = Request()
+        _request.set("actor", actor)
+        _request.set("brain", brain)
+        _request.set("domain", domain)
+        _request.set("id", id)
+        return try await call("revoke", _request)
+    }
+
+    /// Returns a brain's grants and releases.
+    ///
+    /// - Parameters:
+    ///   - brain: The default is `self`.
+    ///   - actor: Only this actor's own.
+    public func grants(
+        brain: String? = nil,
+        actor: String? = nil
+    ) async throws -> Matrix {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("actor", actor)
+        return try await call("grants", _request)
+    }
+
+    /// Says who is in a group.
+    ///
+    /// - Parameters:
+    ///   - group: The group, as `group:NAME`.
+    ///   - members: All of its people and agents. With none, the group is gone.
+    @discardableResult
+    public func setGroup(
+        _ group: String,
+        members: [String]
+    ) async throws -> Group {
+        var _request = Request()
+        _request.set("group", group)
+        _request.set("members", members)
+        return try await call("set_group", _request)
+    }
+
+    /// Lists the groups.
+    public func groups() async throws -> GroupList {
+        let _request = Request()
+        return try await call("groups", _request)
+    }
+
+    /// Approves words that may be heard in place of a memory.
+    ///
+    /// - Parameters:
+    ///   - id: The memory's id.
+    ///   - text: What they hear, such as "no eggs". It replaces any earlier stand-in.
+    @discardableResult
+    public func setStandIn(
+        _ id: String,
+        text: String
+    ) async throws -> OneMemory {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("text", text)
+        return try await call("set_stand_in", _request)
+    }
+
+    /// Shows what an actor would see of a brain.
+    ///
+    /// - Parameters:
+    ///   - actor: Who.
+    ///   - brain: The default is `self`.
+    ///   - query: What they would be asking about.
+    ///   - audience: Who else would be listening.
+    ///   - limit: The most memories to list. The default is 50.
+    public func preview(
+        _ actor: String,
+        brain: String? = nil,
+        query: String? = nil,
+        audience: [String]? = nil,
+        limit: Int? = nil
+    ) async throws -> Previewed {
+        var _request = Request()
+        _request.set("actor", actor)
+        _request.set("brain", brain)
+        _request.set("query", query)
+        _request.set("audience", audience)
+        _request.set("limit", limit)
+        return try await call("preview", _request)
+    }
+
+    /// Lists writes, changes of rights and disclosures, by id.
+    ///
+    /// - Parameters:
+    ///   - brain: Only this brain's entries. Only the file's owner may leave it out.
+    ///   - actor: Only what this actor did.
+    ///   - id: Only entries that name this memory.
+    ///   - before: Only entries from before this time.
+    ///   - limit: The most to return. The default is 100.
+    public func audit(
+        brain: String? = nil,
+        actor: String? = nil,
+        id: String? = nil,
+        before: Date? = nil,
+        limit: Int? = nil
+    ) async throws -> AuditLog {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("actor", actor)
+        _request.set("id", id)
+        _request.set("before", before)
+        _request.set("limit", limit)
+        return try await call("audit", _request)
+    }
+
+    /// Records something that the person has settled. It is in every `context`.
+    ///
+    /// - Parameters:
+    ///   - text: Their exact words.
+    ///   - brain: The brain to write to, made on first use. The default is `self`.
+    ///   - reason: Why.
+    ///   - rule: What the Coordinator is to make of it.
+    ///   - supersedes: The id of the agreement that it replaces.
+    ///   - project: The project it belongs to.
+    ///   - domain: Its area of life.
+    ///   - at: When it was agreed. The default is now.
+    ///   - validUntil: When it ends. The default is never.
+    @discardableResult
+    public func agree(
+        _ text: String,
+        brain: String? = nil,
+        reason: String? = nil,
+        rule: TaskRule? = nil,
+        supersedes: String? = nil,
+        project: String? = nil,
+        domain: String? = nil,
+        at: Date? = nil,
+        validUntil: Date? = nil
+    ) async throws -> Agreement {
+        var _request = Request()
+        _request.set("text", text)
+        _request.set("brain", brain)
+        _request.set("reason", reason)
+        _request.set("rule", rule)
+        _request.set("supersedes", supersedes)
+        _request.set("project", project)
+        _request.set("domain", domain)
+        _request.set("at", at)
+        _request.set("valid_until", validUntil)
+        return try await call("agree", _request)
+    }
+
+    /// Lists the agreements that hold.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - project: Only this project's agreements and those with no project.
+    public func agreements(
+        brain: String? = nil,
+        project: String? = nil
+    ) async throws -> AgreementList {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("project", project)
+        return try await call("agreements", _request)
+    }
+
+    /// Sets a signal for a while, or a dial for good.
+    ///
+    /// - Parameters:
+    ///   - name: Which.
+    ///   - value: One of the words that it takes.
+    ///   - brain: The person's brain, made on first use. The default is `self`.
+    ///   - until: When it expires. The default is in four hours.
+    ///   - standing: For a dial, make this the person's `told` setting, which does not expire.
+    ///   - present: For `social_exposure`, the actors who can hear. The default is the public.
+    ///   - agent: The agent setting it. An agent can only tighten a dial.
+    @discardableResult
+    public func setSignal(
+        _ name: SignalName,
+        value: String,
+        brain: String? = nil,
+        until: Date? = nil,
+        standing: Bool? = nil,
+        present: [String]? = nil,
+        agent: String? = nil
+    ) async throws -> Signal {
+        var _request = Request()
+        _request.set("name", name)
+        _request.set("value", value)
+        _request.set("brain", brain)
+        _request.set("until", until)
+        _request.set("standing", standing)
+        _request.set("present", present)
+        _request.set("agent", agent)
+        return try await call("set_signal", _request)
+    }
+
+    /// Lists the signals in force.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    public func signals(
+        brain: String? = nil
+    ) async throws -> SignalList {
+        var _request = Request()
+        _request.set("brain", brain)
+        return try await call("signals", _request)
+    }
+
+    /// Says whether a person takes substitutes.
+    ///
+    /// - Parameters:
+    ///   - mode: The answer. Until it is set, it is `exact`.
+    ///   - brain: The person's brain, made on first use. The default is `self`.
+    @discardableResult
+    public func setSubstitution(
+        _ mode: Substitution,
+        brain: String? = nil
+    ) async throws -> OneMemory {
+        var _request = Request()
+        _request.set("mode", mode)
+        _request.set("brain", brain)
+        return try await call("set_substitution", _request)
+    }
+
+    /// Says whether to act on a task, ask or refuse, with the evidence. It stores nothing.
+    ///
+    /// - Parameters:
+    ///   - action: What sort of task it is, such as `buy/shoes`.
+    ///   - brain: The brain whose rules are tried first, before its parents'. The default is
+    ///     `self`.
+    ///   - description: The task in words, from which the agent's brief is made.
+    ///   - person: The brain of the person it is for, whose signals and rules apply too.
+    ///   - amount: What it would cost.
+    ///   - tags: What else is so of it, such as `essential` or `production`.
+    ///   - facts: Its particulars, for conditions to be checked against: `{"color": "black"}`.
+    ///   - agents: The agents that could do it. The default is those of the rule.
+    ///   - shortages: What cannot be had as it was asked for.
+    ///   - brains: More brains for the brief to draw on.
+    ///   - project: The project it belongs to.
+    public func decide(
+        _ action: String,
+        brain: String? = nil,
+        description: String? = nil,
+        person: String? = nil,
+        amount: Money? = nil,
+        tags: [String]? = nil,
+        facts: [String: JSONValue]? = nil,
+        agents: [String]? = nil,
+        shortages: [Shortage]? = nil,
+        brains: [String]? = nil,
+        project: String? = nil
+    ) async throws -> Decision {
+        var _request = Request()
+        _request.set("action", action)
+        _request.set("brain", brain)
+        _request.set("description", description)
+        _request.set("person", person)
+        _request.set("amount", amount)
+        _request.set("tags", tags)
+        _request.set("facts", facts)
+        _request.set("agents", agents)
+        _request.set("shortages", shortages)
+        _request.set("brains", brains)
+        _request.set("project", project)
+        return try await call("decide", _request)
+    }
+
+    /// Records how a task turned out.
+    ///
+    /// - Parameters:
+    ///   - action: The task's `action`.
+    ///   - outcome: A `failure` is a mistake. Two lower the task's autonomy until they are
+    ///     reviewed.
+    ///   - agreement: The id of the agreement that it was done under.
+    ///   - brain: The brain to write to. The default is the agreement's, or else `self`.
+    ///   - note: What happened.
+    ///   - agent: The agent that did it.
+    ///   - project: The project it belongs to.
+    @discardableResult
+    public func recordOutcome(
+        _ action: String,
+        outcome: TaskOutcome,
+        agreement: String? = nil,
+        brain: String? = nil,
+        note: String? = nil,
+        agent: String? = nil,
+        project: String? = nil
+    ) async throws -> OneMemory {
+        var _request = Request()
+        _request.set("action", action)
+        _request.set("outcome", outcome)
+        _request.set("agreement", agreement)
+        _request.set("brain", brain)
+        _request.set("note", note)
+        _request.set("agent", agent)
+        _request.set("project", project)
+        return try await call("record_outcome", _request)
+    }
+
+    /// Sets how much may be spent in each period.
+    ///
+    /// - Parameters:
+    ///   - name: Its name within the brain.
+    ///   - limit: How much there is for each period.
+    ///   - brain: The brain to write to, made on first use. The default is `self`.
+    ///   - period: The default is `month`.
+    ///   - domain: Its area of life, which its reservations share.
+    ///   - timeZone: The zone in which its periods begin, such as `Asia/Tokyo`.
+    @discardableResult
+    public func setBudget(
+        _ name: String,
+        limit: Money,
+        brain: String? = nil,
+        period: BudgetPeriod? = nil,
+        domain: String? = nil,
+        timeZone: String? = nil
+    ) async throws -> Budget {
+        var _request = Request()
+        _request.set("name", name)
+        _request.set("limit", limit)
+        _request.set("brain", brain)
+        _request.set("period", period)
+        _request.set("domain", domain)
+        _request.set("time_zone", timeZone)
+        return try await call("set_budget", _request)
+    }
+
+    /// Lists budgets, with what is left of each.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    public func budgets(
+        brain: String? = nil
+    ) async throws -> BudgetList {
+        var _request = Request()
+        _request.set("brain", brain)
+        return try await call("budgets", _request)
+    }
+
+    /// Holds an amount of a budget, to be spent or released.
+    ///
+    /// - Parameters:
+    ///   - budget: The budget's name.
+    ///   - amount: How much.
+    ///   - brain: The budget's brain. The default is `self`.
+    ///   - note: What it is for.
+    ///   - agent: The agent reserving it.
+    @discardableResult
+    public func reserve(
+        _ budget: String,
+        amount: Money,
+        brain: String? = nil,
+        note: String? = nil,
+        agent: String? = nil
+    ) async throws -> Reservation {
+        var _request = Request()
+        _request.set("budget", budget)
+        _request.set("amount", amount)
+        _request.set("brain", brain)
+        _request.set("note", note)
+        _request.set("agent", agent)
+        return try await call("reserve", _request)
+    }
+
+    /// Records that a reservation was paid.
+    ///
+    /// - Parameters:
+    ///   - id: The reservation's id.
+    ///   - amount: What was paid, if less than was held. The rest goes back.
+    @discardableResult
+    public func spend(
+        _ id: String,
+        amount: Money? = nil
+    ) async throws -> Reservation {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("amount", amount)
+        return try await call("spend", _request)
+    }
+
+    /// Gives a reservation back to its budget.
+    ///
+    /// - Parameters:
+    ///   - id: The reservation's id.
+    @discardableResult
+    public func unreserve(
+        _ id: String
+    ) async throws -> Reservation {
+        var _request = Request()
+        _request.set("id", id)
+        return try await call("unreserve", _request)
+    }
+
+    /// Gives agents that work side by side one context, of what all of them may read.
+    ///
+    /// - Parameters:
+    ///   - agents: The agents.
+    ///   - query: What the work is about.
+    ///   - brains: The brains to read. The default is `self`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - maxTokens: The block's budget. The default is 1,000.
+    public func controlTower(
+        _ agents: [String],
+        query: String? = nil,
+        brains: [String]? = nil,
+        project: String? = nil,
+        maxTokens: Int? = nil
+    ) async throws -> Tower {
+        var _request = Request()
+        _request.set("agents", agents)
+        _request.set("query", query)
+        _request.set("brains", brains)
+        _request.set("project", project)
+        _request.set("max_tokens", maxTokens)
+        return try await call("control_tower", _request)
+    }
+
+    /// Hands a result to the next agent, with what it rests on.
+    ///
+    /// - Parameters:
+    ///   - text: The result.
+    ///   - to: The next agent, who must be allowed to read it.
+    ///   - brain: The brain to write to. The default is `self`.
+    ///   - evidence: What it rests on, such as the hand-off before it.
+    ///   - agent: The agent handing it off.
+    ///   - project: The project it belongs to.
+    ///   - domain: Its area of life.
+    @discardableResult
+    public func handOff(
+        _ text: String,
+        to: String,
+        brain: String? = nil,
+        evidence: [Evidence]? = nil,
+        agent: String? = nil,
+        project: String? = nil,
+        domain: String? = nil
+    ) async throws -> Remembered {
+        var _request = Request()
+        _request.set("text", text)
+        _request.set("to", to)
+        _request.set("brain", brain)
+        _request.set("evidence", evidence)
+        _request.set("agent", agent)
+        _request.set("project", project)
+        _request.set("domain", domain)
+        return try await call("hand_off", _request)
+    }
+
+    /// Lists the results that were handed to an agent, each with its provenance.
+    ///
+    /// - Parameters:
+    ///   - to: The agent.
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - limit: The most to return. The default is 100.
+    public func handOffs(
+        _ to: String,
+        brain: String? = nil,
+        limit: Int? = nil
+    ) async throws -> BatonList {
+        var _request = Request()
+        _request.set("to", to)
+        _request.set("brain", brain)
+        _request.set("limit", limit)
+        return try await call("hand_offs", _request)
+    }
+
     /// Changes the settings that the file keeps.
     ///
     /// - Parameters:
     ///   - strict: Whether clear changes, and the person's word on health and money, wait for
     ///     review.
+    ///   - requireBrain: Whether to refuse a call that names no brain, as a server with many users
+    ///     should.
     ///   - attributes: Attributes to declare. Each replaces any of the same name, for later writes.
     @discardableResult
     public func configure(
         strict: Bool? = nil,
+        requireBrain: Bool? = nil,
         attributes: [Attribute]? = nil
     ) async throws -> Settings {
         var _request = Request()
         _request.set("strict", strict)
+        _request.set("require_brain", requireBrain)
         _request.set("attributes", attributes)
         return try await call("configure", _request)
     }

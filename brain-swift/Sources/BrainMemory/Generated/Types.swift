@@ -2,6 +2,32 @@
 
 import Foundation
 
+/// How far an agent may go by itself, from the least to the most.
+public enum Autonomy: String, Codable, CaseIterable, Sendable {
+    /// It may only propose.
+    case suggest
+    /// It may prepare, and acts once the person says yes.
+    case confirm
+    /// It acts, and tells the person.
+    case notify
+    /// It acts.
+    case auto
+}
+
+/// How often a budget starts afresh.
+public enum BudgetPeriod: String, Codable, CaseIterable, Sendable {
+    /// At midnight.
+    case day
+    /// On Monday.
+    case week
+    /// On the first.
+    case month
+    /// On the first of January.
+    case year
+    /// Never.
+    case once
+}
+
 /// One of the jobs of `maintain`.
 public enum Chore: String, Codable, CaseIterable, Sendable {
     /// Putting away what has expired.
@@ -20,6 +46,8 @@ public enum Chore: String, Codable, CaseIterable, Sendable {
     case profile
     /// Making vectors.
     case embed
+    /// Deleting the memories of dissolved brains whose time is up.
+    case purge
 }
 
 /// What a contact is.
@@ -28,6 +56,18 @@ public enum ContactType: String, Codable, CaseIterable, Sendable {
     case human
     /// A program.
     case agent
+}
+
+/// How much of a domain a reader is shown, from the least to the most.
+public enum Disclosure: String, Codable, CaseIterable, Sendable {
+    /// Nothing.
+    case nothing = "none"
+    /// Only that the person is busy, and when.
+    case existence
+    /// That, and the stand-ins that the person has approved.
+    case summary
+    /// The memories themselves. A `sensitive` one also needs a release.
+    case full
 }
 
 /// What sort of thing an entity is.
@@ -62,6 +102,28 @@ public enum Form: String, Codable, CaseIterable, Sendable {
     case summary
     /// What `maintain` wrote of a person.
     case profile
+    /// What a person has settled. `agreements` gives its reason and its rule.
+    case agreement
+    /// Words that may be heard in place of another memory.
+    case standIn = "stand_in"
+    /// A memory of which the reader may know only when it is.
+    case busy
+    /// A signal or a dial.
+    case signal
+    /// A person's substitution mode.
+    case substitution
+    /// A budget's limit.
+    case budget
+    /// An amount that was reserved, spent or released.
+    case reservation
+    /// How a task turned out.
+    case outcome
+    /// A result that one agent handed to the next.
+    case handOff = "hand_off"
+    /// Something reviewed and returned from an event or a project.
+    case lesson
+    /// A master brain's entry for a brain below it.
+    case index
 }
 
 /// What sort of thing a memory is.
@@ -144,6 +206,16 @@ public enum Privacy: String, Codable, CaseIterable, Sendable {
     case secret
 }
 
+/// Where a reservation stands.
+public enum ReservationState: String, Codable, CaseIterable, Sendable {
+    /// The amount is held.
+    case reserved
+    /// It was paid.
+    case spent
+    /// It went back to the budget.
+    case released
+}
+
 /// The person's answer to a review.
 public enum Resolution: String, Codable, CaseIterable, Sendable {
     /// It is right. It becomes `told` and replaces the other side, or completes its loop.
@@ -154,6 +226,46 @@ public enum Resolution: String, Codable, CaseIterable, Sendable {
     case edit
     /// It becomes `told`, and the other side stays too.
     case keepBoth = "keep_both"
+}
+
+/// What a brain is the memory of.
+public enum Role: String, Codable, CaseIterable, Sendable {
+    /// One person. Only they and their guardians write its `told` layer.
+    case person
+    /// A family or a home.
+    case household
+    /// A company or a team.
+    case org
+    /// One area of life or work, such as finance.
+    case domain
+    /// How an organization speaks and looks.
+    case brand
+    /// A trip, a meeting or a working session. It can be dissolved.
+    case event
+    /// A piece of work. It can be dissolved.
+    case project
+    /// An index of the brains below it, and their reviewed lessons. It takes nothing else.
+    case master
+}
+
+/// Something about a person's situation that changes what Brain does.
+public enum SignalName: String, Codable, CaseIterable, Sendable {
+    /// `well`, `tired` or `unwell`.
+    case physicalState = "physical_state"
+    /// `low`, `normal` or `high`.
+    case cognitiveLoad = "cognitive_load"
+    /// `alone` or `company`.
+    case socialExposure = "social_exposure"
+    /// `low`, `normal` or `urgent`.
+    case priorityWeight = "priority_weight"
+    /// `desktop`, `phone`, `voice` or `watch`.
+    case formFactor = "form_factor"
+    /// `possible`, `doubtful` or `impossible`.
+    case feasibility
+    /// `suggest`, `confirm`, `notify` or `auto`.
+    case autonomyDial = "autonomy_dial"
+    /// `none`, `existence`, `summary` or `full`.
+    case disclosureDial = "disclosure_dial"
 }
 
 /// How a memory reached Brain.
@@ -184,6 +296,14 @@ public enum Status: String, Codable, CaseIterable, Sendable {
     case retracted
 }
 
+/// What a person wants when what they asked for cannot be had.
+public enum Substitution: String, Codable, CaseIterable, Sendable {
+    /// That, or nothing.
+    case exact
+    /// Something like it will do.
+    case any
+}
+
 /// How an interaction, or an attempt at a procedure, turned out.
 public enum TaskOutcome: String, Codable, CaseIterable, Sendable {
     /// It worked.
@@ -204,6 +324,16 @@ public enum Tense: String, Codable, CaseIterable, Sendable {
     case past
     /// It is planned, wanted or only possible.
     case future
+}
+
+/// What is to be done about a task, from the freest to the strictest.
+public enum Verdict: String, Codable, CaseIterable, Sendable {
+    /// Go ahead.
+    case act
+    /// Ask the person first.
+    case ask
+    /// Do not do it.
+    case refuse
 }
 
 /// A rule of the write policy. The first that matches decides.
@@ -244,6 +374,13 @@ public enum WriteRule: String, Codable, CaseIterable, Sendable {
     case new
     /// It says that an open loop is done. It is stored, and the loop waits for the person.
     case completion
+    /// It conflicts with something that its writer may not read or change. It is stored as if it
+    /// did not, and only those who can read both are asked.
+    case hiddenConflict = "hidden_conflict"
+    /// It is a stand-in, and the memory that it stands for has changed.
+    case sourceChanged = "source_changed"
+    /// It is one of repeated failures at a task, which then needs the person's yes.
+    case mistakes
 }
 
 /// What went wrong, for code to branch on.
@@ -329,6 +466,58 @@ public struct ActivityLog: Codable, Hashable, Sendable {
     }
 }
 
+/// A `told` memory that only its person can change.
+public struct Agreement: Codable, Hashable, Identifiable, Sendable {
+    /// The id of `memory`.
+    public var id: String
+    /// Its words, its date and what it supersedes.
+    public var memory: Memory
+    /// Why.
+    public var reason: String?
+    /// What the Coordinator makes of it.
+    public var rule: TaskRule?
+    /// Who agreed, unless it was the file's owner.
+    public var person: String?
+
+    public init(
+        id: String,
+        memory: Memory,
+        reason: String? = nil,
+        rule: TaskRule? = nil,
+        person: String? = nil
+    ) {
+        self.id = id
+        self.memory = memory
+        self.reason = reason
+        self.rule = rule
+        self.person = person
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case memory
+        case reason
+        case rule
+        case person
+    }
+}
+
+/// The answer to `agreements`.
+public struct AgreementList: Codable, Hashable, Sendable {
+    /// The agreements, the newest first.
+    public var agreements: [Agreement]
+
+    public init(
+        agreements: [Agreement]
+    ) {
+        self.agreements = agreements
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case agreements
+    }
+}
+
 /// One use of a procedure.
 public struct Attempt: Codable, Hashable, Sendable {
     /// When it was recorded.
@@ -392,6 +581,177 @@ public struct Attribute: Codable, Hashable, Sendable {
     }
 }
 
+/// One write, change of rights or disclosure. It holds ids, never a memory's text.
+public struct AuditEntry: Codable, Hashable, Sendable {
+    /// When.
+    public var at: Date
+    /// Who did it, unless it was the file's owner.
+    public var actor: String?
+    /// The operation.
+    public var operation: String
+    /// The brain, unless it was a change to the whole file.
+    public var brain: String?
+    /// The memories that were written, changed or shown.
+    public var memories: [String]
+    /// Whose rights changed, or who else was listening.
+    public var parties: [String]
+
+    public init(
+        at: Date,
+        actor: String? = nil,
+        operation: String,
+        brain: String? = nil,
+        memories: [String],
+        parties: [String]
+    ) {
+        self.at = at
+        self.actor = actor
+        self.operation = operation
+        self.brain = brain
+        self.memories = memories
+        self.parties = parties
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case at
+        case actor
+        case operation
+        case brain
+        case memories
+        case parties
+    }
+}
+
+/// The answer to `audit`.
+public struct AuditLog: Codable, Hashable, Sendable {
+    /// The entries.
+    public var entries: [AuditEntry]
+
+    public init(
+        entries: [AuditEntry]
+    ) {
+        self.entries = entries
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case entries
+    }
+}
+
+/// A result, and where it came from.
+public struct Baton: Codable, Hashable, Sendable {
+    /// The result. Its `agent` handed it off.
+    public var memory: Memory
+    /// Who it is for.
+    public var to: String
+    /// What it rests on and what that rests on, the nearest first, as far as they may read it.
+    public var provenance: [Memory]
+
+    public init(
+        memory: Memory,
+        to: String,
+        provenance: [Memory]
+    ) {
+        self.memory = memory
+        self.to = to
+        self.provenance = provenance
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memory
+        case to
+        case provenance
+    }
+}
+
+/// The answer to `handOffs`.
+public struct BatonList: Codable, Hashable, Sendable {
+    /// The results.
+    public var batons: [Baton]
+
+    public init(
+        batons: [Baton]
+    ) {
+        self.batons = batons
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case batons
+    }
+}
+
+/// A brain.
+public struct BrainInfo: Codable, Hashable, Sendable {
+    /// Its name.
+    public var name: String
+    /// What it is the memory of.
+    public var role: Role
+    /// The brain above it.
+    public var parent: String?
+    /// Its person.
+    public var owner: String?
+    /// Those who may act for its person.
+    public var guardians: [String]
+    /// What it is for.
+    public var description: String?
+    /// What it reads from other brains.
+    public var inherits: [Inheritance]
+    /// When it was dissolved.
+    public var dissolvedAt: Date?
+    /// When its memories are, or were, deleted.
+    public var keptUntil: Date?
+
+    public init(
+        name: String,
+        role: Role,
+        parent: String? = nil,
+        owner: String? = nil,
+        guardians: [String],
+        description: String? = nil,
+        inherits: [Inheritance],
+        dissolvedAt: Date? = nil,
+        keptUntil: Date? = nil
+    ) {
+        self.name = name
+        self.role = role
+        self.parent = parent
+        self.owner = owner
+        self.guardians = guardians
+        self.description = description
+        self.inherits = inherits
+        self.dissolvedAt = dissolvedAt
+        self.keptUntil = keptUntil
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case role
+        case parent
+        case owner
+        case guardians
+        case description
+        case inherits
+        case dissolvedAt = "dissolved_at"
+        case keptUntil = "kept_until"
+    }
+}
+
+/// The answer to `brains`.
+public struct BrainList: Codable, Hashable, Sendable {
+    /// The brains, by name.
+    public var brains: [BrainInfo]
+
+    public init(
+        brains: [BrainInfo]
+    ) {
+        self.brains = brains
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case brains
+    }
+}
+
 /// Counts for one brain.
 public struct BrainStats: Codable, Hashable, Sendable {
     /// The brain's name.
@@ -423,6 +783,73 @@ public struct BrainStats: Codable, Hashable, Sendable {
     }
 }
 
+/// A budget in its current period.
+public struct Budget: Codable, Hashable, Sendable {
+    /// Its name.
+    public var name: String
+    /// The memory that sets it.
+    public var memory: Memory
+    /// How often it starts afresh.
+    public var period: BudgetPeriod
+    /// When it next does.
+    public var renewsAt: Date?
+    /// How much there is for the period.
+    public var limit: Money
+    /// How much is spent.
+    public var spent: Money
+    /// How much is held for tasks under way.
+    public var reserved: Money
+    /// How much can still be reserved.
+    public var available: Money
+
+    public init(
+        name: String,
+        memory: Memory,
+        period: BudgetPeriod,
+        renewsAt: Date? = nil,
+        limit: Money,
+        spent: Money,
+        reserved: Money,
+        available: Money
+    ) {
+        self.name = name
+        self.memory = memory
+        self.period = period
+        self.renewsAt = renewsAt
+        self.limit = limit
+        self.spent = spent
+        self.reserved = reserved
+        self.available = available
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case memory
+        case period
+        case renewsAt = "renews_at"
+        case limit
+        case spent
+        case reserved
+        case available
+    }
+}
+
+/// The answer to `budgets`.
+public struct BudgetList: Codable, Hashable, Sendable {
+    /// The budgets.
+    public var budgets: [Budget]
+
+    public init(
+        budgets: [Budget]
+    ) {
+        self.budgets = budgets
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case budgets
+    }
+}
+
 /// The answer to `findPath`.
 public struct Chain: Codable, Hashable, Sendable {
     /// Whether there is one.
@@ -441,6 +868,37 @@ public struct Chain: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case found
         case relations
+    }
+}
+
+/// One thing that a decision rests on.
+public struct Check: Codable, Hashable, Sendable {
+    /// What was checked.
+    public var name: String
+    /// Whether it is verified.
+    public var verified: Bool
+    /// Why, or why not.
+    public var reason: String
+    /// The id of the memory that shows it.
+    public var evidence: String?
+
+    public init(
+        name: String,
+        verified: Bool,
+        reason: String,
+        evidence: String? = nil
+    ) {
+        self.name = name
+        self.verified = verified
+        self.reason = reason
+        self.evidence = evidence
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case verified
+        case reason
+        case evidence
     }
 }
 
@@ -513,6 +971,57 @@ public struct Compacted: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case bytesBefore = "bytes_before"
         case bytesAfter = "bytes_after"
+    }
+}
+
+/// Something that must be on record before a rule lets an agent act. Give `key` or `attribute`.
+public struct Condition: Codable, Hashable, Sendable {
+    /// What to call it when it is missing, such as "shoe size".
+    public var name: String
+    /// The brain that holds it. The default is the task's `person`, or else the rule's.
+    public var brain: String?
+    /// The key of the memory that gives it.
+    public var key: String?
+    /// The attribute of a claim that gives it, about the brain's own person.
+    public var attribute: String?
+    /// What the value must be. Without this or `fact`, any value will do.
+    public var equals: String?
+    /// The task's fact that the value must equal.
+    public var fact: String?
+    /// Whether a `learned` or `now` value will do. The default is no.
+    public var allowLearned: Bool?
+    /// Whether one that has expired will do. The default is no.
+    public var allowExpired: Bool?
+
+    public init(
+        name: String,
+        brain: String? = nil,
+        key: String? = nil,
+        attribute: String? = nil,
+        equals: String? = nil,
+        fact: String? = nil,
+        allowLearned: Bool? = nil,
+        allowExpired: Bool? = nil
+    ) {
+        self.name = name
+        self.brain = brain
+        self.key = key
+        self.attribute = attribute
+        self.equals = equals
+        self.fact = fact
+        self.allowLearned = allowLearned
+        self.allowExpired = allowExpired
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case brain
+        case key
+        case attribute
+        case equals
+        case fact
+        case allowLearned = "allow_learned"
+        case allowExpired = "allow_expired"
     }
 }
 
@@ -616,6 +1125,67 @@ public struct ContextBlock: Codable, Hashable, Sendable {
         case pendingReviews = "pending_reviews"
         case tokens
         case notices
+    }
+}
+
+/// The answer to `decide`.
+public struct Decision: Codable, Hashable, Sendable {
+    /// What is to be done.
+    public var verdict: Verdict
+    /// What stands in the way of acting, in words for the person.
+    public var missing: [String]
+    /// Everything that was checked.
+    public var checks: [Check]
+    /// The agreement that decided it.
+    public var agreement: Agreement?
+    /// The brains that were passed over for having no rule that covers it.
+    public var escalated: [String]
+    /// The agent to do it.
+    public var agent: String?
+    /// How far that agent may go.
+    public var autonomy: Autonomy
+    /// Whether the person should be asked or told now, and not at a better time.
+    public var interrupt: Bool
+    /// What to do about each shortage.
+    public var swaps: [Swap]
+    /// What bears on the task, of what that agent may read.
+    public var brief: ContextBlock?
+
+    public init(
+        verdict: Verdict,
+        missing: [String],
+        checks: [Check],
+        agreement: Agreement? = nil,
+        escalated: [String],
+        agent: String? = nil,
+        autonomy: Autonomy,
+        interrupt: Bool,
+        swaps: [Swap],
+        brief: ContextBlock? = nil
+    ) {
+        self.verdict = verdict
+        self.missing = missing
+        self.checks = checks
+        self.agreement = agreement
+        self.escalated = escalated
+        self.agent = agent
+        self.autonomy = autonomy
+        self.interrupt = interrupt
+        self.swaps = swaps
+        self.brief = brief
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case verdict
+        case missing
+        case checks
+        case agreement
+        case escalated
+        case agent
+        case autonomy
+        case interrupt
+        case swaps
+        case brief
     }
 }
 
@@ -801,6 +1371,89 @@ public struct Filter: Codable, Hashable, Sendable {
     }
 }
 
+/// One cell of the disclosure matrix, and the right to write there.
+public struct Grant: Codable, Hashable, Sendable {
+    /// Who has it.
+    public var actor: String
+    /// The brain that it is in.
+    public var brain: String
+    /// Its domain, unless it is for all.
+    public var domain: String?
+    /// What they are shown, if this grant says.
+    public var read: Disclosure?
+    /// When that ends.
+    public var readExpiresAt: Date?
+    /// Whether they may write, if this grant says.
+    public var write: Bool?
+    /// When that ends.
+    public var writeExpiresAt: Date?
+
+    public init(
+        actor: String,
+        brain: String,
+        domain: String? = nil,
+        read: Disclosure? = nil,
+        readExpiresAt: Date? = nil,
+        write: Bool? = nil,
+        writeExpiresAt: Date? = nil
+    ) {
+        self.actor = actor
+        self.brain = brain
+        self.domain = domain
+        self.read = read
+        self.readExpiresAt = readExpiresAt
+        self.write = write
+        self.writeExpiresAt = writeExpiresAt
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case actor
+        case brain
+        case domain
+        case read
+        case readExpiresAt = "read_expires_at"
+        case write
+        case writeExpiresAt = "write_expires_at"
+    }
+}
+
+/// People and agents who share grants.
+public struct Group: Codable, Hashable, Sendable {
+    /// The group, as `group:NAME`.
+    public var group: String
+    /// Its people and agents.
+    public var members: [String]
+
+    public init(
+        group: String,
+        members: [String]
+    ) {
+        self.group = group
+        self.members = members
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case group
+        case members
+    }
+}
+
+/// The answer to `groups`.
+public struct GroupList: Codable, Hashable, Sendable {
+    /// The groups, by name.
+    public var groups: [Group]
+
+    public init(
+        groups: [Group]
+    ) {
+        self.groups = groups
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case groups
+    }
+}
+
 /// A recalled memory, and why.
 public struct Hit: Codable, Hashable, Sendable {
     /// The memory.
@@ -888,6 +1541,27 @@ public struct Ingested: Codable, Hashable, Sendable {
     }
 }
 
+/// Constraints that a brain reads from another, as they stand at each read.
+public struct Inheritance: Codable, Hashable, Sendable {
+    /// The brain whose `told` memories they are.
+    public var brain: String
+    /// Only those of this domain. The default is all.
+    public var domain: String?
+
+    public init(
+        brain: String,
+        domain: String? = nil
+    ) {
+        self.brain = brain
+        self.domain = domain
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case brain
+        case domain
+    }
+}
+
 /// One dealing with a contact.
 public struct Interaction: Codable, Hashable, Sendable {
     /// The contact's id.
@@ -927,6 +1601,43 @@ public struct InteractionList: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case interactions
+    }
+}
+
+/// Something lasting that has not been returned.
+public struct Lesson: Codable, Hashable, Sendable {
+    /// The memory.
+    public var memory: Memory
+    /// Where it seems to belong: the brain of the person it is about, or else the parent.
+    public var to: String?
+
+    public init(
+        memory: Memory,
+        to: String? = nil
+    ) {
+        self.memory = memory
+        self.to = to
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memory
+        case to
+    }
+}
+
+/// The answer to `lessons`.
+public struct LessonList: Codable, Hashable, Sendable {
+    /// The lessons, the newest first.
+    public var lessons: [Lesson]
+
+    public init(
+        lessons: [Lesson]
+    ) {
+        self.lessons = lessons
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case lessons
     }
 }
 
@@ -1053,6 +1764,8 @@ public struct Maintained: Codable, Hashable, Sendable {
     public var extracted: Int
     /// Conversations that the chat model summarized.
     public var summaries: Int
+    /// Memories of dissolved brains that were deleted.
+    public var purged: Int
     /// False if time ran out. The next call goes on from there.
     public var finished: Bool
     /// Anything the caller should know, such as that no model was available.
@@ -1068,6 +1781,7 @@ public struct Maintained: Codable, Hashable, Sendable {
         profiles: Int,
         extracted: Int,
         summaries: Int,
+        purged: Int,
         finished: Bool,
         notices: [String]
     ) {
@@ -1080,6 +1794,7 @@ public struct Maintained: Codable, Hashable, Sendable {
         self.profiles = profiles
         self.extracted = extracted
         self.summaries = summaries
+        self.purged = purged
         self.finished = finished
         self.notices = notices
     }
@@ -1094,8 +1809,30 @@ public struct Maintained: Codable, Hashable, Sendable {
         case profiles
         case extracted
         case summaries
+        case purged
         case finished
         case notices
+    }
+}
+
+/// The grants and releases of a brain that have not expired.
+public struct Matrix: Codable, Hashable, Sendable {
+    /// The grants.
+    public var grants: [Grant]
+    /// The releases.
+    public var releases: [Release]
+
+    public init(
+        grants: [Grant],
+        releases: [Release]
+    ) {
+        self.grants = grants
+        self.releases = releases
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case grants
+        case releases
     }
 }
 
@@ -1310,6 +2047,27 @@ public struct Memory: Codable, Hashable, Identifiable, Sendable {
     }
 }
 
+/// An exact amount. Two currencies are never compared.
+public struct Money: Codable, Hashable, Sendable {
+    /// A decimal number that is not negative, such as `4800` or `12.50`.
+    public var amount: String
+    /// A code such as `JPY`.
+    public var currency: String
+
+    public init(
+        amount: String,
+        currency: String
+    ) {
+        self.amount = amount
+        self.currency = currency
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case amount
+        case currency
+    }
+}
+
 /// The answer to `neighbors`.
 public struct Neighborhood: Codable, Hashable, Sendable {
     /// The entity that was asked about.
@@ -1401,6 +2159,27 @@ public struct Page: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case memories
         case next
+    }
+}
+
+/// The answer to `preview`.
+public struct Previewed: Codable, Hashable, Sendable {
+    /// What `list` would give them.
+    public var memories: [Memory]
+    /// What `context` would give them.
+    public var context: ContextBlock
+
+    public init(
+        memories: [Memory],
+        context: ContextBlock
+    ) {
+        self.memories = memories
+        self.context = context
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memories
+        case context
     }
 }
 
@@ -1596,6 +2375,42 @@ public struct Relation: Codable, Hashable, Sendable {
     }
 }
 
+/// A person's consent to someone's hearing sensitive memories.
+public struct Release: Codable, Hashable, Sendable {
+    /// Who may hear them.
+    public var actor: String
+    /// The brain that they are in.
+    public var brain: String
+    /// The one memory that is released.
+    public var id: String?
+    /// The domain that is released.
+    public var domain: String?
+    /// When it ends.
+    public var expiresAt: Date?
+
+    public init(
+        actor: String,
+        brain: String,
+        id: String? = nil,
+        domain: String? = nil,
+        expiresAt: Date? = nil
+    ) {
+        self.actor = actor
+        self.brain = brain
+        self.id = id
+        self.domain = domain
+        self.expiresAt = expiresAt
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case actor
+        case brain
+        case id
+        case domain
+        case expiresAt = "expires_at"
+    }
+}
+
 /// The answer to `remember`.
 public struct Remembered: Codable, Hashable, Sendable {
     /// What the write did.
@@ -1624,6 +2439,42 @@ public struct Remembered: Codable, Hashable, Sendable {
         case rule
         case memory
         case notices
+    }
+}
+
+/// An amount that was held for a task.
+public struct Reservation: Codable, Hashable, Identifiable, Sendable {
+    /// The id of `memory`.
+    public var id: String
+    /// What it is for, and who reserved it.
+    public var memory: Memory
+    /// Where it stands.
+    public var state: ReservationState
+    /// What was held, or what was paid once it is spent.
+    public var amount: Money
+    /// Its budget, as that now stands.
+    public var budget: Budget
+
+    public init(
+        id: String,
+        memory: Memory,
+        state: ReservationState,
+        amount: Money,
+        budget: Budget
+    ) {
+        self.id = id
+        self.memory = memory
+        self.state = state
+        self.amount = amount
+        self.budget = budget
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case memory
+        case state
+        case amount
+        case budget
     }
 }
 
@@ -1713,19 +2564,24 @@ public struct ReviewQueue: Codable, Hashable, Sendable {
 public struct Settings: Codable, Hashable, Sendable {
     /// Whether the write policy is the strict one.
     public var strict: Bool
+    /// Whether a call that names no brain is refused.
+    public var requireBrain: Bool
     /// The attributes that hosts have declared.
     public var attributes: [Attribute]
 
     public init(
         strict: Bool,
+        requireBrain: Bool,
         attributes: [Attribute]
     ) {
         self.strict = strict
+        self.requireBrain = requireBrain
         self.attributes = attributes
     }
 
     enum CodingKeys: String, CodingKey {
         case strict
+        case requireBrain = "require_brain"
         case attributes
     }
 }
@@ -1748,6 +2604,79 @@ public struct Settled: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case memory
         case replacement
+    }
+}
+
+/// Something in a task that cannot be had as it was asked for.
+public struct Shortage: Codable, Hashable, Sendable {
+    /// What was asked for.
+    public var item: String
+    /// The brain of the person who asked.
+    public var person: String
+    /// What could be had instead.
+    public var substitute: String?
+
+    public init(
+        item: String,
+        person: String,
+        substitute: String? = nil
+    ) {
+        self.item = item
+        self.person = person
+        self.substitute = substitute
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case item
+        case person
+        case substitute
+    }
+}
+
+/// A signal's value in force.
+public struct Signal: Codable, Hashable, Sendable {
+    /// Which.
+    public var name: SignalName
+    /// Its value.
+    public var value: String
+    /// For `social_exposure`, who can hear.
+    public var present: [String]
+    /// The memory that sets it, which gives its layer and its expiry.
+    public var memory: Memory
+
+    public init(
+        name: SignalName,
+        value: String,
+        present: [String],
+        memory: Memory
+    ) {
+        self.name = name
+        self.value = value
+        self.present = present
+        self.memory = memory
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case value
+        case present
+        case memory
+    }
+}
+
+/// The answer to `signals`.
+public struct SignalList: Codable, Hashable, Sendable {
+    /// One for each signal that is set.
+    public var signals: [Signal]
+
+    public init(
+        signals: [Signal]
+    ) {
+        self.signals = signals
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case signals
     }
 }
 
@@ -1802,6 +2731,98 @@ public struct StoreStats: Codable, Hashable, Sendable {
     }
 }
 
+/// What to do about one shortage.
+public struct Swap: Codable, Hashable, Sendable {
+    /// What was asked for.
+    public var item: String
+    /// The brain of the person who asked.
+    public var person: String
+    /// Their mode.
+    public var mode: Substitution
+    /// What to get instead. Without one, the item is left out.
+    public var substitute: String?
+    /// The id of the memory that sets their mode.
+    public var evidence: String?
+
+    public init(
+        item: String,
+        person: String,
+        mode: Substitution,
+        substitute: String? = nil,
+        evidence: String? = nil
+    ) {
+        self.item = item
+        self.person = person
+        self.mode = mode
+        self.substitute = substitute
+        self.evidence = evidence
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case item
+        case person
+        case mode
+        case substitute
+        case evidence
+    }
+}
+
+/// The part of an agreement that the Coordinator can check.
+public struct TaskRule: Codable, Hashable, Sendable {
+    /// The tasks that it covers: `buy` covers `buy` and `buy/shoes`, and `*` covers all.
+    public var action: String
+    /// What it says of them. With `act`, everything below must hold, or else it is `ask`.
+    public var verdict: Verdict
+    /// It covers only tasks that have all of these tags.
+    public var tags: [String]?
+    /// The task's amount must be less than this.
+    public var under: Money?
+    /// The budget that must have room for the task's amount.
+    public var budget: String?
+    /// The brain of that budget. The default is the rule's.
+    public var budgetBrain: String?
+    /// What must be on record.
+    public var conditions: [Condition]?
+    /// The agents that may do it, the preferred first. The default is any.
+    public var agents: [String]?
+    /// The most that it allows. The default is `notify`.
+    public var autonomy: Autonomy?
+
+    public init(
+        action: String,
+        verdict: Verdict,
+        tags: [String]? = nil,
+        under: Money? = nil,
+        budget: String? = nil,
+        budgetBrain: String? = nil,
+        conditions: [Condition]? = nil,
+        agents: [String]? = nil,
+        autonomy: Autonomy? = nil
+    ) {
+        self.action = action
+        self.verdict = verdict
+        self.tags = tags
+        self.under = under
+        self.budget = budget
+        self.budgetBrain = budgetBrain
+        self.conditions = conditions
+        self.agents = agents
+        self.autonomy = autonomy
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case action
+        case verdict
+        case tags
+        case under
+        case budget
+        case budgetBrain = "budget_brain"
+        case conditions
+        case agents
+        case autonomy
+    }
+}
+
 /// A stretch of time.
 public struct TimeRange: Codable, Hashable, Sendable {
     /// The first instant inside it.
@@ -1820,6 +2841,27 @@ public struct TimeRange: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case start
         case end
+    }
+}
+
+/// The answer to `controlTower`.
+public struct Tower: Codable, Hashable, Sendable {
+    /// One block that every one of the agents may read.
+    public var context: ContextBlock
+    /// What they have each put in the `now` layer and all may read, the newest first.
+    public var board: [Memory]
+
+    public init(
+        context: ContextBlock,
+        board: [Memory]
+    ) {
+        self.context = context
+        self.board = board
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case context
+        case board
     }
 }
 

@@ -87,6 +87,8 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             arguments.take("query"),
             brain: arguments.take("brain"),
             brains: arguments.take("brains"),
+            under: arguments.take("under"),
+            audience: arguments.take("audience"),
             limit: arguments.take("limit"),
             mode: arguments.take("mode"),
             project: arguments.take("project"),
@@ -102,6 +104,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             query: arguments.take("query"),
             brain: arguments.take("brain"),
             brains: arguments.take("brains"),
+            audience: arguments.take("audience"),
             maxTokens: arguments.take("max_tokens"),
             mode: arguments.take("mode"),
             project: arguments.take("project"),
@@ -117,6 +120,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
     case "list":
         return try await store.list(
             brain: arguments.take("brain"),
+            audience: arguments.take("audience"),
             limit: arguments.take("limit"),
             cursor: arguments.take("cursor"),
             filter: arguments.take("filter"),
@@ -265,9 +269,211 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             project: arguments.take("project"),
             limit: arguments.take("limit")
         )
+    case "define_brain":
+        return try await store.defineBrain(
+            arguments.take("name"),
+            role: arguments.take("role"),
+            parent: arguments.take("parent"),
+            owner: arguments.take("owner"),
+            guardians: arguments.take("guardians"),
+            description: arguments.take("description"),
+            inherits: arguments.take("inherits")
+        )
+    case "brains":
+        return try await store.brains(
+            under: arguments.take("under")
+        )
+    case "lessons":
+        return try await store.lessons(
+            arguments.take("brain"),
+            limit: arguments.take("limit")
+        )
+    case "return_lesson":
+        return try await store.returnLesson(
+            arguments.take("id"),
+            to: arguments.take("to"),
+            text: arguments.take("text")
+        )
+    case "dissolve":
+        return try await store.dissolve(
+            arguments.take("brain"),
+            keepDays: arguments.take("keep_days")
+        )
+    case "grant":
+        return try await store.grant(
+            arguments.take("actor"),
+            brain: arguments.take("brain"),
+            domain: arguments.take("domain"),
+            read: arguments.take("read"),
+            write: arguments.take("write"),
+            expiresAt: arguments.take("expires_at")
+        )
+    case "release":
+        return try await store.release(
+            arguments.take("actor"),
+            id: arguments.take("id"),
+            domain: arguments.take("domain"),
+            brain: arguments.take("brain"),
+            expiresAt: arguments.take("expires_at")
+        )
+    case "revoke":
+        return try await store.revoke(
+            arguments.take("actor"),
+            brain: arguments.take("brain"),
+            domain: arguments.take("domain"),
+            id: arguments.take("id")
+        )
+    case "grants":
+        return try await store.grants(
+            brain: arguments.take("brain"),
+            actor: arguments.take("actor")
+        )
+    case "set_group":
+        return try await store.setGroup(
+            arguments.take("group"),
+            members: arguments.take("members")
+        )
+    case "groups":
+        return try await store.groups()
+    case "set_stand_in":
+        return try await store.setStandIn(
+            arguments.take("id"),
+            text: arguments.take("text")
+        )
+    case "preview":
+        return try await store.preview(
+            arguments.take("actor"),
+            brain: arguments.take("brain"),
+            query: arguments.take("query"),
+            audience: arguments.take("audience"),
+            limit: arguments.take("limit")
+        )
+    case "audit":
+        return try await store.audit(
+            brain: arguments.take("brain"),
+            actor: arguments.take("actor"),
+            id: arguments.take("id"),
+            before: arguments.take("before"),
+            limit: arguments.take("limit")
+        )
+    case "agree":
+        return try await store.agree(
+            arguments.take("text"),
+            brain: arguments.take("brain"),
+            reason: arguments.take("reason"),
+            rule: arguments.take("rule"),
+            supersedes: arguments.take("supersedes"),
+            project: arguments.take("project"),
+            domain: arguments.take("domain"),
+            at: arguments.take("at"),
+            validUntil: arguments.take("valid_until")
+        )
+    case "agreements":
+        return try await store.agreements(
+            brain: arguments.take("brain"),
+            project: arguments.take("project")
+        )
+    case "set_signal":
+        return try await store.setSignal(
+            arguments.take("name"),
+            value: arguments.take("value"),
+            brain: arguments.take("brain"),
+            until: arguments.take("until"),
+            standing: arguments.take("standing"),
+            present: arguments.take("present"),
+            agent: arguments.take("agent")
+        )
+    case "signals":
+        return try await store.signals(
+            brain: arguments.take("brain")
+        )
+    case "set_substitution":
+        return try await store.setSubstitution(
+            arguments.take("mode"),
+            brain: arguments.take("brain")
+        )
+    case "decide":
+        return try await store.decide(
+            arguments.take("action"),
+            brain: arguments.take("brain"),
+            description: arguments.take("description"),
+            person: arguments.take("person"),
+            amount: arguments.take("amount"),
+            tags: arguments.take("tags"),
+            facts: arguments.take("facts"),
+            agents: arguments.take("agents"),
+            shortages: arguments.take("shortages"),
+            brains: arguments.take("brains"),
+            project: arguments.take("project")
+        )
+    case "record_outcome":
+        return try await store.recordOutcome(
+            arguments.take("action"),
+            outcome: arguments.take("outcome"),
+            agreement: arguments.take("agreement"),
+            brain: arguments.take("brain"),
+            note: arguments.take("note"),
+            agent: arguments.take("agent"),
+            project: arguments.take("project")
+        )
+    case "set_budget":
+        return try await store.setBudget(
+            arguments.take("name"),
+            limit: arguments.take("limit"),
+            brain: arguments.take("brain"),
+            period: arguments.take("period"),
+            domain: arguments.take("domain"),
+            timeZone: arguments.take("time_zone")
+        )
+    case "budgets":
+        return try await store.budgets(
+            brain: arguments.take("brain")
+        )
+    case "reserve":
+        return try await store.reserve(
+            arguments.take("budget"),
+            amount: arguments.take("amount"),
+            brain: arguments.take("brain"),
+            note: arguments.take("note"),
+            agent: arguments.take("agent")
+        )
+    case "spend":
+        return try await store.spend(
+            arguments.take("id"),
+            amount: arguments.take("amount")
+        )
+    case "unreserve":
+        return try await store.unreserve(
+            arguments.take("id")
+        )
+    case "control_tower":
+        return try await store.controlTower(
+            arguments.take("agents"),
+            query: arguments.take("query"),
+            brains: arguments.take("brains"),
+            project: arguments.take("project"),
+            maxTokens: arguments.take("max_tokens")
+        )
+    case "hand_off":
+        return try await store.handOff(
+            arguments.take("text"),
+            to: arguments.take("to"),
+            brain: arguments.take("brain"),
+            evidence: arguments.take("evidence"),
+            agent: arguments.take("agent"),
+            project: arguments.take("project"),
+            domain: arguments.take("domain")
+        )
+    case "hand_offs":
+        return try await store.handOffs(
+            arguments.take("to"),
+            brain: arguments.take("brain"),
+            limit: arguments.take("limit")
+        )
     case "configure":
         return try await store.configure(
             strict: arguments.take("strict"),
+            requireBrain: arguments.take("require_brain"),
             attributes: arguments.take("attributes")
         )
     case "settings":
