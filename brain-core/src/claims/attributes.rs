@@ -18,7 +18,6 @@ pub(crate) struct Attributes {
 /// What is known of one attribute.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
-    pub(crate) is_many: bool,
     pub(crate) subject_type: Option<EntityType>,
     pub(crate) value_type: Option<EntityType>,
 }
@@ -207,7 +206,6 @@ impl Attributes {
 
     pub(crate) fn shape(&self, name: &str) -> Option<Shape> {
         self.named(name).map(|definition| Shape {
-            is_many: matches!(definition.count, Count::Rival | Count::Many),
             subject_type: definition.subject_type,
             value_type: definition.value_type,
         })
@@ -230,11 +228,22 @@ impl Attributes {
         cued.extend(own.chain(after_be).map(|(_, definition)| definition));
         let mut names: Vec<String> = cued.iter().map(|found| found.name.to_string()).collect();
         if lexicon::verb(word).is_some() {
-            names.push(verb);
+            names.push(self.for_verb(&verb));
         }
         names.sort();
         names.dedup();
         names
+    }
+
+    /// The attribute of a verb that states no known one. To "rent a van" is not to have a `rent`,
+    /// so a verb that is spelt like a built-in attribute with one value takes an "s".
+    pub(super) fn for_verb(&self, verb: &str) -> String {
+        let is_taken = verb != "wake"
+            && self.named(verb).is_some_and(|definition| {
+                !definition.is_declared && matches!(definition.count, Count::One | Count::Usual)
+            });
+        let ending = if verb.ends_with(['s', 'h']) { "es" } else { "s" };
+        if is_taken { format!("{verb}{ending}") } else { verb.to_owned() }
     }
 
     fn tables(&self) -> [&Table; 2] {

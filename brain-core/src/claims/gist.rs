@@ -84,8 +84,8 @@ impl Gist {
 
 /// The usual form of a term that the vocabulary lists.
 fn known(term: &str) -> Option<String> {
-    let is_listed = || !lexicon::kinds(term).is_empty() || places::is_known(term);
-    lexicon::synonym(term).or_else(|| is_listed().then_some(term)).map(str::to_owned)
+    let is_known = || !lexicon::kinds(term).is_empty() || places::is_known(term);
+    lexicon::synonym(term).or_else(|| is_known().then_some(term)).map(str::to_owned)
 }
 
 fn content_word(token: &Token, is_alone: bool) -> Option<String> {

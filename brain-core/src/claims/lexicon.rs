@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 type Table<T> = LazyLock<FxHashMap<&'static str, T>>;
 
@@ -90,6 +90,16 @@ pub(super) static IDIOMS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     idioms.sort_by_key(|(run, _)| std::cmp::Reverse(run.len()));
     idioms
 });
+
+static TOPICS: LazyLock<FxHashSet<(&str, &str)>> = LazyLock::new(|| {
+    let lists = lines(include_str!("vocabulary/topics.txt"));
+    lists.flat_map(|(label, words)| words.split(' ').map(move |word| (label, word))).collect()
+});
+
+/// Whether a word is on one of the lists of `topics.txt`.
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    TOPICS.contains(&(list, word))
+}
 
 pub(super) fn classes(word: &str) -> Classes {
     WORDS.get(word).copied().unwrap_or(0)

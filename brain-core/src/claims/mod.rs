@@ -16,6 +16,6 @@ mod places;
 mod tests;
 mod tokens;
 
-pub(crate) use attributes::{Attributes, Shape};
+pub(crate) use attributes::Attributes;
 pub(crate) use judge::{Verdict, entity_key, judge, slots};
 pub(crate) use meaning::read;

@@ -25,10 +25,6 @@ pub(super) fn is_known(name: &str) -> bool {
     PLACES.contains_key(name)
 }
 
-pub(super) fn has_districts(name: &str) -> bool {
-    PLACES.values().any(|place| place.level == "district" && place.within == Some(name))
-}
-
 /// A place, then each that holds it.
 fn chain(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| PLACES.get(name)?.within)

@@ -31,6 +31,11 @@ impl<'a> Token<'a> {
         Self { text, word, classes, verb: lexicon::verb(word), offset }
     }
 
+    /// The "I" that was left out.
+    pub(super) fn speaker() -> Self {
+        Self::new("I", "i", 0)
+    }
+
     fn mark(text: &'a str, offset: usize) -> Self {
         Self { text, word: text, classes: MARK, verb: None, offset }
     }

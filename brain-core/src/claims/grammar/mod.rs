@@ -53,6 +53,7 @@ pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Pars
         if tokens.is_empty() {
             return parse;
         }
+        let is_first = parse.clauses.is_empty() && parse.is_whole;
         let previous = parse.clauses.last().filter(|_| follows_clause);
         // "How we grow" and "the shelter I volunteer at" are parts of the clause before.
         let is_embedded = |clause: &Clause| {
@@ -60,8 +61,8 @@ pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Pars
                 clause.rest.iter().rfind(|t| !t.is(DATE)).is_none_or(|last| last.is(PREPOSITION));
             is_unjoined && (has_gap || before.is_some_and(|before| before.is(QUESTION)))
         };
-        let found =
-            clause(tokens, mood, previous, attributes).filter(|(clause, _)| !is_embedded(clause));
+        let found = clause(tokens, mood, previous, is_first, attributes)
+            .filter(|(clause, _)| !is_embedded(clause));
         follows_clause = found.is_some();
         let length = match found {
             // What was only said, hoped or dreamt is not asserted.
@@ -86,7 +87,7 @@ pub(super) fn parse<'a>(sentence: &[Token<'a>], attributes: &Attributes) -> Pars
     }
 }
 
-fn is_statement(sentence: &[Token]) -> bool {
+pub(super) fn is_statement(sentence: &[Token]) -> bool {
     let mut words = sentence.iter().filter(|token| !token.is(OPENER | MARK));
     let is_question = match (words.next(), words.next()) {
         (Some(first), Some(second)) => {
@@ -119,6 +120,7 @@ fn clause<'a>(
     tokens: &[Token<'a>],
     mut mood: Mood,
     previous: Option<&Clause<'a>>,
+    is_first: bool,
     attributes: &Attributes,
 ) -> Option<(Clause<'a>, usize)> {
     let lead = &tokens[..lead_length(tokens)];
@@ -131,13 +133,25 @@ fn clause<'a>(
             }
             (previous.subject.clone(), body)
         }
+        None if is_first && is_diary_entry(body, mood) => (vec![Token::speaker()], body),
         _ => {
             let (subject, predicate) = body.split_at(subject::length(body, attributes)?);
             (subject.to_vec(), predicate)
         }
     };
     let is_speaker = subject.iter().any(|token| token.is(SPEAKER));
-    let (verb, after) = verb_group::read(predicate, &mut mood, is_speaker)?;
+    // Hobbies do not paint, though they "are painting".
+    let is_pastime = subject.iter().any(|token| is_listed("pastime", &singular(token.word)));
+    let (verb, after) = match predicate {
+        [be, after @ ..]
+            if is_pastime
+                && be.is_any(&["is", "are"])
+                && after.first().is_some_and(|next| next.form() == Some(Form::Gerund)) =>
+        {
+            ("be".to_owned(), after)
+        }
+        _ => verb_group::read(predicate, &mut mood, is_speaker)?,
+    };
     let mut clause = Clause { subject, verb, mood, rest: Vec::new() };
     let end = (0..after.len()).find(|at| ends_clause(&clause, after, *at, attributes));
     let own = &after[..end.unwrap_or(after.len())];
@@ -150,6 +164,16 @@ fn clause<'a>(
     while clause.rest.pop_if(|token| token.is(MARK | CONJUNCTION) && token.word != ")").is_some() {}
     clause.rest.extend(lead);
     Some((clause, tokens.len() - after.len() + own.len()))
+}
+
+/// "Just got a new bike" has the speaker for its subject, but "Written in Rust" has not.
+fn is_diary_entry(tokens: &[Token], mood: Mood) -> bool {
+    let [verb, next, rest @ ..] = tokens else { return false };
+    verb.form() == Some(Form::Past)
+        && !verb.is(AUXILIARY)
+        && !verb.is_any(&["given", "provided", "taken", "seen", "granted"])
+        && (next.is(ARTICLE) || next.is_any(&["my", "our"]) || (mood.is_fresh && next.is(FUNCTION)))
+        && !rest.iter().take_while(|t| !t.is(MARK | CONJUNCTION)).any(|t| t.is(AUXILIARY))
 }
 
 /// The length of "Last week", "On Fridays" or "For Go" before a subject.

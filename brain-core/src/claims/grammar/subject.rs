@@ -7,7 +7,10 @@ use crate::claims::tokens::Token;
 const LONGEST: usize = 10;
 
 pub(super) fn is_plural(subject: &[Token]) -> bool {
-    let head = subject.iter().take_while(|token| !token.is(PREPOSITION)).last();
+    let head = subject.iter().take_while(|token| !token.is(PREPOSITION));
+    let head = head
+        .filter(|token| !token.is(ADVERB | NEGATION) && !token.is_any(&["only", "no longer"]))
+        .last();
     subject.iter().any(|token| token.word == "and")
         || head.is_some_and(|head| {
             head.is_any(&["i", "we", "they", "you", "children", "people", "staff"])
@@ -46,7 +49,17 @@ pub(super) fn length(tokens: &[Token], attributes: &Attributes) -> Option<usize>
         verb = next;
     }
     let is_adverb = |token: &&Token| {
-        token.is(ADVERB | NEGATION) || token.is_any(&["no longer", "only", "both", "all"])
+        token.is(ADVERB | NEGATION)
+            || token.is_any(&[
+                "no longer",
+                "only",
+                "both",
+                "all",
+                "rarely",
+                "seldom",
+                "hardly",
+                "barely",
+            ])
     };
     let length = verb - tokens[1..verb].iter().rev().take_while(is_adverb).count();
     is_noun_phrase(&tokens[..length], &tokens[verb..]).then_some(length)
@@ -111,7 +124,7 @@ fn is_noun_phrase(subject: &[Token], predicate: &[Token]) -> bool {
     let is_object = classes(&singular(predicate[0].word)) & NOUN != 0
         && !predicate[0].is_any(&["starts", "ends"]);
     let is_command = first.form() == Some(Form::Base)
-        && !predicate[0].is(AUXILIARY)
+        && !predicate[0].is(AUXILIARY | ADVERB)
         && !predicate.get(1).is_some_and(|next| next.is(NUMBER))
         && (!first.is(NOUN) || (subject.len() == 1 && is_object && !first.is(GIVEN)));
     let has_second_start = subject.windows(2).any(|pair| {

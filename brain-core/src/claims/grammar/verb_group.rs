@@ -15,6 +15,7 @@ pub(crate) struct Mood {
     /// It stands beside something: "also".
     pub(crate) is_added: bool,
     pub(crate) is_repeat: bool,
+    pub(crate) is_rare: bool,
     pub(crate) is_perfect: bool,
     pub(crate) is_progressive: bool,
     /// "Will", as against "might" or "wants to".
@@ -32,6 +33,7 @@ impl Default for Mood {
             is_fresh: false,
             is_added: false,
             is_repeat: false,
+            is_rare: false,
             is_perfect: false,
             is_progressive: false,
             is_certain: false,
@@ -45,6 +47,10 @@ impl Mood {
     pub(super) fn absorb(&mut self, token: &Token) -> bool {
         if token.word == "no longer" {
             (self.is_negated, self.is_change) = (true, true);
+            return true;
+        }
+        if token.is_any(&["rarely", "seldom", "hardly", "barely"]) {
+            self.is_rare = true;
             return true;
         }
         self.is_change |= token.is(CHANGE);
@@ -92,7 +98,8 @@ pub(super) fn read<'t, 'a>(
         let ahead = skip_adverbs(after, &mut ahead_mood);
         if token.is(MODAL) {
             if ahead.first().is_some_and(|next| next.word == "rather") {
-                return Some(("prefer".to_owned(), &ahead[1..]));
+                let is_light = ahead.get(1).is_some_and(|verb| verb.is_any(&["have", "get"]));
+                return Some(("prefer".to_owned(), &ahead[1 + usize::from(is_light)..]));
             }
             let mood_was_present = mood.tense == Tense::Present;
             // "Passwords must be long" is a rule that holds, and "I must go" is a plan.
@@ -145,6 +152,10 @@ fn skip_adverbs<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [To
         let is_before_verb = rest.first().is_some_and(|next| next.verb.is_some());
         let is_manner =
             token.word.ends_with("ly") && token.verb.is_none() && !token.is(NAME | HABIT);
+        // What one "only" does takes the place of the rest.
+        let is_habitual = |next: &Token| matches!(next.form(), Some(Form::Base | Form::Third));
+        mood.is_change |=
+            token.word == "only" && !mood.is_negated && rest.first().is_some_and(is_habitual);
         if mood.is_negated && token.is_any(&["always", "usually", "often", "regularly", "normally"])
         {
             // "Not always" denies nothing, and no verb will be found here.

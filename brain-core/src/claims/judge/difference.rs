@@ -3,9 +3,8 @@
 use super::frame::{Frame, IDENTITY};
 use super::pair::{Bearing, Pair, doubts_if};
 use super::values::{self, Overlap};
-use crate::EntityType;
 use crate::claims::attributes::Count;
-use crate::claims::lexicon::{self, COLLECTING, Sort, TITLE};
+use crate::claims::lexicon::{self, COLLECTING, Sort};
 use crate::claims::places;
 
 /// Measures that pick an occasion: what holds on Fridays need not hold on Mondays.
@@ -44,7 +43,7 @@ impl Pair<'_, '_> {
             // "Chef" and "cook" are one job, but "navy" and "teal" are two colours.
             let is_distinct =
                 matches!(old.attribute, "marital status" | "car" | "colour" | "favourite");
-            return doubts_if(is_distinct || new.claim.is_change);
+            return doubts_if(is_distinct || (new.claim.is_change && old.attribute != "status"));
         }
         if old.is_place && new.is_place {
             self.other_place()
@@ -79,6 +78,10 @@ impl Pair<'_, '_> {
         });
         let is_bound = old.is_verb
             && (!old.verb_is(COLLECTING) || (old.scope_link == "at" && old.first_word() == "my"));
+        let is_placed = |frame: &Frame| matches!(&*frame.scope_link, "in" | "on" | "at");
+        if new.claim.is_change && old.is_verb && is_placed(old) && is_placed(new) {
+            return true;
+        }
         is_one_link && (new.claim.is_change || is_bound || (are_rivals && (old.is_verb || is_wish)))
     }
 
@@ -105,7 +108,13 @@ impl Pair<'_, '_> {
         let is_implied = |dimension: &&str| matches!(*dimension, "currency" | "period");
         let details = values::words(&old.details, &new.details);
         let is_history = old.date.has_measure("year") && new.date.has_measure("year");
+        // "In Paris in the summer" leaves the rest of the year.
+        let is_part_time = old.family() != "time"
+            && OCCASIONS
+                .iter()
+                .any(|name| new.value.has_measure(name) && !old.value.has_measure(name));
         self.scope == Overlap::Equal
+            && !is_part_time
             && self.is_one_attribute()
             && self.measures.dropped.iter().all(is_implied)
             && (details == Overlap::Equal || (details.keeps_old() && new.claim.is_change))
@@ -132,26 +141,14 @@ impl Pair<'_, '_> {
         let differs = |dimension| measures.differing.contains(&dimension);
         let is_change = new.claim.is_change;
         let is_other_basis = differs("period") && differs("number") && !is_change;
-        let is_other_thing = self.words != Overlap::Equal && old.count == Count::Many;
+        let is_other_thing = self.words != Overlap::Equal
+            && (old.count == Count::Many || (old.attribute != new.attribute && !old.is_thing()));
         let is_diary = old.attribute == "has"
             && !old.is_habit
             && !is_change
             && old.value.measures.iter().any(|measure| measure.is_calendar());
         let is_list = matches!(old.attribute, "likes" | "is" | "support") && !is_change;
-        // "Keeps note 1" and "keeps note 2" number two things, and count nothing.
-        let is_numbered = (old.verb_is(COLLECTING) || old.attribute == "has")
-            && old.links.is_empty()
-            && !is_change
-            && !old.is_capitalised()
-            && old.claim.value.starts_with(char::is_alphabetic)
-            && old.claim.value.ends_with(|last: char| last.is_ascii_digit());
-        if is_other_basis
-            || is_other_thing
-            || is_numbered
-            || is_diary
-            || is_list
-            || self.are_links_apart()
-        {
+        if is_other_basis || is_other_thing || is_diary || is_list || self.are_links_apart() {
             return Bearing::None;
         }
         if measures.differing.is_empty() {
@@ -180,7 +177,13 @@ impl Pair<'_, '_> {
             && new.attribute == IDENTITY
             && old.is_proper
             && new.is_proper;
-        if is_loose && is_counted && !are_named && measures.differing.is_empty() && !is_change {
+        let is_other_question = !is_change || !old.is_thing();
+        if is_loose
+            && is_counted
+            && !are_named
+            && measures.differing.is_empty()
+            && is_other_question
+        {
             return Bearing::None;
         }
         let is_same_head = old.value.head() == new.value.head();
@@ -191,20 +194,15 @@ impl Pair<'_, '_> {
         if old.attribute == "employer" && old.is_proper != new.is_proper && !is_change {
             return Bearing::None;
         }
-        let is_relation = matches!(old.attribute, "employer" | "school" | "bank")
-            || old.claim.value_type == Some(EntityType::Person);
-        let is_titled = |frame: &Frame| {
-            frame.value.words.first().is_some_and(|word| lexicon::classes(word) & TITLE != 0)
-        };
-        let is_vague = is_relation
-            && (!old.is_proper
-                || !new.is_proper
-                || (old.is_capitalised() && !new.is_capitalised() && !is_change)
-                || (is_same_head && is_titled(old) != is_titled(new)));
+        let is_relation = old.is_relation();
         // "10 euros a user" and "200 euros a team" have two bases.
         let is_other_basis = is_counted && (is_relation || old.is_amount);
         self.replaces_if(
-            self.is_sole() && self.is_lossless() && !is_vague && !is_loose && !is_other_basis,
+            self.is_sole()
+                && self.is_lossless()
+                && !self.may_be_one_value()
+                && !is_loose
+                && !is_other_basis,
         )
     }
 
@@ -229,8 +227,11 @@ impl Pair<'_, '_> {
         if is_area(old) || is_area(new) {
             return Bearing::Doubts;
         }
-        let may_be_part = |part, city| !places::is_known(part) && places::has_districts(city);
-        let is_clear = is_change || !(may_be_part(before, after) || may_be_part(after, before));
+        // An unlisted place may be a part of the other, or hold it.
+        let is_common_word =
+            old.is_capitalised() && !new.is_capitalised() && !places::is_known(after);
+        let is_clear =
+            (is_change && !is_common_word) || (places::is_known(before) && places::is_known(after));
         self.replaces_if(
             self.is_sole() && self.is_lossless() && is_clear && old.is_proper && new.is_proper,
         )

@@ -24,6 +24,7 @@ pub(super) struct Frame<'c> {
     pub(super) is_known: bool,
     pub(super) is_declared: bool,
     pub(super) is_verb: bool,
+    pub(super) verb: Classes,
     pub(super) is_place: bool,
     pub(super) is_amount: bool,
     /// The subject is the speaker, or something of theirs.
@@ -40,6 +41,8 @@ pub(super) struct Frame<'c> {
     pub(super) links: Vec<String>,
     /// With the times and amounts of the qualifier.
     pub(super) value: Gist,
+    /// Nouns of the value that a number names, each with that number: "note 4".
+    pub(super) labels: Vec<(String, String)>,
     /// When a change or an event took place.
     pub(super) date: Gist,
     /// It depends on when it was said: "yesterday".
@@ -67,7 +70,13 @@ impl<'c> Frame<'c> {
             None => lexicon::verb_sense(&claim.attribute),
         };
         let definition = attributes.named(attribute);
-        let is_verb = lexicon::verb_classes(attribute) != 0;
+        let verb = match definition {
+            Some(_) => lexicon::verb_classes(attribute),
+            None => lexicon::verb(attribute)
+                .filter(|(base, _)| *base == attribute || attributes.for_verb(base) == attribute)
+                .map_or(lexicon::verb_classes(attribute), |(base, _)| lexicon::verb_classes(base)),
+        };
+        let is_verb = verb != 0;
         let is_time = definition.is_some_and(|definition| definition.takes == "time");
         let (is_mine, mut subject) = name_words(&claim.subject);
 
@@ -99,6 +108,8 @@ impl<'c> Frame<'c> {
             is_known: definition.is_some(),
             is_declared: definition.is_some_and(|definition| definition.is_declared),
             is_verb,
+            verb,
+            labels: labels(&value),
             is_place: definition.is_some_and(|definition| definition.takes == "place"),
             is_amount: definition.is_some_and(|definition| definition.takes == "number"),
             is_mine,
@@ -180,7 +191,7 @@ impl<'c> Frame<'c> {
             "location" => "home",
             "status" | "colour" => "is",
             "prefers" => "likes",
-            "host" => "uses",
+            "host" | "written in" => "uses",
             "visit" | "travel" => "go",
             other => other,
         }
@@ -211,6 +222,18 @@ impl<'c> Frame<'c> {
             && matches!((&self.light_word, &other.light_word), (Some(a), Some(b)) if a != b)
     }
 
+    /// "Keeps note 1" and "keeps note 2" name two things, and count nothing.
+    pub(super) fn is_numbered_apart(&self, later: &Self) -> bool {
+        let is_other = |(noun, number): &(String, String)| {
+            later.labels.iter().any(|other| other.0 == *noun && other.1 != *number)
+        };
+        let is_versioned = self.is_tool() && self.is_capitalised();
+        !(self.is_single() && self.is_known)
+            && !is_versioned
+            && !later.claim.is_change
+            && self.labels.iter().any(is_other)
+    }
+
     /// It is said of one day, and is not said to be a change: "I can't swim today".
     pub(super) fn is_passing(&self) -> bool {
         let is_day = |word: &String| {
@@ -239,11 +262,11 @@ impl<'c> Frame<'c> {
     }
 
     pub(super) fn verb_is(&self, class: Classes) -> bool {
-        lexicon::verb_classes(self.attribute) & class != 0
+        self.verb & class != 0
     }
 
     pub(super) fn is_tool(&self) -> bool {
-        matches!(self.attribute, "uses" | "host" | "database" | "does" | IDENTITY)
+        matches!(self.attribute, "uses" | "host" | "written in" | "database" | "does" | IDENTITY)
     }
 
     /// Every content word, whatever part it plays.
@@ -259,6 +282,19 @@ impl<'c> Frame<'c> {
         words.dedup();
         words
     }
+}
+
+fn labels(value: &[Token]) -> Vec<(String, String)> {
+    let label = |at: usize| {
+        let (noun, number) = (value[at - 1], value[at].word.trim_start_matches('#'));
+        let is_noun = !noun.is(FUNCTION | NUMBER | TIME | ADJECTIVE | PARTICLE | GIVEN)
+            && !is_listed("graded", noun.word)
+            && kinds(noun.word).iter().all(|member| member.sort != Sort::Tool);
+        let is_bare = number.bytes().all(|digit| digit.is_ascii_digit())
+            && value.get(at + 1).is_none_or(|next| next.is(FUNCTION & !ARTICLE));
+        (is_noun && is_bare).then(|| (noun.word.to_owned(), number.to_owned()))
+    };
+    (1..value.len()).filter(|at| value[*at].is(NUMBER)).filter_map(label).collect()
 }
 
 fn is_proper(value: &[Token]) -> bool {

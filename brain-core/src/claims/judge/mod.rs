@@ -1,15 +1,20 @@
 //! Decides how two statements bear on each other, from their claims alone.
 
+mod aliases;
 mod denial;
 mod difference;
+mod echoes;
+mod fields;
 mod frame;
 mod hints;
 mod inference;
 mod names;
 mod pair;
 mod qualifier;
+mod reversals;
 mod rivals;
 mod slots;
+mod topic;
 mod values;
 
 pub(crate) use names::entity_key;
@@ -17,6 +22,7 @@ pub(crate) use slots::slots;
 
 use self::frame::Frame;
 use self::pair::{Bearing, bearing};
+use self::topic::Topic;
 use super::Attributes;
 use crate::record::Reading;
 
@@ -58,5 +64,16 @@ pub(crate) fn judge(earlier: &Reading, later: &Reading, attributes: &Attributes)
         && !fates.is_empty()
         && fates.iter().all(|fate| *fate == Bearing::Repeats)
         && (0..new.len()).all(is_repeat);
-    if is_same { Verdict::Same } else { Verdict::Compatible }
+    if is_same {
+        return Verdict::Same;
+    }
+    // Only claims that say nothing in common are left to be compared loosely.
+    let is_fresh = |at: &usize| table.iter().all(|row| row[*at] == Bearing::None);
+    let fresh: Vec<Topic> =
+        (0..new.len()).filter(is_fresh).map(|at| Topic::new(&new[at])).collect();
+    let untouched = old.iter().zip(&fates).filter(|(_, fate)| **fate == Bearing::None);
+    let is_echoed = untouched
+        .map(|(old, _)| Topic::new(old))
+        .any(|old| fresh.iter().any(|new| echoes::suggest_conflict(&old, new)));
+    if is_echoed { Verdict::Doubt } else { Verdict::Compatible }
 }

@@ -22,6 +22,9 @@ pub(super) fn doubts_if(is_likely: bool) -> Bearing {
 }
 
 pub(super) fn bearing(old: &Frame, new: &Frame) -> Bearing {
+    if old.is_numbered_apart(new) {
+        return Bearing::None;
+    }
     let direct = compare(old, new);
     if direct != Bearing::None {
         return direct;

@@ -79,7 +79,9 @@ impl Frame<'_> {
         let is_event = self.tense != Tense::Present;
         let dates_change = self.claim.is_change
             && gist.measures.iter().any(Measure::is_calendar)
-            && !["clock", "period", "duration"].iter().any(|name| gist.has_measure(name));
+            && !["clock", "daypart", "period", "duration"]
+                .iter()
+                .any(|name| gist.has_measure(name));
         is_span
             || (gist.has_measure("year") && (is_event || self.claim.is_change))
             || (is_time && !has(HABIT) && (has(RELATIVE) || dates_change || is_event))

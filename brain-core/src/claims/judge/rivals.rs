@@ -40,7 +40,10 @@ impl Pair<'_, '_> {
         }
         if self.are_opposites() {
             let is_bare = |frame: &Frame| frame.value.words.len() == 1 && frame.attribute != "is";
-            let is_clear = is_bare(old) && is_bare(new) && old.attribute == new.attribute;
+            let is_clear = !old.value.head_is("mood")
+                && is_bare(old)
+                && is_bare(new)
+                && old.attribute == new.attribute;
             return self
                 .replaces_if(is_clear && self.is_lossless() && self.measures.differing.is_empty());
         }
@@ -53,7 +56,11 @@ impl Pair<'_, '_> {
         doubts_if(if new.claim.is_change {
             is_one_link || self.are_variants() || (are_nouns && !new.value.head_is("relative"))
         } else {
+            // A thing is seldom two sorts of thing.
+            let is_sort =
+                |frame: &Frame| frame.value.words.len() == 1 && frame.scope.words.is_empty();
             are_models
+                || (are_nouns && old.is_thing() && is_sort(old) && is_sort(new))
                 || (is_one_link
                     && (self.are_variants()
                         || old.is_thing()
@@ -74,15 +81,25 @@ impl Pair<'_, '_> {
         if old.links != new.links && !is_change {
             return rivalry.is_some_and(|member| matches!(member.kind, "transport" | "presence"));
         }
+        let is_unsorted = |frame: &Frame| frame.value.kinds().next().is_none();
         if old.count == Count::Many {
             return is_change
                 && old.attribute != "likes"
-                && (is_rival || !old.links.is_empty() || (old.is_verb && self.are_variants()));
+                && (is_rival
+                    || !old.links.is_empty()
+                    || (old.is_verb && self.are_variants())
+                    || (matches!(old.attribute, "play" | "alias")
+                        && is_unsorted(old)
+                        && is_unsorted(new)));
         }
         let has_kind = |frame: &Frame| frame.value.kinds().any(|member| !member.is_exclusive());
         let are_unlike = rivalry.is_none() && has_kind(old) && has_kind(new);
         if is_change {
-            return !are_unlike || self.are_variants() || !old.scope.words.is_empty();
+            let is_one_link = !old.links.is_empty() && old.links == new.links;
+            return !are_unlike
+                || self.are_variants()
+                || !old.scope.words.is_empty()
+                || is_one_link;
         }
         if old.attribute == "prefers" {
             return rivalry.is_some() || self.are_variants();
@@ -102,7 +119,14 @@ impl Pair<'_, '_> {
             && old.links != ["for"]
             && (old.is_thing() || (old.is_proper && new.is_proper && !old.links.is_empty()))
             && rivalry.is_none_or(|member| member.sort != Sort::Collected);
+        // A thing's output has one destination.
+        let is_routed = old.is_thing()
+            && !old.links.is_empty()
+            && old.attribute == "go"
+            && old.is_capitalised()
+            && new.is_capitalised();
         is_bound
+            || is_routed
             || old.links == ["by"]
             || (old.links == ["from"] && !is_collecting)
             || self.are_opposites()

@@ -3,8 +3,10 @@
 //! Slots are stored, so a change here or in the vocabulary hides older claims from newer ones until
 //! they are filed again.
 
+use super::fields::Standing;
 use super::frame::{Frame, IDENTITY};
 use super::names::name_words;
+use super::topic::Topic;
 use crate::Tense;
 use crate::claims::Attributes;
 use crate::claims::lexicon::{ACQUIRING, ENDING, Sort};
@@ -13,6 +15,9 @@ use crate::text::{Term, hash_fields};
 
 /// Each costs a row. The likeliest come first.
 const MOST: usize = 4;
+/// Besides those, for the words of its topic and for its fields of life.
+const MOST_TOPICS: usize = 3;
+const MOST_FIELDS: usize = 3;
 
 /// The owner of the speaker's claims, and of those that must meet them.
 const NOBODY: &str = "";
@@ -28,6 +33,7 @@ pub(crate) fn slots(claim: &Claim, attributes: &Attributes) -> Vec<Term> {
     slots.add_inferences();
     slots.add_kind();
     slots.add_hints();
+    slots.add_echoes();
     slots.terms
 }
 
@@ -52,6 +58,15 @@ fn by_words(words: &str) -> Term {
 
 fn last(words: &[String]) -> &str {
     words.last().map_or(NOBODY, String::as_str)
+}
+
+fn add_some(terms: &mut Vec<Term>, more: impl Iterator<Item = Term>, most: usize) {
+    let end = terms.len() + most;
+    for term in more {
+        if terms.len() < end && !terms.contains(&term) {
+            terms.push(term);
+        }
+    }
 }
 
 impl Slots<'_, '_> {
@@ -121,6 +136,18 @@ impl Slots<'_, '_> {
             let is_shared = member.sort == Sort::Tool || frame.attribute == IDENTITY;
             self.add(by_value(if is_shared { NOBODY } else { &self.owner }, member.kind));
         }
+    }
+
+    /// What the `echoes` need.
+    fn add_echoes(&mut self) {
+        let topic = Topic::new(self.frame);
+        let owner = if self.frame.is_thing() { NOBODY } else { &self.owner };
+        let words = topic.keys().map(|word| hash_fields([Some("topic"), Some(word)]));
+        let standing = Standing::of(&topic);
+        let fields =
+            standing.names().map(|name| hash_fields([Some("field"), Some(owner), Some(&name)]));
+        add_some(&mut self.terms, words, MOST_TOPICS);
+        add_some(&mut self.terms, fields, MOST_FIELDS);
     }
 
     /// What the `hints` need.

@@ -41,7 +41,16 @@ impl Reader<'_> {
     ) -> Option<()> {
         let has_particle = rest.first().is_some_and(|token| token.is(PARTICLE));
         let (particle, rest) = rest.split_at(usize::from(has_particle));
-        let mut draft = Draft::new(subject, verb, mood).qualified(spell(particle));
+        // "Pulled out of the race", "learning how to swim".
+        let is_padded = match rest {
+            [of, ..] if of.word == "of" => has_particle,
+            [how, to, ..] => (how.word, to.word) == ("how", "to"),
+            _ => false,
+        };
+        let rest = &rest[usize::from(is_padded)..];
+        rest.first().is_none_or(|first| first.word != "not").then_some(())?;
+        let attribute = self.attributes.for_verb(verb);
+        let mut draft = Draft::new(subject, &attribute, mood).qualified(spell(particle));
         draft.tail = grammar::chunks(rest);
         let is_object = |chunk: &grammar::Chunk| {
             !chunk.is_time
@@ -53,17 +62,23 @@ impl Reader<'_> {
             draft.value = object.body();
             draft = draft.qualified(object.link);
         }
+        let is_manner = |token: &Token| {
+            token.is(MANNER) && !(verb == "sleep" && token.is_any(&["well", "badly"]))
+        };
         // "Works hard" and "feels like a fraud" have no object.
         if draft.value.first().is_some_and(|first| first.is_any(&["like", "of"]))
-            || (!draft.value.is_empty() && draft.value.iter().all(|token| token.is(MANNER)))
+            || (!draft.value.is_empty() && draft.value.iter().all(is_manner))
         {
             return None;
         }
         let is_light = lexicon::verb_classes(verb) & INCOMPLETE != 0;
         let is_empty = draft.value.is_empty() && draft.tail.is_empty();
-        if is_empty
-            && (is_light || (lexicon::verb_classes(verb) == 0 && mood.tense == Tense::Present))
-        {
+        // After "I", or after "stopped", even an unknown word is a verb.
+        let is_sure = lexicon::verb_classes(verb) != 0
+            || mood.tense != Tense::Present
+            || mood.is_change
+            || (subject.is_speaker() && classes(verb) == 0);
+        if is_empty && (is_light || !is_sure) {
             return None;
         }
         self.add(draft)

@@ -142,6 +142,7 @@ impl Reader<'_> {
                 entity.may_be_person()
                     && rest.iter().any(|t| t.is(POSSESSIVE | GENITIVE) || t.word == "the")
                     && !rest[0].is(PREPOSITION)
+                    && (rest[0].is(OPENS_NOUN | NAME) || rest.iter().any(|t| t.is(GENITIVE)))
             }
             Some(guard) => guard::passes(guard, subject),
         };
@@ -183,6 +184,10 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
                 && (guard::is_name(value) || value[0].word.contains('@'))
                 && (!is_trait || definition.name == "name")
         }
+        "" if definition.name == "favourite" && value.len() == 1 && !definition.is_declared => {
+            !value[0].is(ADJECTIVE) || !kinds(value[0].word).is_empty()
+        }
+        "" if definition.name == "likes" && value[0].form() == Some(Form::Gerund) => true,
         "" if matches!(&*definition.name, "favourite" | "status" | "goal")
             || definition.is_declared =>
         {

@@ -27,10 +27,15 @@ impl Reader<'_> {
         let is_amount = gist.words.is_empty() && !gist.measures.iter().any(|m| m.is_calendar());
         let is_length = first.link.is_empty() && gist.has_measure("duration") && is_amount;
         if first.is_time && !is_length {
+            // "On nights" is a shift.
+            if subject.is_person() && first.link == "on" && first.body().len() == 1 {
+                return self.add(draft("is").valued(rest));
+            }
             return (!subject.is_person()).then(|| self.add(draft("time").timed(rest)))?;
         }
         if matches!(first.link, "" | "about" | "around" | "over" | "under" | "at")
             && !gist.measures.is_empty()
+            && !spell(first.tokens).starts_with("one of ")
             && (is_amount || first.body().first().is_some_and(|token| token.is(NUMBER)))
         {
             return self.add(draft(amount_attribute(subject, first.tokens, &gist)).valued(rest));
@@ -88,8 +93,14 @@ impl Reader<'_> {
 
 /// Makes "is in the attic" a location. A person is "in Paris" or "on leave" only for a while.
 fn placed<'t, 'a>(mut draft: Draft<'t, 'a>, place: Chunk<'t, 'a>) -> Draft<'t, 'a> {
-    const NOT_WHERE: &[&str] = &["for", "about", "as", "to", "by", "from", "when", "without"];
-    if !NOT_WHERE.contains(&place.link) && !draft.subject.is_person() {
+    const NOT_WHERE: &[&str] =
+        &["for", "about", "as", "to", "by", "from", "when", "without", "over", "against", "into"];
+    let is_figurative = place.body().iter().any(|t| is_listed("figurative", t.word) && !t.is(NAME));
+    let is_beside = place.link == "by" && guard::passes("the", place.body());
+    if (is_beside || !NOT_WHERE.contains(&place.link))
+        && !is_figurative
+        && !draft.subject.is_person()
+    {
         draft.attribute = "location".to_owned();
         if matches!(place.link, "in" | "on" | "at") && !place.body().is_empty() {
             draft.value = place.body();
@@ -157,6 +168,7 @@ fn doer(value: &[Token]) -> Option<(&'static str, String)> {
     let (at, verb) = (0..stem.len().saturating_sub(2))
         .filter(|at| *at == 0 || (*at >= 3 && stem.len() - at >= 4))
         .find_map(|at| Some((at, lexicon::verb(&format!("{}ing", &stem[at..]))?.0)))?;
+    (lexicon::verb_classes(verb) & (PERSONAL | COLLECTING) != 0).then_some(())?;
     let object = if at == 0 { show(object) } else { format!("{}s", &stem[..at]) };
     let attribute = match verb {
         "love" => "likes",

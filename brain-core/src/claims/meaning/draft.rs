@@ -89,7 +89,10 @@ impl<'t, 'a> Draft<'t, 'a> {
         let mut parts = self.qualifiers.clone();
         let kept = self.tail.iter().filter(|chunk| !self.is_denial(chunk));
         parts.extend(kept.map(|chunk| show(chunk.tokens)));
-        if self.mood.is_added && is_single {
+        if self.mood.is_rare {
+            parts.push("rarely".to_owned());
+        }
+        if self.mood.is_added && (is_single || self.value.is_empty()) {
             parts.push("also".to_owned());
         }
         if self.mood.is_repeat && self.mood.tense == Tense::Past {
@@ -116,7 +119,10 @@ impl<'t, 'a> Draft<'t, 'a> {
     fn claims(&self, definition: Option<&Definition>) -> Vec<Claim> {
         let Self { subject, mood, .. } = self;
         let is_single = definition.is_some_and(|d| matches!(d.count, Count::One | Count::Usual));
-        let is_new = mood.is_fresh && is_single && mood.tense == Tense::Present;
+        let is_restored = mood.is_repeat
+            && !mood.is_negated
+            && definition.is_none_or(|d| d.count != Count::Rival);
+        let is_new = ((mood.is_fresh && is_single) || is_restored) && mood.tense == Tense::Present;
         let claim = |value: &[Token], is_negated| Claim {
             subject: subject.name.clone(),
             attribute: self.attribute.clone(),

@@ -25,15 +25,26 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
             gist().place().is_some()
                 || (is_name(value)
                     && !passes("software", value)
+                    && !passes("team", value)
+                    && passes("concrete", value)
                     && !value.iter().any(|t| t.is(NUMBER)))
                 || gist().head_is("dwelling")
                 || gist().head_is("setting")
+        }
+        "concrete" => {
+            !value.last().is_some_and(|last| is_listed("abstract", last.word) && !last.is(NAME))
+        }
+        "site" => {
+            passes("place", value)
+                || passes("presence", value)
+                || (starts(ARTICLE) && !passes("person", value))
         }
         "firm" => passes("company", value) && value.iter().any(|token| token.is(NAME)),
         "field" => {
             is_name(value) && !value.iter().any(|token| token.is(NAME)) && gist().place().is_none()
                 || has(&["support", "design"])
         }
+        "home" => has(&["home", "place"]),
         "city" => gist().place().is_some(),
         "street" => has(&["street", "road", "avenue", "lane", "st", "rd", "drive"]),
         "number" => value.iter().take(4).any(|t| t.is(NUMBER)) || gist().has_measure("number"),

@@ -1,5 +1,6 @@
 //! Patterns of particular verbs, whose subject or attribute is not where a phrase would put it.
 
+use super::description::leading_state;
 use super::noun_phrase::Entity;
 use super::{Draft, Reader, guard};
 use crate::Tense;
@@ -23,6 +24,16 @@ impl Reader<'_> {
             "take" | "put" if mood.tense == Tense::Past => self.prescription(clause),
             "take" | "ride" | "catch" => self.commute(subject, clause),
             "become" => self.equate(&clause.subject, rest, mood.changed()),
+            // "Went full-time", but not "went well" or "went off".
+            "go" if mood.tense == Tense::Past
+                && !mood.is_negated
+                && !mood.is_change
+                && leading_state(rest).is_some()
+                && !rest[0].is(PARTICLE | PREPOSITION | MANNER | TIMELY)
+                && !guard::passes("quality", &rest[..1]) =>
+            {
+                self.equate(&clause.subject, rest, mood.changed())
+            }
             "remain" => self.equate(&clause.subject, rest, *mood),
             // A person who "starts at 9" has no time of their own, as a meeting has.
             "start" | "begin"

@@ -5,6 +5,7 @@ mod change;
 mod copula;
 mod description;
 mod draft;
+mod fallback;
 mod guard;
 mod idioms;
 mod noun_phrase;
@@ -34,9 +35,13 @@ pub(crate) fn read(text: &str, attributes: &Attributes) -> Reading {
     for sentence in source.sentences().split_inclusive(Token::ends_sentence) {
         let parse = grammar::parse(sentence, attributes);
         reader.is_whole &= parse.is_whole;
+        let known = reader.claims.len();
         for clause in &parse.clauses {
             let is_read = reader.clause(clause).is_some();
             reader.is_whole &= is_read;
+        }
+        if reader.claims.len() == known {
+            reader.fall_back(sentence);
         }
     }
     let is_whole = reader.is_whole && (1..=MOST_CLAIMS).contains(&reader.claims.len());
@@ -58,6 +63,14 @@ impl Reader<'_> {
         let mut clause = clause.clone();
         // "There are 24 students in the class" is "the class has 24 students".
         if matches!(&clause.subject[..], [only] if only.word == "there") && clause.verb == "be" {
+            if let [no, thing @ ..] = &clause.rest[..]
+                && no.word == "no"
+                && (1..=3).contains(&thing.len())
+                && clause.mood.tense == Tense::Present
+            {
+                let draft = Draft::new(&self.entity(thing)?, "status", clause.mood);
+                return self.add(draft.fixed("absent", &[]));
+            }
             let link = clause.rest.iter().position(|token| token.is_any(&["in", "on", "at"]))?;
             clause.rest.first().filter(|first| first.is(NUMBER))?;
             clause.subject = clause.rest.split_off(link).split_off(1);
@@ -77,7 +90,8 @@ impl Reader<'_> {
             return self.add(draft);
         }
         let first = clause.rest.first();
-        if first.is_some_and(|token| token.is_any(&["that", "what", "how"])) {
+        let is_skill = clause.verb == "learn" && clause.rest.get(1).is_some_and(|t| t.word == "to");
+        if first.is_some_and(|token| token.is_any(&["that", "what", "how"])) && !is_skill {
             return None;
         }
         if self.mutual(&clause).is_some() {

@@ -77,6 +77,9 @@ impl<'r> Reader<'r> {
         {
             draft = draft.qualified("joined");
         }
+        let is_unpaid =
+            |token: &Token| token.is_any(&["volunteer", "trustee", "adviser", "advisor"]);
+        draft.mood.is_added |= draft.attribute == "employer" && rest.iter().any(is_unpaid);
         // In "works at Brio as a nurse", the verb states a second attribute.
         let stem = &rest[..found.length.saturating_sub(1)];
         let verb = if found.definition.name == "employer" || found.definition.name == "occupation" {
@@ -118,7 +121,7 @@ impl<'r> Reader<'r> {
         let mut best: Option<Match> = None;
         for (phrase, definition) in self.attributes.phrases(verb) {
             let Some(length) = phrase.length_in(rest) else { continue };
-            let rank = |length, phrase: &Phrase| (length, !phrase.guard.is_empty());
+            let rank = |length, phrase: &Phrase| (length, !matches!(phrase.guard, "" | "concrete"));
             let found = Match { phrase, definition, length };
             if best
                 .as_ref()
@@ -168,6 +171,17 @@ impl<'r> Reader<'r> {
         }
         let mut draft =
             if definition.takes == "time" { draft.timed(value) } else { draft.valued(value) };
+        // "Likes waiting" and "allergic to animals" would say too much.
+        let is_cut_short = match (attribute, draft.value, draft.tail.first()) {
+            ("likes", [verb], Some(next)) => {
+                !next.is_time && verb.is_any(&["go", "going", "waiting", "being"])
+            }
+            ("allergy", _, Some(next)) => next.link == "with",
+            _ => false,
+        };
+        if is_cut_short {
+            draft.value = &value[..draft.value.len() + draft.tail.remove(0).tokens.len()];
+        }
         // "Lives in a flat in Lisbon".
         let town =
             draft.tail.iter().position(|chunk| chunk.link == "in" && guard::is_name(chunk.body()));

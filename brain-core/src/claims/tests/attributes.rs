@@ -62,8 +62,6 @@ fn a_declaration_says_how_many_values_hold() {
     );
     let many = declared(Attribute::new("employer").many(true));
     assert_eq!(differing("employer", &many), Verdict::Compatible);
-    assert!(many.shape("employer").unwrap().is_many);
-    assert!(!Attributes::default().shape("employer").unwrap().is_many);
 }
 
 #[test]

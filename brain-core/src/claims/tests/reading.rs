@@ -78,6 +78,18 @@ fn an_unknown_verb_is_its_own_attribute() {
 }
 
 #[test]
+fn chat_gives_no_attribute_by_the_wrong_words() {
+    check(&[
+        ("I work for fun.", "I | work [for] | fun"),
+        ("We moved into our new house.", "I | home | my new house -change"),
+        ("I rent a van.", "I | rents | a van"),
+        ("Peru is on my list.", "Peru | is | on my list"),
+        ("My hobbies are sewing and baking.", "I | likes | sewing; I | likes | baking"),
+        ("Just got a new kayak.", "I | get | a new kayak -past"),
+    ]);
+}
+
+#[test]
 fn untidy_text_reads_like_clean_text() {
     check(&[
         ("i work at corner books", "I | employer | corner books"),

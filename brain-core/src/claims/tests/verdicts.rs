@@ -64,6 +64,60 @@ fn likely_conflicts_are_doubted() {
 }
 
 #[test]
+fn what_may_be_one_value_is_only_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("I live in Graz.", "I live in Eggenberg."),
+            ("My boss is Kate.", "My boss is Katherine Obi."),
+            ("My favourite dish is curry.", "My favourite dish is korma."),
+            ("I live at 3 Ash Road.", "I live at Flat 2."),
+            ("I'm a tester.", "I'm a student now."),
+        ],
+    );
+    check(Verdict::Change, &[("I live in Graz.", "I moved to Leoben.")]);
+}
+
+#[test]
+fn a_turn_on_the_same_topic_is_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("I'm rehearsing for the pageant.", "I backed out of the pageant."),
+            ("The quartet plays on Sundays.", "The quartet has disbanded."),
+            ("Case 12 is open.", "We closed case 12."),
+            ("I eat porridge with salt.", "I eat porridge without salt."),
+            ("I knit every day.", "I seldom knit."),
+            ("Oona is pregnant.", "Oona had her baby."),
+            ("The archive is members-only.", "Anyone can read the archive now."),
+        ],
+    );
+    check(
+        Verdict::Compatible,
+        &[
+            ("Case 12 is open.", "We closed case 13."),
+            ("The gala is on Friday.", "The gala dinner has been cancelled."),
+            ("My kettle is broken.", "I fixed the fence."),
+            ("I rent a van.", "I host a quiz now."),
+        ],
+    );
+}
+
+#[test]
+fn a_number_after_a_noun_is_a_name() {
+    check(
+        Verdict::Compatible,
+        &[
+            ("bo keeps note 0", "bo keeps note 1"),
+            ("The log records event 12", "The log records event 13"),
+            ("I am working on task 7", "I am working on task 8"),
+            ("I finished chapter 3", "I finished chapter 4"),
+        ],
+    );
+    check(Verdict::Doubt, &[("I park in bay 4.", "I park in bay 9.")]);
+}
+
+#[test]
 fn rewordings_are_the_same() {
     check(
         Verdict::Same,
