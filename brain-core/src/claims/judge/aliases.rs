@@ -58,7 +58,10 @@ impl Pair<'_, '_> {
             "name" => old.subject.is_empty() || !old.is_thing(),
             "address" => !(old.is_street() && new.is_street()),
             // "Carbonara" is "pasta".
-            "favourite" => !are_rivals && !(old.is_capitalised() && new.is_capitalised()),
+            "favourite" => {
+                let are_names = old.is_capitalised() && new.is_capitalised();
+                !are_rivals && !are_names
+            }
             _ if old.is_relation() => self.may_be_one_party(),
             _ => false,
         }

@@ -4,7 +4,7 @@ use super::frame::{Frame, IDENTITY};
 use super::pair::{Bearing, Pair, doubts_if};
 use super::values::{self, Overlap};
 use crate::claims::attributes::Count;
-use crate::claims::lexicon::{self, COLLECTING, Sort};
+use crate::claims::lexicon::{COLLECTING, Sort};
 use crate::claims::places;
 
 /// Measures that pick an occasion: what holds on Fridays need not hold on Mondays.

@@ -228,7 +228,8 @@ impl<'c> Frame<'c> {
             later.labels.iter().any(|other| other.0 == *noun && other.1 != *number)
         };
         let is_versioned = self.is_tool() && self.is_capitalised();
-        !(self.is_single() && self.is_known)
+        let has_one_value = self.is_single() && self.is_known;
+        !has_one_value
             && !is_versioned
             && !later.claim.is_change
             && self.labels.iter().any(is_other)

@@ -37,7 +37,9 @@ pub(super) fn cut(word: &str) -> &str {
 
 pub(super) fn stem(word: &str) -> String {
     let word = word.strip_suffix("-free").unwrap_or(word);
-    let base = lexicon::verb(word).map_or(word, |(base, _)| base);
+    let is_inflected = word.len() > 5 && (word.ends_with("ed") || word.ends_with("ing"));
+    let guess = is_inflected.then(|| any_verb(word).0);
+    let base = lexicon::verb(word).map(|(base, _)| base).or(guess.as_deref()).unwrap_or(word);
     if base.bytes().all(|letter| letter.is_ascii_alphabetic()) { cut(base) } else { base }
         .to_owned()
 }

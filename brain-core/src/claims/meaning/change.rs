@@ -80,8 +80,7 @@ impl Reader<'_> {
         let verb = clause.verb.as_str();
         let class = lexicon::verb_classes(verb);
         (class & SHIFTING != 0 && !clause.mood.is_negated).then_some(())?;
-        let is_padding =
-            |token: &Token| token.is(PARTICLE) || (verb == "move" && token.word == "forward");
+        let is_padding = |token: &Token| token.is(PARTICLE) || token.word == "forward";
         let is_house_move = verb == "move" && clause.rest.first()?.word == "house";
         let rest = clause.rest.iter().skip(usize::from(is_house_move));
         let rest: Vec<Token> = rest.filter(|token| !is_padding(token)).copied().collect();
