@@ -169,7 +169,7 @@ fn the_queue_is_read_in_pages_and_loses_what_has_expired() {
 #[test]
 fn a_corrected_text_keeps_its_place_in_time_and_a_loop_its_deadline() {
     let store = Fixture::words_only();
-    let typo = store.add(Remember::new("I live in Prto").valid_from(at("2020-01-01")));
+    let typo = store.add(Remember::new("I live in Faro").valid_from(at("2020-01-01")));
     store.add(Remember::new("I live in Ghent").valid_from(at("2024-01-01")));
     store.correct(Correct::new(&typo.id, "a typo").text("I live in Porto")).unwrap();
     assert_eq!(store.statements(), ["I live in Ghent"]);
