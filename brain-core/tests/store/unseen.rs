@@ -120,7 +120,7 @@ fn typed_secrets() -> Vec<(&'static str, Value)> {
         ),
         ("set_signal", json!({"name": "feasibility", "value": "impossible", "brain": "other"})),
         ("interact", json!({"contact": "Nadia", "name": "Nads", "brain": "other"})),
-        ("remember", json!({"text": "Nadia is also known as Omar", "domain": "diary"})),
+        ("remember", json!({"text": "Nadia is also known as Nads", "domain": "diary"})),
         ("remember", json!({"text": "I have asthma", "agent": "b"})),
         ("remember", json!({"text": "I keep a paper planner", "domain": "calendar"})),
         ("grant", json!({"actor": "agent:b"})),
