@@ -103,11 +103,15 @@ needs! {
 
     Ingest, OpenLoop, Interact, SetSignal, SetSubstitution, SetBudget,
     Reserve, HandOff => |it| Need::Write(one(&it.brain));
-    Encode => |it| Need::Write(it.brain.as_deref().or(it.user.as_deref().filter(|id| !id.trim().is_empty())).into_iter().collect());
+    Encode => |it| {
+        let user = it.user.as_deref().filter(|id| !id.trim().is_empty());
+        Need::Write(it.brain.as_deref().or(user).into_iter().collect())
+    };
     Remember, Agree => |it| or_memory(&it.supersedes, &it.brain, Need::Write);
     RecordOutcome => |it| or_memory(&it.agreement, &it.brain, Need::Write);
 
-    GiveGrant, Revoke, Grants, Preview, MergeEntities, SplitEntity => |it| Need::Keep(one(&it.brain));
+    GiveGrant, Revoke, Grants, Preview, MergeEntities,
+    SplitEntity => |it| Need::Keep(one(&it.brain));
     GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
     Dissolve => |it| Need::Keep(vec![&it.brain]);
     Audit => |it| if it.brain.is_some() { Need::Keep(one(&it.brain)) } else { Need::Own };

@@ -1,9 +1,10 @@
 //! Every type that crosses the public API, declared once for all languages.
 
 mod access;
+mod agreements;
 mod brains;
 mod claim;
-mod coordination;
+mod decisions;
 mod declare;
 mod filter;
 mod graph;
@@ -15,15 +16,18 @@ mod people;
 mod policy;
 mod reading;
 mod review;
+mod signals;
+mod teamwork;
 mod time;
 mod upkeep;
 mod work;
 mod writing;
 
 pub use access::*;
+pub use agreements::*;
 pub use brains::*;
 pub use claim::*;
-pub use coordination::*;
+pub use decisions::*;
 pub(crate) use declare::{choice, record, request, setter, shorthand};
 pub use filter::Filter;
 pub use graph::*;
@@ -35,6 +39,8 @@ pub use people::*;
 pub use policy::*;
 pub use reading::*;
 pub use review::*;
+pub use signals::*;
+pub use teamwork::*;
 pub use time::Timestamp;
 pub use upkeep::*;
 pub use work::*;

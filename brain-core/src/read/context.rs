@@ -7,7 +7,7 @@ use super::pack::{self, Layout, Line, Section};
 use super::recall::Plan;
 use super::reviews;
 use super::scope::Scope;
-use super::standing::{holding, signal, signal_is};
+use super::settled::{holding, signal, signal_is};
 use super::view::{Brains, View, brain_names};
 use super::work::{first, is_shown};
 use crate::record::{Entry, Period};

@@ -20,7 +20,7 @@ mod reviews;
 mod rights;
 mod scope;
 mod search;
-mod standing;
+mod settled;
 mod stats;
 mod teamwork;
 #[cfg(feature = "tuning")]
@@ -38,7 +38,7 @@ pub(crate) use people::{Sitter, contacts, interactions, profile, sitters};
 pub(crate) use recall::recall;
 pub(crate) use reviews::reviews;
 pub(crate) use rights::{audit, brains, grants, groups, preview};
-pub(crate) use standing::{agreements, budgets, signals};
+pub(crate) use settled::{agreements, budgets, signals};
 pub(crate) use stats::stats;
 pub(crate) use teamwork::{control_tower, hand_offs};
 pub(crate) use work::{loops, procedures};

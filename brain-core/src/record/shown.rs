@@ -65,7 +65,7 @@ impl Entry {
             retraction_reason: self.retraction_reason,
             supersedes: self.predecessors.last().map(|link| link.id.clone()),
             superseded_by: self.successor.map(|(link, _)| link.id).filter(|id| !id.is_empty()),
-            disputes: disputes,
+            disputes,
             review,
             key: body.key,
             access_count: counters.accesses,

@@ -46,7 +46,8 @@ pub(crate) fn define_brain(call: &Call, mut request: DefineBrain) -> Result<Brai
 fn born_of_parent(call: &Call, snapshot: &Snapshot, request: &DefineBrain) -> Result<Charter> {
     let refusal = || {
         denied(
-            "only a brain's person may define it; others may start a new `event` named PARENT/NAME under a brain that they write to",
+            "only a brain's person may define it; others may start a new `event` named \
+             PARENT/NAME under a brain that they write to",
         )
     };
     let (parent, creator) = request.parent.as_deref().zip(call.actor).ok_or_else(refusal)?;

@@ -209,6 +209,6 @@ fn is_certain(body: &Body, other: &Entry, is_earlier: bool) -> bool {
     let is_passing = later.valid_until.is_some() && earlier.valid_until.is_none();
     // A misreading here would switch off the medication guard.
     let lifts_stop = is_earlier && earlier.stopped.iter().any(|item| !later.stopped.contains(item));
-    !(other.is_kept_beside || body.is_unsure() || is_passing || lifts_stop)
-        && !timing::may_be_old_news(earlier, later)
+    let is_in_doubt = other.is_kept_beside || body.is_unsure() || is_passing || lifts_stop;
+    !is_in_doubt && !timing::may_be_old_news(earlier, later)
 }

@@ -1,15 +1,14 @@
-//! What agents write back: how a task turned out, and results for the next agent.
+//! `record_outcome`: how a task turned out, and when its mistakes need the person.
 
 use super::interpret::Meaning;
 use super::remember::Statement;
 use super::{queue, screen};
-use crate::access::{Lens, actor, denied};
 use crate::record::{Detail, Entry, Question};
 use crate::storage::{ALL_RANKS, Edit, Lookup};
 use crate::store::Call;
 use crate::{
-    Error, Evidence, Form, HandOff, Kind, Layer, OneMemory, RecordOutcome, Remember, Remembered,
-    Result, TaskOutcome, WriteRule,
+    Error, Evidence, Form, Kind, Layer, OneMemory, RecordOutcome, Remember, Remembered, Result,
+    TaskOutcome, WriteRule,
 };
 
 /// This many failures that the person has not heard of lower a task's autonomy.
@@ -73,34 +72,4 @@ fn count_mistakes(edit: &mut Edit, latest: &Entry, action: &str, now: i64) -> Re
         Question { rule: WriteRule::Mistakes, against, replaces: Vec::new() },
         now,
     )
-}
-
-pub(crate) fn hand_off(call: &Call, request: HandOff) -> Result<Remembered> {
-    let HandOff { text, to, brain, evidence, agent, project, domain } = request;
-    actor::check(&to, actor::ACTING)?;
-    let request = Remember {
-        brain,
-        evidence,
-        agent,
-        project,
-        domain,
-        ..Remember::new(text).layer(Layer::Learned)
-    };
-    let meaning = Meaning::plain(Kind::Contextual, Detail::HandOff { to: to.clone() });
-    let statement = Statement::of(call, request, meaning)?;
-    let written = call.write(|edit| {
-        let written = statement.write(call, edit)?;
-        let (head, entry) = call.find(edit, &written.0.memory.id)?;
-        // One that its receiver cannot read would be lost without a sound.
-        let receiver = call.as_actor(&to);
-        if !Lens::new(&receiver, edit, &[]).sight(&head)?.sees(&entry) {
-            let privacy = entry.body.privacy;
-            return Err(denied(format!(
-                "{to} may not read this {privacy} result in {:?}",
-                head.name
-            )));
-        }
-        Ok(written)
-    })?;
-    Ok(statement.follow_up(call, written))
 }

@@ -199,7 +199,7 @@ fn nothing_is_derived_from_a_secret_and_a_retracted_turn_takes_its_guesses_with_
     let said = store.encode(Encode::new("I love jazz. I work at Harlow.", "")).unwrap();
     let kept = store.confirm(&said.derived[1].memory.id).unwrap().memory;
     store.retract(&said.turns[0].id).unwrap();
-    assert_eq!(store.statements(), [kept.text.clone()]);
+    assert_eq!(store.statements(), [&*kept.text]);
     assert_eq!(store.found("Harlow"), [kept.text]);
 }
 

@@ -5,7 +5,7 @@ use super::{Rule, failed};
 use crate::ledger::Balance;
 use crate::read::graph::Graph;
 use crate::read::reviews::pending;
-use crate::read::standing::holding;
+use crate::read::settled::holding;
 use crate::read::view::View;
 use crate::read::work::{first, is_shown};
 use crate::record::{Detail, Entry, Proviso};
@@ -51,7 +51,10 @@ pub(super) fn check(view: &View, task: &Task, rule: &Rule) -> Result<Vec<Check>>
 }
 
 fn budget(view: &View, task: &Task, name: &str) -> Result<Check> {
-    let is_it = |entry: &Entry| matches!(&entry.body.detail, Detail::Budget { name: own, .. } if own == name);
+    let is_it = |entry: &Entry| match &entry.body.detail {
+        Detail::Budget { name: own, .. } => own == name,
+        _ => false,
+    };
     let budget = holding(view, Lookup::Budgets)?.into_iter().find(is_it);
     let finding = match budget.as_ref().zip(task.amount.as_ref()) {
         Some((budget, amount)) => {

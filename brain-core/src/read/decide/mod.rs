@@ -8,7 +8,7 @@ mod task;
 use self::task::Task;
 use super::context::brief;
 use super::scope::Scope;
-use super::standing::holding;
+use super::settled::holding;
 use super::view::{Brains, View};
 use crate::record::{Detail, Entry, Terms};
 use crate::storage::Lookup;

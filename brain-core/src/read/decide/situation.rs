@@ -2,7 +2,7 @@
 
 use super::failed;
 use super::task::Task;
-use crate::read::standing::{signal, signal_is};
+use crate::read::settled::{signal, signal_is};
 use crate::read::view::View;
 use crate::read::work::first;
 use crate::record::{Detail, Entry};

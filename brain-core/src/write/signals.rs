@@ -1,33 +1,15 @@
-//! What a person settles for their agents: agreements, signals and substitutes.
+//! `set_signal`: a passing value, or a dial's standing setting.
 
 use super::interpret::Meaning;
 use super::remember::Statement;
-use super::screen;
 use crate::access::{Rights, actor, denied};
-use crate::record::{Detail, Entry, Terms};
+use crate::record::Detail;
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::{
-    Agree, Agreement, Error, Form, Kind, Layer, OneMemory, Remember, Result, SetSignal,
-    SetSubstitution, Signal, SignalName, Timestamp, signals,
+    Error, Kind, Layer, Remember, Result, SetSignal, Signal, SignalName, Timestamp, signals,
 };
 
-pub(crate) const SUBSTITUTION_KEY: &str = "substitution mode";
 const SIGNAL_LIFE: i64 = 4 * Timestamp::HOUR;
-
-pub(crate) fn agree(call: &Call, request: Agree) -> Result<Agreement> {
-    let Agree { text, brain, mut reason, mut rule, supersedes, project, domain, at, valid_until } =
-        request;
-    screen::label("reason", &mut reason)?;
-    rule.as_mut().map_or(Ok(()), screen::rule)?;
-    let terms = rule.map(Terms::try_from).transpose()?.map(Box::new);
-    let words = Remember::new(text).layer(Layer::Told).importance(1.0);
-    let request =
-        Remember { brain, supersedes, project, domain, said_at: at, valid_until, ..words };
-    let meaning = Meaning::plain(Kind::Procedural, Detail::Agreement { reason, terms });
-    let written = Statement::of(call, request, meaning)?.store(call)?;
-    let shown = call.show_again(&written.memory.id, Entry::into_agreement)?;
-    shown.ok_or_else(|| Error::invalid(format!("{} is a {}", written.memory.id, Form::Statement)))
-}
 
 pub(crate) fn set_signal(call: &Call, request: SetSignal) -> Result<Signal> {
     let SetSignal { name, value, brain, until, standing, present, agent } = request;
@@ -85,13 +67,4 @@ fn describe(name: SignalName, value: &str) -> String {
         _ => "",
     };
     format!("{name}: {value}{advice}")
-}
-
-pub(crate) fn set_substitution(call: &Call, request: SetSubstitution) -> Result<OneMemory> {
-    let SetSubstitution { mode, brain } = request;
-    let text = format!("When something cannot be had, the substitution mode is: {mode}");
-    let request =
-        Remember { brain, ..Remember::new(text).layer(Layer::Told).key(SUBSTITUTION_KEY) };
-    let meaning = Meaning::plain(Kind::Preference, Detail::Substitution(mode));
-    Ok(OneMemory { memory: Statement::of(call, request, meaning)?.store(call)?.memory })
 }

@@ -2,14 +2,19 @@
 //!
 //! Each request is taken apart field by field, so a new field does not compile until it is screened.
 
+mod fields;
+
 use std::borrow::Cow;
 
+pub(crate) use self::fields::action;
+pub(super) use self::fields::{domain_name, label, name};
+use self::fields::{fraction, identifier, json_object, mask, name_list, tag_list};
 use crate::access::actor;
 use crate::record::Meeting;
 use crate::store::check_brain_name;
 use crate::text::strip_context_blocks;
 use crate::{
-    Attribute, Claim, Condition, DefineBrain, Error, Evidence, Ingest, Inheritance, Json, Remember,
+    Attribute, Claim, Condition, DefineBrain, Error, Evidence, Ingest, Inheritance, Remember,
     Result, TaskRule, Turn, limits, redact,
 };
 
@@ -141,36 +146,6 @@ fn content(text: &mut String) -> Result<Content> {
     }
 }
 
-fn mask(text: &mut String) {
-    if let Cow::Owned(masked) = redact::mask(text) {
-        *text = masked;
-    }
-}
-
-/// A short field. A blank one counts as not given.
-pub(super) fn label(name: &str, value: &mut Option<String>) -> Result<()> {
-    value.take_if(|value| value.trim().is_empty());
-    if let Some(value) = value {
-        limits::check(name, value.len(), limits::LABEL_BYTES, "bytes")?;
-        mask(value);
-    }
-    Ok(())
-}
-
-/// A short field that must be given.
-pub(super) fn name(field: &str, value: &mut String) -> Result<()> {
-    let mut given = Some(value.trim().to_owned());
-    label(field, &mut given)?;
-    *value = given.ok_or_else(|| Error::invalid(format!("{field} is empty")))?;
-    Ok(())
-}
-
-fn name_list(field: &str, values: &mut [String]) -> Result<()> {
-    limits::check(field, values.len(), limits::LIST_ITEMS, "items")?;
-    (values.iter_mut().enumerate())
-        .try_for_each(|(at, value)| name(&format!("{field}[{at}]"), value))
-}
-
 fn claim_list(claims: &mut [Claim]) -> Result<()> {
     limits::check("claims", claims.len(), limits::LIST_ITEMS, "items")?;
     for claim in claims {
@@ -199,13 +174,6 @@ pub(super) fn attributes(attributes: &mut [Attribute]) -> Result<()> {
         *own = own.to_lowercase();
         name_list("phrases", phrases.as_deref_mut().unwrap_or_default())?;
     }
-    Ok(())
-}
-
-/// Actions are compared as they are stored, so `Buy/Shoes` must not slip past a rule for `buy`.
-pub(crate) fn action(action: &mut String) -> Result<()> {
-    name("action", action)?;
-    *action = action.to_lowercase();
     Ok(())
 }
 
@@ -271,60 +239,7 @@ pub(super) fn meeting(meeting: &mut Meeting) -> Result<()> {
     label("name", name)
 }
 
-/// A label that tells things apart. In `password:bank` the colon joins two names, and masking the
-/// second would make it the same as `password:mail`.
-fn identifier(name: &str, value: &mut Option<String>) -> Result<()> {
-    const LONGEST_NAME: usize = 16;
-    let is_name = |part: &str| {
-        (1..=LONGEST_NAME).contains(&part.len())
-            && part
-                .bytes()
-                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
-            && redact::mask(part) == part
-    };
-    match value {
-        Some(path) if path.len() <= limits::LABEL_BYTES && path.split(':').all(is_name) => Ok(()),
-        _ => label(name, value),
-    }
-}
-
-/// Domains carry rules, so `Health` must not slip past those for `health`.
-pub(super) fn domain_name(domain: &mut Option<String>) -> Result<()> {
-    label("domain", domain)?;
-    *domain = domain.as_ref().map(|name| name.trim().to_lowercase());
-    Ok(())
-}
-
-fn tag_list(tags: &mut Option<Vec<String>>) -> Result<()> {
-    let Some(tags) = tags else { return Ok(()) };
-    limits::check("tags", tags.len(), limits::LIST_ITEMS, "items")?;
-    for tag in std::mem::take(tags) {
-        let mut tag = Some(tag);
-        identifier("a tag", &mut tag)?;
-        tags.extend(tag.filter(|tag| !tags.contains(tag)));
-    }
-    Ok(())
-}
-
 fn quotes(evidence: &mut [Evidence]) -> Result<()> {
     limits::check("evidence", evidence.len(), limits::LIST_ITEMS, "items")?;
     evidence.iter_mut().try_for_each(|Evidence { id: _, quote }| label("a quote", quote))
-}
-
-/// Returns its size in bytes.
-fn json_object(metadata: &mut Option<Json>) -> Result<usize> {
-    metadata.take_if(|json| json.is_null() || json.as_object().is_some_and(|map| map.is_empty()));
-    let Some(Json(value)) = metadata else { return Ok(0) };
-    let bytes = limits::check_json("metadata", value)?;
-    redact::mask_json(value);
-    Ok(bytes)
-}
-
-fn fraction(name: &str, value: Option<f64>) -> Result<()> {
-    match value {
-        Some(value) if !(0.0..=1.0).contains(&value) => {
-            Err(Error::invalid(format!("{name} is {value}; it must be from 0 to 1")))
-        }
-        _ => Ok(()),
-    }
 }
