@@ -2,8 +2,7 @@
 
 use crate::record::{Detail, Entry, Head};
 use crate::storage::{Lookup, Snapshot};
-use crate::write::key_lookup_of;
-use crate::{Autonomy, Disclosure, Error, Result, SignalName};
+use crate::{Disclosure, Error, Layer, Result, SignalName};
 
 pub(crate) const ALL: [SignalName; 8] = {
     use SignalName::*;
@@ -19,15 +18,15 @@ pub(crate) const ALL: [SignalName; 8] = {
     ]
 };
 
-/// A dial's are in order, the tightest first.
+/// The most cautious comes first.
 fn values(name: SignalName) -> &'static [&'static str] {
     match name {
-        SignalName::PhysicalState => &["well", "tired", "unwell"],
+        SignalName::PhysicalState => &["unwell", "tired", "well"],
         SignalName::CognitiveLoad => &["low", "normal", "high"],
         SignalName::SocialExposure => &["company", "alone"],
         SignalName::PriorityWeight => &["low", "normal", "urgent"],
         SignalName::FormFactor => &["desktop", "phone", "voice", "watch"],
-        SignalName::Feasibility => &["possible", "doubtful", "impossible"],
+        SignalName::Feasibility => &["impossible", "doubtful", "possible"],
         SignalName::AutonomyDial => &["suggest", "confirm", "notify", "auto"],
         SignalName::DisclosureDial => &["none", "existence", "summary", "full"],
     }
@@ -43,14 +42,15 @@ pub(crate) fn is_dial(name: SignalName) -> bool {
     matches!(name, SignalName::AutonomyDial | SignalName::DisclosureDial)
 }
 
-/// Whether it guards the person, so that it binds those who cannot read it, and an agent's value
-/// is kept beside the person's and not in its place.
-pub(crate) fn is_guard(name: SignalName) -> bool {
-    is_dial(name) || name == SignalName::SocialExposure
+/// Whether it holds something back, so that the most cautious value counts, whoever set it.
+fn is_guard(name: SignalName) -> bool {
+    use SignalName::{CognitiveLoad, FormFactor, PriorityWeight};
+    !matches!(name, CognitiveLoad | FormFactor | PriorityWeight)
 }
 
-pub(crate) fn key(name: SignalName, is_agents: bool) -> String {
-    format!("signal.{name}{}", if is_agents && is_guard(name) { ".agent" } else { "" })
+/// The keepers share one value. Anyone else has their own, so that they replace nobody's.
+pub(crate) fn key(name: SignalName, setter: Option<&str>) -> String {
+    setter.map_or(format!("signal.{name}"), |setter| format!("signal.{name} by {setter}"))
 }
 
 pub(crate) fn value_of(entry: &Entry) -> (&str, &[String]) {
@@ -60,36 +60,44 @@ pub(crate) fn value_of(entry: &Entry) -> (&str, &[String]) {
     }
 }
 
-fn latest(snapshot: &Snapshot, head: &Head, lookup: Lookup, now: i64) -> Result<Option<Entry>> {
-    let is_set = |entry: &Entry| entry.is_in_line() && entry.body.detail.is_typed();
-    let mut listed = snapshot.listed(head.number, lookup, i64::MIN..=i64::MAX)?.rev();
-    let last = listed.find(|entry| entry.as_ref().map_or(true, is_set)).transpose()?;
-    Ok(last.filter(|entry| !entry.has_ended(now)))
+/// What the keepers have set, and what others have set since, the newest first.
+fn current(
+    snapshot: &Snapshot,
+    head: &Head,
+    name: SignalName,
+    now: i64,
+) -> Result<(Option<Entry>, Vec<Entry>)> {
+    let unexpired =
+        snapshot.listed(head.number, Lookup::Signal(name as u64), now + 1..=i64::MAX)?;
+    let mut others = unexpired.collect::<Result<Vec<_>>>()?;
+    others.retain(|entry| entry.is_in_line() && !entry.has_ended(now));
+    others.sort_by_key(|entry| std::cmp::Reverse(entry.address));
+    let keepers: Vec<_> =
+        others.extract_if(.., |it| it.body.key == Some(key(name, None))).collect();
+    others.retain(|other| keepers.iter().all(|own| own.address < other.address));
+    // A passing value overrides the standing one.
+    Ok((keepers.into_iter().max_by_key(|entry| entry.layer == Layer::Now), others))
 }
 
-/// What the person has set: for the moment, or else as their standing setting.
 pub(crate) fn persons(
     snapshot: &Snapshot,
     head: &Head,
     name: SignalName,
     now: i64,
 ) -> Result<Option<Entry>> {
-    let set = |is_passing| {
-        latest(snapshot, head, key_lookup_of(&key(name, false), None, is_passing), now)
-    };
-    set(true)?.map_or_else(|| set(false), |passing| Ok(Some(passing)))
+    Ok(current(snapshot, head, name, now)?.0)
 }
 
-/// The person's value and an agent's, the one in force first.
+/// Every value that counts, the one in force first.
 pub(crate) fn in_force(
     snapshot: &Snapshot,
     head: &Head,
     name: SignalName,
     now: i64,
 ) -> Result<Vec<Entry>> {
-    let mut set = Vec::from_iter(persons(snapshot, head, name, now)?);
+    let (persons, others) = current(snapshot, head, name, now)?;
+    let mut set: Vec<_> = persons.into_iter().chain(others).collect();
     if is_guard(name) {
-        set.extend(latest(snapshot, head, key_lookup_of(&key(name, true), None, true), now)?);
         set.sort_by_key(|entry| position(name, value_of(entry).0).unwrap_or(0));
     }
     Ok(set)
@@ -98,11 +106,6 @@ pub(crate) fn in_force(
 pub(crate) fn disclosure_dial(snapshot: &Snapshot, head: &Head, now: i64) -> Result<Disclosure> {
     let set = in_force(snapshot, head, SignalName::DisclosureDial, now)?;
     set.first().map_or(Ok(Disclosure::Full), |entry| value_of(entry).0.parse())
-}
-
-pub(crate) fn autonomy_dial(snapshot: &Snapshot, head: &Head, now: i64) -> Result<Autonomy> {
-    let set = in_force(snapshot, head, SignalName::AutonomyDial, now)?;
-    set.first().map_or(Ok(Autonomy::Auto), |entry| value_of(entry).0.parse())
 }
 
 /// Who can hear the person now.

@@ -70,10 +70,16 @@ impl<'l> Lens<'l> {
             let domains = same.map(|other| other.domain.clone()).collect();
             // A release to the heir is a release to those whom it admits, so they need no other.
             let own = self.sight_for(&source, [(bequest.via.as_str(), false)].into_iter())?;
-            self.keep(
-                &source,
-                Sight { heir: Some(Heir { domains, sight: self.sight(heir)? }), ..own },
-            );
+            let readers =
+                self.call.actor.into_iter().chain(self.audience.iter().map(String::as_str));
+            let rights =
+                |reader| Rights::read(self.snapshot, &source.name, Some(reader), self.call.now);
+            let heir = Heir {
+                domains,
+                sight: self.sight(heir)?,
+                readers: readers.map(rights).collect::<Result<_>>()?,
+            };
+            self.keep(&source, Sight { heir: Some(heir), ..own });
             sources.push(source);
         }
         Ok(sources)

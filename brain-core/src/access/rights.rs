@@ -3,7 +3,7 @@
 use super::{actor, denied};
 use crate::record::{Body, Charter, Consent, Detail, Entry, Permit};
 use crate::storage::Snapshot;
-use crate::{Disclosure, Form, Layer, Privacy, Result, Role};
+use crate::{Disclosure, Form, Layer, Privacy, Result, Role, Verdict};
 
 #[derive(Clone)]
 pub(crate) struct Rights {
@@ -53,12 +53,14 @@ impl Rights {
             permits,
             consents: charter.consents.iter().filter(|c| is_theirs(&c.actor)).cloned().collect(),
         };
-        // With no owner named, `person:mei` is the person of `mei`, once she has all of it.
+        // With no owner named, `person:mei` is the person of `mei`, while she has all of it for good.
+        let is_all = |permit: &Permit| {
+            (permit.read, permit.write, &permit.domain)
+                == (Some((Disclosure::Full, None)), Some((true, None)), &None)
+        };
         rights.is_keeper |= !rights.has_owner
             && actor.and_then(actor::person) == Some(brain)
-            && rights.permits.iter().all(|permit| permit.domain.is_none())
-            && rights.level(None) == Disclosure::Full
-            && rights.may_write(None);
+            && rights.permits.iter().any(|permit| is_all(permit) && Some(&*permit.actor) == actor);
         Ok(rights)
     }
 
@@ -80,6 +82,12 @@ impl Rights {
     pub(crate) fn level(&self, domain: Option<&str>) -> Disclosure {
         let granted = self.granted(domain, |permit| Some(permit.read?.0));
         if self.is_keeper { Disclosure::Full } else { granted.unwrap_or(Disclosure::None) }
+    }
+
+    /// Whether they were told in so many words that a domain is not for them.
+    pub(super) fn is_barred_from(&self, domain: Option<&str>) -> bool {
+        !self.is_keeper
+            && self.granted(domain, |permit| Some(permit.read?.0)) == Some(Disclosure::None)
     }
 
     pub(crate) fn may_write(&self, domain: Option<&str>) -> bool {
@@ -136,9 +144,21 @@ impl Rights {
             let name = &self.brain;
             return Err(denied(format!("{name:?} is a master brain; use `return_lesson`")));
         }
+        self.check(!self.is_for_keepers(body), "set a budget or give leave to act")?;
         // Whoever can make a memory public can disclose what they have read.
         self.check(body.privacy != Privacy::Public || self.may_tell(), "make a memory `public`")?;
         self.check(body.layer != Layer::Told || self.may_tell(), "write `told`")
+    }
+
+    /// In a brain that is someone's, other people may hold agents back but not let them loose.
+    fn is_for_keepers(&self, body: &Body) -> bool {
+        let loosens = match &body.detail {
+            Detail::Agreement { terms, .. } => {
+                terms.as_ref().is_some_and(|it| it.verdict == Verdict::Act)
+            }
+            detail => detail.form() == Form::Budget,
+        };
+        loosens && self.has_owner && !self.is_keeper
     }
 
     /// For the person's say over a memory: resolving, confirming or correcting it.
@@ -158,7 +178,9 @@ impl Rights {
                 let may = is_own || is_for_them || self.is_guardian || self.actor.is_none();
                 self.check(may, "change another person's agreement")
             }
-            Detail::StandIn { .. } => self.check_keeper(),
+            Detail::Signal { .. } if is_own => Ok(()),
+            Detail::StandIn { .. } | Detail::Signal { .. } => self.check_keeper(),
+            _ if self.is_for_keepers(&entry.body) => self.check_keeper(),
             detail => {
                 // Withdrawing a mistake, a dial or a caution would loosen what binds the agent.
                 let binds = detail.is_typed() || !entry.body.stopped.is_empty();

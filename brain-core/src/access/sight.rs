@@ -28,6 +28,17 @@ pub(super) struct Heir {
     pub(super) domains: Vec<Option<String>>,
     /// That of the inheriting brain, which its readers are held to as well.
     pub(super) sight: std::rc::Rc<Sight>,
+    /// Those readers' own rights at the source, which count only where they say `none`.
+    pub(super) readers: Vec<Rights>,
+}
+
+impl Heir {
+    fn level(&self, partition: &Partition) -> Disclosure {
+        let is_named = self.domains.iter().any(|it| it.is_none() || *it == partition.domain);
+        let is_barred =
+            self.readers.iter().any(|it| it.is_barred_from(partition.domain.as_deref()));
+        if is_named && !is_barred { self.sight.level(partition) } else { Disclosure::None }
+    }
 }
 
 impl Sight {
@@ -55,10 +66,7 @@ impl Sight {
 
     /// What the grants allow, with no regard to releases.
     fn level(&self, partition: &Partition) -> Disclosure {
-        let inherited = self.heir.as_ref().map(|heir| {
-            let is_named = heir.domains.iter().any(|it| it.is_none() || *it == partition.domain);
-            if is_named { heir.sight.level(partition) } else { Disclosure::None }
-        });
+        let inherited = self.heir.as_ref().map(|heir| heir.level(partition));
         let own = self.hearers.iter().map(|hearer| self.level_of(hearer, partition));
         own.chain(inherited).min().unwrap_or(Disclosure::Full)
     }
@@ -123,8 +131,7 @@ impl Sight {
                 );
             let needed =
                 if partition.source().is_some() { Disclosure::Summary } else { Disclosure::Full };
-            let is_named = heir.domains.iter().any(|it| it.is_none() || *it == partition.domain);
-            if !is_constraint || !is_named || heir.sight.level(&partition) < needed {
+            if !is_constraint || heir.level(&partition) < needed {
                 return false;
             }
         }

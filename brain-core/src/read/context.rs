@@ -32,7 +32,7 @@ pub(crate) fn context(call: &Call, mut request: Context) -> Result<ContextBlock>
     let mut scope = Scope::new(call, None);
     scope.now = request.now.map_or(scope.now, Timestamp::unix_micros);
     let earlier = call.take_shown();
-    View::with(call, Brains::Named(&brains), &scope, |view| {
+    View::with(call, Brains::WithInherited(&brains), &scope, |view| {
         let mut tokens = DEFAULT_TOKENS;
         for head in &view.heads {
             request.audience.get_or_insert_default().extend(signals::company(

@@ -77,9 +77,9 @@ impl View<'_> {
                 }
             }
             // Not every read shows whole memories, so that it was made is noted too.
-            for head in
-                heads.iter().filter(|_| lens.is_narrowed() && matches!(brains, Brains::Named(_)))
-            {
+            for head in heads.iter().filter(|_| {
+                lens.is_narrowed() && matches!(brains, Brains::Named(_) | Brains::WithInherited(_))
+            }) {
                 call.note_shown(&head.name, None, &scope.audience);
             }
             work(&View { call, snapshot, lens, scope, heads })

@@ -61,6 +61,8 @@ pub(crate) enum Lookup {
     Failures(u64),
     /// The results that were handed to one actor.
     HandedTo(u64),
+    /// The values of one signal, ranked by expiry.
+    Signal(u64),
 }
 
 /// Every rank of a lookup.
@@ -129,6 +131,7 @@ impl Lookup {
             Self::Budgets => (22, &[][..]),
             Self::Ledger(hash) => (23, &[hash][..]),
             Self::Failures(hash) => (24, &[hash][..]),
+            Self::Signal(name) => (26, &[name][..]),
             Self::HandedTo(hash) => (25, &[hash][..]),
         };
         let mut key = Vec::with_capacity(33);

@@ -47,11 +47,12 @@ fn born_of_parent(call: &Call, snapshot: &Snapshot, request: &DefineBrain) -> Re
     let refusal = || {
         denied(
             "only a brain's person may define it; others may start a new `event` named \
-             PARENT/NAME under a brain that they write to",
+             PARENT/ACTOR/NAME under a brain that they write to",
         )
     };
     let (parent, creator) = request.parent.as_deref().zip(call.actor).ok_or_else(refusal)?;
-    let is_below = request.name.strip_prefix(parent).is_some_and(|rest| rest.starts_with('/'));
+    // Or an actor could take a name that the host means to give to someone else.
+    let is_below = request.name.starts_with(&format!("{parent}/{creator}/"));
     let is_plain =
         request.role == Some(Role::Event) && request.owner.is_none() && request.guardians.is_none();
     let rights = Rights::read(snapshot, parent, call.actor, call.now)?;
@@ -78,11 +79,8 @@ fn apply(call: &Call, edit: &mut Edit, request: DefineBrain, charter: &mut Chart
     let is_guardian = call.actor.is_none_or(|it| charter.guardians.iter().any(|known| known == it));
     let is_new = edit.head(&name)?.is_none();
     let changes_ties = owner.is_some() || guardians.is_some() || parent.is_some() || role.is_some();
-    if changes_ties
-        && !is_new
-        && !is_guardian
-        && (!charter.guardians.is_empty() || parent.is_some())
-    {
+    let is_own_affair = charter.guardians.is_empty() && parent.is_none() && charter.owner.is_some();
+    if changes_ties && !is_new && !is_guardian && !is_own_affair {
         return Err(denied(format!(
             "only a guardian or the file's owner may change the ties of {name:?}"
         )));
@@ -103,6 +101,17 @@ fn apply(call: &Call, edit: &mut Edit, request: DefineBrain, charter: &mut Chart
     charter.guardians = guardians.unwrap_or(std::mem::take(&mut charter.guardians));
     charter.description = description.or(charter.description.take());
     if let Some(inherits) = inherits {
+        let via = actor::of_brain(&name);
+        for Bequest { brain, domain, .. } in std::mem::take(&mut charter.bequests) {
+            if !inherits.iter().any(|kept| (&kept.brain, &kept.domain) == (&brain, &domain)) {
+                save_changed(call, edit, &brain, &via, |source| {
+                    source
+                        .permits
+                        .retain(|permit| (&permit.actor, &permit.domain) != (&via, &domain));
+                    Ok(())
+                })?;
+            }
+        }
         let bequests = inherits.into_iter().map(|it| bequest(call, edit, &name, charter, it));
         charter.bequests = bequests.collect::<Result<_>>()?;
     }
@@ -196,10 +205,23 @@ pub(crate) fn dissolve(call: &Call, Dissolve { brain, keep_days }: Dissolve) -> 
     if let Some(master) = master {
         index(&call.as_owner(), &master, &brain, &charter)?;
     }
+    for brain in call.file.read(|snapshot| sessions_under(snapshot, &brain))? {
+        dissolve(&call.as_owner(), Dissolve { brain, keep_days })?;
+    }
     if keep_days == Some(0) {
         purge(call, &brain)?;
     }
     Ok(charter.into_info(&brain))
+}
+
+fn sessions_under(snapshot: &Snapshot, brain: &str) -> Result<Vec<String>> {
+    let (prefix, mut sessions) = (format!("{brain}/"), Vec::new());
+    for Head { name, .. } in snapshot.heads()?.into_iter().filter(|it| it.name.starts_with(&prefix))
+    {
+        let Charter { role, parent, .. } = snapshot.charter(&name)?;
+        sessions.extend((role == Role::Event && parent.as_deref() == Some(brain)).then_some(name));
+    }
+    Ok(sessions)
 }
 
 /// Deletes all of a dissolved brain's memories, and rewrites the file so that their bytes go too.

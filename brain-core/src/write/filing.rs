@@ -20,6 +20,9 @@ pub(super) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> R
         Detail::Agreement { .. } => Some((Lookup::Agreements, 0)),
         Detail::Budget { .. } => Some((Lookup::Budgets, 0)),
         Detail::StandIn { source, .. } => Some((Lookup::standing_in(source), 0)),
+        Detail::Signal { name, .. } => {
+            Some((Lookup::Signal(*name as u64), body.valid_until.unwrap_or(i64::MAX)))
+        }
         Detail::HandOff { to } => Some((Lookup::handed_to(to), 0)),
         Detail::Outcome { action, outcome: TaskOutcome::Failure } => {
             Some((Lookup::failures(action), 0))

@@ -14,7 +14,10 @@ pub(crate) fn return_lesson(call: &Call, request: ReturnLesson) -> Result<Rememb
         let (head, entry) = call.find(snapshot, &id)?;
         // Taking it out repeats it to others, which a reader alone may not do.
         let own = Rights::read(snapshot, &head.name, call.actor, call.now)?;
-        own.check(own.may_tell() && own.writes_anywhere() || own.is_keeper, "review its lessons")?;
+        own.check(
+            own.may_tell() && own.may_write(entry.body.domain.as_deref()),
+            "review its lessons",
+        )?;
         let to =
             to.map_or_else(|| read::home_of_lesson(snapshot, &head, &entry), |to| Ok(Some(to)))?;
         Ok((head.name, entry, to, Rules::read(snapshot)?))

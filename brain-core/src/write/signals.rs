@@ -35,11 +35,13 @@ pub(crate) fn set_signal(call: &Call, request: SetSignal) -> Result<Signal> {
         }
     })?;
     let until = until.unwrap_or(Timestamp::from_unix_micros(call.now + SIGNAL_LIFE));
+    let setter = call.actor.or(agent.as_deref()).filter(|_| is_agents);
+    let key = signals::key(name, setter);
     let request = Remember {
         agent,
         layer: Some(if is_standing { Layer::Told } else { Layer::Now }),
         valid_until: (!is_standing).then_some(until),
-        ..Remember::new(describe(name, &value)).brain(brain).key(signals::key(name, is_agents))
+        ..Remember::new(describe(name, &value)).brain(brain).key(key)
     };
     let detail = Detail::Signal { name, value: value.clone(), present: present.clone() };
     let written =

@@ -92,6 +92,12 @@ pub(super) fn statement(
         passages,
     };
     protect(&mut body, floor(content));
+    // An agent's note is free text, though the memory that it is in is typed.
+    if matches!(body.form(), Form::Outcome | Form::Reservation)
+        && care::domain(&body.text) == Some("health")
+    {
+        protect(&mut body, Privacy::Sensitive);
+    }
     Ok(Draft { request, body, content, tells_of_deed, is_reviewed: false })
 }
 

@@ -318,3 +318,77 @@ fn a_result_is_handed_on_with_as_much_of_its_provenance_as_the_next_may_read() {
     assert_eq!(texts(&baton.provenance), ["Trains win", "Survey: 60% want trains"]);
     assert_denied(scout.hand_off(HandOff::new("Lost", "agent:stranger")));
 }
+
+#[test]
+fn what_holds_a_task_back_binds_a_caller_who_cannot_read_it() {
+    let store = Fixture::words_only();
+    store.allow("self", may("*"));
+    let words = "Never buy peanuts, I am allergic to peanuts";
+    store.agree(Agree::new(words).rule(TaskRule::new("buy/peanuts", Verdict::Refuse))).unwrap();
+    let agent = store.member("agent:a", "self");
+    let decision = agent.decide("buy/peanuts").unwrap();
+    assert!(
+        decision.verdict == Verdict::Refuse && !json!(decision).to_string().contains("allergic")
+    );
+
+    store.allow("kai", TaskRule::new("sell", Verdict::Refuse));
+    store.member("agent:a", "kai");
+    agent.set_signal(SetSignal::new(SignalName::DisclosureDial, "none").brain("kai")).unwrap();
+    assert_eq!(agent.decide(Decide::new("sell").person("kai")).unwrap().verdict, Verdict::Refuse);
+}
+
+#[test]
+fn a_session_or_an_event_is_held_by_what_binds_its_parent_and_its_sources() {
+    let store = Fixture::words_only();
+    store.allow("home", may("*"));
+    store.allow("kai", TaskRule::new("order/meat", Verdict::Refuse));
+    store.define(DefineBrain::new("trip").role(Role::Event).parent("home").inherits(["kai"]));
+    let task = |action: &str| store.verdict(Decide::new(action).brain("trip"));
+    assert_eq!([task("order/meat"), task("order/tofu")], [Verdict::Refuse, Verdict::Act]);
+    store.set_signal(SetSignal::new(SignalName::AutonomyDial, "suggest").brain("home")).unwrap();
+    assert_eq!(task("order/tofu"), Verdict::Ask);
+    store.dissolve("trip").unwrap();
+    assert_eq!(task("order/tofu"), Verdict::Refuse);
+}
+
+#[test]
+fn nobody_but_a_keeper_undoes_anothers_caution_or_lets_agents_loose() {
+    let store = Fixture::words_only();
+    store.define(DefineBrain::new("self").role(Role::Household).owner("person:mei"));
+    store.allow("self", may("*"));
+    let (bo, agent) = (store.member("person:bo", "self"), store.member("agent:a", "self"));
+    let feasible = |value: &str| SetSignal::new(SignalName::Feasibility, value);
+    let set = store.set_signal(feasible("doubtful")).unwrap().memory;
+    assert_denied(bo.retract(&set.id));
+    bo.set_signal(feasible("impossible")).unwrap();
+    agent.set_signal(feasible("possible")).unwrap();
+    assert_eq!(store.verdict("go"), Verdict::Refuse);
+    store.set_signal(feasible("possible")).unwrap();
+    assert_eq!(store.verdict("go"), Verdict::Act);
+
+    assert_denied(bo.agree(Agree::new("Anything goes").rule(may("*"))));
+    assert_denied(bo.set_budget(SetBudget::new("fun", yen(9))));
+    assert!(bo.agree(Agree::new("Ask me").rule(TaskRule::new("*", Verdict::Ask))).is_ok());
+}
+
+#[test]
+fn leave_is_for_its_own_project_and_a_value_must_be_the_present_one() {
+    let store = Fixture::words_only();
+    store.agree(Agree::new("Deploy freely").project("toy").rule(may("deploy"))).unwrap();
+    assert_eq!(
+        [store.verdict("deploy"), store.verdict(Decide::new("deploy").project("toy"))],
+        [Verdict::Ask, Verdict::Act]
+    );
+    store
+        .allow("self", may("ship").conditions([Condition::new("city").key("city").equals("Oslo")]));
+    for (text, verdict) in [
+        ("I used to live in Oslo", Verdict::Ask),
+        ("My sister lives in Oslo", Verdict::Ask),
+        ("I live in Oslo", Verdict::Act),
+    ] {
+        store.add(Remember::new(text).key("city"));
+        assert_eq!(store.verdict("ship"), verdict, "{text}");
+    }
+    store.add(Remember::new("Bergen").key("city").layer(Layer::Now));
+    assert_eq!(store.verdict("ship"), Verdict::Ask);
+}

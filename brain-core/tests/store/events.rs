@@ -102,14 +102,16 @@ fn an_agent_may_start_a_session_under_its_project_and_gains_nothing_by_it() {
     let session = |name: &str, from: &str| {
         DefineBrain::new(name).role(Role::Event).parent("site").inherits([from])
     };
-    assert_denied(agent.define_brain(session("monday", "site")));
-    assert_denied(agent.define_brain(session("site/monday", "other")));
-    agent.define_brain(session("site/monday", "site")).unwrap();
-    let ask = || hits(&agent, Recall::new("use").brain("site/monday"));
+    assert_denied(agent.define_brain(session("site/monday", "site")));
+    assert_denied(agent.define_brain(session("site/agent:a/monday", "other")));
+    agent.define_brain(session("site/agent:a/monday", "site")).unwrap();
+    let ask = || hits(&agent, Recall::new("use").brain("site/agent:a/monday"));
     assert_eq!(ask(), ["Use British spelling"]);
-    assert_denied(agent.grant(GiveGrant::new("agent:b").brain("site/monday")));
+    assert_denied(agent.grant(GiveGrant::new("agent:b").brain("site/agent:a/monday")));
     store.revoke(Revoke::new("agent:a").brain("site")).unwrap();
     assert_eq!(ask(), [""; 0]);
+    store.dissolve("site").unwrap();
+    assert_denied(agent.list(List::new().brain("site/agent:a/monday")));
 }
 
 #[test]
@@ -132,4 +134,16 @@ fn a_master_brain_takes_only_its_index_and_lessons() {
         kind_of(store.define_brain(DefineBrain::new("hq").parent("launch"))),
         ErrorKind::InvalidInput
     );
+}
+
+#[test]
+fn inheritance_passes_no_one_whom_the_source_has_barred_and_its_grant_ends_with_it() {
+    let store = trip();
+    let guide = store.member("agent:guide", "kyoto");
+    store
+        .grant(GiveGrant::new("agent:guide").brain("kai").domain("food").read(Disclosure::None))
+        .unwrap();
+    assert_eq!((known(&guide).len(), known(&store).len()), (0, 1));
+    store.define(DefineBrain::new("kyoto").inherits([""; 0]));
+    assert_eq!(store.grants(Grants::new().brain("kai").actor("brain:kyoto")).unwrap().grants, []);
 }

@@ -78,7 +78,10 @@ fn condition(view: &View, task: &Task, proviso: &Proviso) -> Result<Check> {
     };
     let waiting = pending(view).collect::<Result<Vec<_>>>()?;
     let mut checks = Vec::new();
-    for (entry, values) in values(view, task, proviso)? {
+    let found = values(view, task, proviso)?;
+    let is_overridden =
+        found.iter().any(|(it, _)| it.layer == Layer::Now && it.holds_at(view.scope.now));
+    for (entry, values) in found {
         let is_against_it = |other: &Entry| {
             other
                 .question()
@@ -90,6 +93,9 @@ fn condition(view: &View, task: &Task, proviso: &Proviso) -> Result<Check> {
             }
             _ if entry.has_ended(view.scope.now) && !proviso.allows_expired => {
                 Err("has expired".to_owned())
+            }
+            _ if is_overridden && entry.layer != Layer::Now => {
+                Err("has another value for now".to_owned())
             }
             _ if !entry.challengers.is_empty() || waiting.iter().any(is_against_it) => {
                 Err("has a change that waits for review".to_owned())
@@ -130,18 +136,18 @@ fn values(view: &View, task: &Task, proviso: &Proviso) -> Result<Vec<(Entry, Vec
     let now = view.scope.now;
     let stands = |entry: &Entry| {
         let is_replaced = entry.successor.as_ref().is_some_and(|(_, from)| *from <= now);
-        is_shown(entry) && !is_replaced && entry.body.valid_from <= now
+        is_shown(entry) && task.is_served_by(entry) && !is_replaced && entry.body.valid_from <= now
     };
     let mut found = Vec::new();
     for (lookup, ranks) in lists {
         for entry in first(view.listed_in(head, lookup, ranks).rev(), VERSIONS_READ, stands)? {
             let gives_it = |claim: &&crate::record::Claim| {
-                let is_asked = proviso.attribute.as_ref().is_none_or(|name| {
-                    *name == claim.attribute
-                        && person.is_called(&claim.subject)
-                        && claim.tense == Tense::Present
-                });
-                is_asked && !claim.is_negated
+                let is_asked = match &proviso.attribute {
+                    Some(name) => *name == claim.attribute && person.is_called(&claim.subject),
+                    // "My sister lives in Oslo" does not give my city.
+                    None => names::owner_of(&claim.subject).1.is_none(),
+                };
+                is_asked && claim.tense == Tense::Present && !claim.is_negated
             };
             let claims = entry.body.reading.claims.iter().filter(gives_it);
             let mut values: Vec<_> = claims.map(|claim| claim.value.clone()).collect();

@@ -2,9 +2,11 @@
 //! agreements' rules, and says to act only when one covers it and all that it asks is verified.
 
 mod conditions;
-mod situation;
+mod limits;
+mod swaps;
 mod task;
 
+use self::limits::Limits;
 use self::task::Task;
 use super::context::brief;
 use super::scope::Scope;
@@ -13,9 +15,9 @@ use super::view::{Brains, View};
 use crate::record::{Detail, Entry, Terms};
 use crate::storage::Lookup;
 use crate::store::{Call, lineage};
-use crate::{Autonomy, Check, Context, Decide, Decision, Result, Verdict};
+use crate::{Autonomy, Check, Context, Decide, Decision, Form, Result, Verdict};
 
-/// An agreement whose rule covers the task.
+/// An agreement whose rule gives leave to act on the task.
 struct Rule<'r> {
     brain: &'r str,
     entry: &'r Entry,
@@ -28,16 +30,16 @@ pub(crate) fn decide(call: &Call, request: Decide) -> Result<Decision> {
     let (mut decision, mut brains) = View::with(call, Brains::Named(&[]), &scope, |view| {
         let chain = lineage(view.snapshot, &task.brain)?;
         let mut agreements = Vec::new();
-        for brain in chain.iter().chain(task.person.iter().filter(|person| !chain.contains(person)))
-        {
+        for brain in &chain {
             let held = view.within(brain, |view| holding(view, Lookup::Agreements))?;
             agreements.extend(held.into_iter().map(|entry| (brain, entry)));
         }
-        let rules = agreements.iter().filter_map(|(brain, entry)| match &entry.body.detail {
-            Detail::Agreement { terms: Some(terms), .. } if task.is_covered_by(terms) => {
-                Some(Rule { brain, entry, terms })
-            }
-            _ => None,
+        let rules = agreements.iter().filter_map(|(brain, entry)| {
+            let Detail::Agreement { terms: Some(terms), .. } = &entry.body.detail else {
+                return None;
+            };
+            let gives_leave = terms.verdict == Verdict::Act && task.is_covered_by(terms);
+            (gives_leave && task.is_served_by(entry)).then_some(Rule { brain, entry, terms })
         });
         judge(view, &task, &chain, &rules.collect::<Vec<_>>())
     })?;
@@ -58,62 +60,51 @@ fn judge(
     chain: &[String],
     rules: &[Rule],
 ) -> Result<(Decision, Vec<String>)> {
-    // A rule to ask or to refuse binds from anywhere above, and from the person's own brain.
-    // Leave to act comes only from the chain, the nearest first.
-    let strictest = rules.iter().rev().max_by_key(|rule| rule.terms.verdict);
-    let strictest = strictest.filter(|rule| rule.terms.verdict != Verdict::Act);
-    let mut tried = Vec::new();
-    for rule in rules.iter().filter(|rule| rule.terms.verdict == Verdict::Act) {
-        if chain.iter().any(|brain| brain == rule.brain) {
-            tried.push((rule, conditions::check(view, task, rule)?));
-        }
-    }
+    // The nearest rule whose checks all pass, or else the nearest.
+    let tried = rules.iter().map(|rule| Ok((rule, conditions::check(view, task, rule)?)));
+    let tried = tried.collect::<Result<Vec<_>>>()?;
     let passed = tried.iter().position(|(_, checks)| checks.iter().all(|check| check.verified));
-    let (leave, mut checks) = tried.into_iter().nth(passed.unwrap_or(0)).unzip();
-    let mut checks = checks.take().unwrap_or_default();
-    checks.insert(0, rule_check(task, strictest.or(leave)));
-
-    let deciding = strictest.or(leave);
-    let situation = situation::read(view, task, chain, deciding.map(|rule| rule.brain))?;
+    let (leave, checks) = tried.into_iter().nth(passed.unwrap_or(0)).unzip();
+    let mut checks: Vec<_> =
+        [rule_check(task, leave)].into_iter().chain(checks.unwrap_or_default()).collect();
     let allowed = leave.map_or(Autonomy::Confirm, |rule| rule.terms.autonomy);
     if leave.is_some() && allowed <= Autonomy::Confirm {
         checks.push(failed("autonomy", format!("the rule allows only `{allowed}`")));
     }
-    checks.extend(situation.checks);
+
+    let limits = Limits::read(view, task, chain)?;
+    checks.extend(limits.found.iter().map(|limit| limit.check.clone()));
     let missing: Vec<_> =
         checks.iter().filter(|it| !it.verified).map(|it| it.reason.clone()).collect();
-    let verdict = match strictest {
-        _ if situation.is_impossible => Verdict::Refuse,
-        Some(rule) => rule.terms.verdict,
-        None if missing.is_empty() => Verdict::Act,
-        None => Verdict::Ask,
-    };
-    let autonomy = allowed.min(situation.autonomy).min(match verdict {
+    let unlimited = if missing.is_empty() { Verdict::Act } else { Verdict::Ask };
+    let verdict = limits.found.iter().map(|limit| limit.verdict).fold(unlimited, Verdict::max);
+    let autonomy = allowed.min(limits.autonomy).min(match verdict {
         Verdict::Act => Autonomy::Auto,
         Verdict::Ask => Autonomy::Confirm,
         Verdict::Refuse => Autonomy::Suggest,
     });
 
-    let show = |rule: &Rule| {
-        view.within(rule.brain, |it| it.show_as(rule.entry.clone(), Entry::into_agreement))
+    let binding = limits.found.iter().filter(|limit| limit.verdict == verdict);
+    let binding =
+        binding.flat_map(|limit| &limit.source).find(|(_, it)| it.body.form() == Form::Agreement);
+    let deciding = binding
+        .map(|(brain, entry)| (brain.as_str(), entry))
+        .or(leave.map(|it| (it.brain, it.entry)));
+    let show = |(brain, entry): (&str, &Entry)| {
+        view.within(brain, |it| it.show_as(entry.clone(), Entry::into_agreement))
     };
-    let is_passed_over = |brain: &&String| deciding.is_none_or(|rule| rule.brain != *brain);
-    let is_in_chain = deciding.is_none_or(|rule| chain.iter().any(|brain| brain == rule.brain));
+    let reached =
+        deciding.map_or(Some(chain.len()), |(brain, _)| chain.iter().position(|it| it == brain));
     let decision = Decision {
         verdict,
         missing,
         checks,
         agreement: deciding.map(show).transpose()?.flatten(),
-        escalated: chain
-            .iter()
-            .take_while(is_passed_over)
-            .filter(|_| is_in_chain)
-            .cloned()
-            .collect(),
+        escalated: chain[..reached.unwrap_or(0)].to_vec(),
         agent: task.agent_for(leave.map(|rule| rule.terms)).cloned(),
         autonomy,
-        interrupt: situation.may_interrupt && autonomy != Autonomy::Auto,
-        swaps: situation::swaps(view, task)?,
+        interrupt: limits.may_interrupt && autonomy != Autonomy::Auto,
+        swaps: swaps::swaps(view, task)?,
         brief: None,
     };
     let drawn_on = leave.into_iter().flat_map(|rule| {
@@ -124,12 +115,12 @@ fn judge(
 }
 
 fn rule_check(task: &Task, rule: Option<&Rule>) -> Check {
-    let Some(Rule { entry, terms, .. }) = rule else {
-        return failed("rule", format!("no standing rule covers {:?}", task.action));
+    let Some(Rule { entry, .. }) = rule else {
+        return failed("rule", format!("no standing rule allows {:?}", task.action));
     };
     let reason = format!("it was agreed: {:?}", entry.body.text);
     let evidence = Some(entry.body.id.clone());
-    Check { name: "rule".to_owned(), verified: terms.verdict == Verdict::Act, reason, evidence }
+    Check { name: "rule".to_owned(), verified: true, reason, evidence }
 }
 
 fn failed(name: &str, reason: String) -> Check {

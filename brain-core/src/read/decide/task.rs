@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::access::actor;
-use crate::record::{Amount, Terms};
+use crate::record::{Amount, Entry, Terms};
 use crate::store::{DEFAULT_BRAIN, check_brain_name};
 use crate::write::screen_action;
 use crate::{Decide, Error, Result, Shortage, limits, redact};
@@ -65,9 +65,18 @@ impl Task {
     }
 
     pub(super) fn is_covered_by(&self, terms: &Terms) -> bool {
-        let rest = self.action.strip_prefix(&terms.action);
-        (terms.action == "*" || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+        (terms.action == "*" || is_within(&self.action, &terms.action))
             && terms.tags.iter().all(|tag| self.tags.contains(tag))
+    }
+
+    /// Whether it is that action, a case of it, or takes it in.
+    pub(super) fn is_akin_to(&self, action: &str) -> bool {
+        is_within(&self.action, action) || is_within(action, &self.action)
+    }
+
+    /// Leave to act, and what verifies it, must be of the task's own project or of none.
+    pub(super) fn is_served_by(&self, entry: &Entry) -> bool {
+        entry.body.project.is_none() || entry.body.project == self.project
     }
 
     /// The rule's most preferred agent that the task offers, or else the task's first.
@@ -79,6 +88,10 @@ impl Task {
             }
         }
     }
+}
+
+fn is_within(action: &str, wider: &str) -> bool {
+    action.strip_prefix(wider).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn plain(facts: &Value) -> Result<HashMap<String, String>> {
