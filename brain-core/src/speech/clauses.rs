@@ -133,7 +133,17 @@ fn breaks(left: &[Token], right: &[Token]) -> bool {
     // The date of "yesterday I swam and I ran" belongs to both.
     let shares_date = adds_self && before.start > 0 && before.tense != Tense::Present;
     let is_purpose = word == "so" && (next.at(1) == "can" || next.at(0) == "that");
-    if shares_date || is_purpose || (adds_self && word == "and" && ends_in_companion(left, &before))
+    // "Dogs calm me and remind me to play" asks for no reminder.
+    let shares_subject = next.at(0) == "remind"
+        && !joint.has_word(&["please", "also", ";"])
+        && joint.has_word(&["and"])
+        && before.verb().form == Form::Base
+        && !matches!(before.subject, Subject::Speaker | Subject::Order)
+        && !before.tokens[before.group].is_any(&["is", "was", "has"]);
+    if shares_date
+        || shares_subject
+        || is_purpose
+        || (adds_self && word == "and" && ends_in_companion(left, &before))
     {
         return false;
     }

@@ -121,7 +121,9 @@ fn directive(turn: &str, clause: &Clause, asks_for_help: bool) -> Option<Part> {
         return None;
     }
     let is_cued = tasks::cue(order).is_some();
-    let purpose = if instructions::is_standing(order) && !order.opens(List::Reminder) {
+    let is_rule = instructions::is_standing(order)
+        || (is_plain && instructions::is_convention(order, asks_for_help));
+    let purpose = if is_rule && !order.opens(List::Reminder) {
         Purpose::Instruction
     } else if (is_plain || is_cued) && tasks::is_open(order, asks_for_help) {
         tasks::purpose(turn, order)

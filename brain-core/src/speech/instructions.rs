@@ -29,6 +29,31 @@ pub(super) fn is_standing(tokens: &[Token]) -> bool {
         && !is_vague
 }
 
+/// "Don't commit to main" and "use pnpm, not npm" name a practice, and so last without saying so.
+/// With `asks_for_help`, most such words are only the terms of that request.
+pub(super) fn is_convention(tokens: &[Token], asks_for_help: bool) -> bool {
+    const LONGEST: usize = 12;
+    let is_ban = tokens.at(0) == "do" && tokens.at(1) == "not";
+    let action = tokens.past(if is_ban { 2 } else { 0 });
+    let object = action.past(1);
+    let is_passing = tokens.has(List::Pointer)
+        || tokens.has_word(&["yet", "now", "until", "then", "just", "try"])
+        || substance::names_time(tokens);
+    if is_passing || tokens.len() > LONGEST || Substance::of(object).concrete == 0 {
+        return false;
+    }
+    let is_general = !asks_for_help && !object.has_word(&["the", "a", "an", "my", "your"]);
+    if is_ban {
+        action.is_at(0, List::Practice) && (is_general || object.has(List::Branch))
+    } else {
+        let contrast = object
+            .iter()
+            .position(|word| word.is_any(&["not", "instead", "rather", "over", "never"]));
+        let has_both = |at: usize| at > 0 && Substance::of(object.past(at)).concrete > 0;
+        matches!(action.at(0), "use" | "prefer") && is_general && contrast.is_some_and(has_both)
+    }
+}
+
 /// "All commits must be signed", "tests should never touch the network".
 fn is_rule(parse: &Parse) -> bool {
     let (subject, helpers) = (parse.subject_words(), &parse.tokens[parse.group..parse.main]);

@@ -26,13 +26,14 @@ lists! {
     Abbreviation Day Time
 
     Verb Unchanged Errand Work Contact Event Taste State Personal Setup Complete Mental Saying
-    Closing Deciding Manner Nounlike Milestone Pursuit Everyday Tinkering Service Editing
+    Closing Deciding Manner Nounlike Milestone Pursuit Everyday Tinkering Transitive Practice Service Editing
 
     LeadIn Aside Announcing Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
-    Reality Role RoleGiving Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
-    Obligation Promise Company TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background
+    Reality Role RoleGiving Prompting Answering Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
+    Obligation Promise Company TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background Sequel
 
-    Vague Praise Feeling Figure Trouble Scratch Kin Clinician Workplace Health Status Occasion Loose
+    Vague Praise Feeling Figure Trouble Scratch Kin Clinician Workplace Health Status Occasion Happening
+    Familiar Branch Loose
 }
 
 impl List {

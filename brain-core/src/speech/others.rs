@@ -115,7 +115,10 @@ fn tells_of_name(parse: &Parse, found: &Substance) -> bool {
         let is_told = subject.has_word(&["'s"])
             || is_described
             || matches!(head.at(0), "in" | "at" | "on" | "from");
-        let holds = parse.tense == Tense::Present && (is_exact || (is_told && found.concrete > 0));
+        let is_figure = head[..head.len().min(3)].has(List::Figure);
+        let holds = parse.tense == Tense::Present
+            && !is_figure
+            && (is_exact || (is_told && found.concrete > 0));
         return holds || head.opens(List::Status) || (is_exact && parse.says(List::Background));
     }
     let is_lifelike =

@@ -34,7 +34,8 @@ fn hangs(tokens: &[Token], at: usize, has_noun: bool, has_antecedent: bool) -> b
         "this" if after.is_at(0, List::Workplace) => false,
         // "I joined this climbing club" brings the club in, where "I love this club" points at it.
         "this" => {
-            let is_told = before.last().is_some_and(|verb| verb.form == Form::Past);
+            let is_told = before.last().is_some_and(|verb| verb.form == Form::Past)
+                || after.iter().take(6).any(|word| word.is_any(&["called", "named"]));
             !is_told || after.iter().take_while(|word| !word.is_grammar()).count() < 2
         }
         "these" | "those" | "such" => after.at(0) != "as",

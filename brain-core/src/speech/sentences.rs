@@ -14,7 +14,7 @@ pub(super) struct Sentence<'a> {
     /// Counts the lines of prose.
     pub(super) line: usize,
     pub(super) layout: Layout,
-    /// It follows the opening of a system prompt, so its rules are not the speaker's.
+    /// It is part of a system prompt, so its rules are not the speaker's.
     pub(super) is_in_prompt: bool,
 }
 

@@ -4,7 +4,7 @@ use super::grammar::{Parse, Subject, Tense};
 use super::lexicon::{Form, List};
 use super::substance::{self, Substance};
 use super::tokens::{Kind, Run, Token};
-use super::{Purpose, others, reference};
+use super::{Purpose, others, reference, remarks};
 
 /// A longer clause is an explanation or a rant.
 const LONGEST: usize = 48;
@@ -16,6 +16,7 @@ pub(super) fn judge(parse: &Parse) -> Option<Purpose> {
         return Some(Purpose::Preference);
     }
     let is_worth_keeping = stands_alone(parse)
+        && !remarks::is_remark(parse)
         && match parse.subject {
             Subject::Speaker => tells_of_speaker(parse),
             Subject::Unsaid => {
@@ -85,14 +86,16 @@ pub(super) fn is_of_health(tokens: &[Token]) -> bool {
 }
 
 pub(super) fn is_liking(parse: &Parse) -> bool {
-    parse.verb().is_form_of(List::Taste) || parse.tokens.has(List::Liking)
+    let degree = usize::from(matches!(parse.head().at(0), "more" | "big" | "way"));
+    let is_keen = parse.is_copula() && parse.head().at(degree) == "into";
+    is_keen || parse.verb().is_form_of(List::Taste) || parse.tokens.has(List::Liking)
 }
 
-fn is_chore(verb: &Token) -> bool {
+pub(super) fn is_chore(verb: &Token) -> bool {
     verb.is_form_of(List::Errand) || verb.is_form_of(List::Work)
 }
 
-fn is_dated(parse: &Parse) -> bool {
+pub(super) fn is_dated(parse: &Parse) -> bool {
     substance::names_time(parse.tokens)
         || parse.tokens[..parse.main].has_word(&["just", "recently", "finally"])
         || parse.tokens.has_word(&["recently"])
@@ -161,7 +164,11 @@ fn is_diary_entry(parse: &Parse) -> bool {
     let verb = parse.verb();
 
     let has_object = matches!(parse.complement().at(0), "a" | "an" | "my");
-    let is_deed = verb.is_form_of(List::Event) && (is_dated(parse) || has_object);
+    let is_deed = if verb.is_form_of(List::Event) {
+        is_dated(parse) || has_object
+    } else {
+        verb.form == Form::Past && has_object && substance::names_time(parse.tokens)
+    };
     let is_errand = verb.is_form_of(List::Errand)
         && parse.head().first().is_some_and(|word| {
             word.is(List::Determiner) || word.is(List::Kin) || substance::is_name(word)
@@ -271,7 +278,9 @@ fn is_taste(parse: &Parse, found: &Substance) -> bool {
     let head = parse.head().past(usize::from(parse.head().at(0) == "all"));
     let is_fond = matches!(parse.verb().base(), "love" | "like" | "adore") && !parse.is_negated;
     let is_described = found.airy > 0 || (head.len() > 2 && head.at(2) != "of");
+    let is_echo = head.at(0) == "the" && Substance::of(head.get(1..2).unwrap_or_default()).airy > 0;
     let is_remark = matches!(head.at(0), "how" | "that" | "what")
+        || (is_echo && head.len() <= 3)
         || (head.at(0) == "the" && found.specifics == 0 && is_described);
     let needed = if parse.tense == Tense::Past && found.specifics == 0 { 2 } else { 1 };
     let is_story = parse.tense == Tense::Past && parse.subject_words().at(0) == "we";

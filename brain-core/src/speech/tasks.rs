@@ -54,7 +54,10 @@ fn is_reminder(tokens: &[Token], action: &[Token]) -> bool {
     let is_errand = action.opens(List::Errand) || substance::names_time(action);
     let is_advice =
         is_for_listener && (!is_errand || action.opens(List::Pep) || action.has(List::Listener));
+    // Sunsets "remind us to slow down".
+    let is_moral = tokens.at(1) == "us" && !is_errand && !action.opens(List::Work);
     !is_advice
+        && !is_moral
         && !action.opens(List::Question)
         && (says_what(action) || action.len() == 1 && substance::is_concrete(&action[0]))
 }

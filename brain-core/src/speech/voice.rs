@@ -2,6 +2,7 @@
 
 use super::clauses::without_lead_in;
 use super::lexicon::List;
+use super::prompts;
 use super::sentences::Sentence;
 use super::tokens::{Kind, Run, Token};
 
@@ -40,6 +41,9 @@ pub(super) fn own(sentences: Vec<Sentence>) -> Vec<Sentence> {
         if material == Some(Material::RestOfTurn) {
             break;
         }
+    }
+    if prompts::is_prompt(&kept) {
+        kept.iter_mut().for_each(|sentence| sentence.is_in_prompt = true);
     }
     kept
 }

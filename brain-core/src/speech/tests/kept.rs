@@ -76,6 +76,10 @@ fn facts() {
             "I speak French and German",
             "I build in React",
             "The deadline is March 3",
+            "We have a cabin",
+            "We squash commits",
+            "I'm learning the cello",
+            "I'm reading this novel called Piranesi",
         ],
     );
 }
@@ -100,6 +104,9 @@ fn preferences() {
             "I avoid flying unless the trip is long",
             "I never eat breakfast",
             "I like it when you give examples",
+            "I'm super into bouldering",
+            "I'm not big into opera",
+            "I have no interest in golf",
         ],
     );
 }
@@ -131,6 +138,12 @@ fn episodes() {
             "We decided to use SQLite",
             "I stopped taking sertraline",
             "I got promoted last month",
+            "Planted a fig tree yesterday",
+            "I took the dog to the beach on Sunday",
+            "I won the regional chess final",
+            "I even met Bo in Graz",
+            "I just got a kiln today",
+            "I had a good time at the pottery fair on Sunday",
         ],
     );
 }
@@ -158,10 +171,30 @@ fn instructions() {
             "Always be brief",
             "All commits must be signed",
             "Every morning, send me a summary of my calendar",
+            "don't commit to main",
+            "Do not push to the master branch",
+            "Don't use default exports",
+            "use pnpm, not npm",
+            "Use ripgrep instead of grep",
+            "Prefer composition over inheritance",
         ],
     );
     assert_notes(&[
         ("Could you always reply in Dutch?", "Instruction: always reply in Dutch"),
+        ("Fix the test. Don't push to main.", "Instruction: Don't push to main"),
+        (
+            "Always cite sources. Never use emojis.",
+            "Instruction: Always cite sources | Instruction: Never use emojis",
+        ),
+        (
+            "Never force-push. Always run the linter. Use uv, not pip.",
+            "Instruction: Never force-push | Instruction: Always run the linter | Instruction: Use uv, not pip",
+        ),
+        (
+            "Always answer me in Dutch. Never use emojis. Always cite sources.",
+            "Instruction: Always answer me in Dutch | Instruction: Never use emojis | Instruction: Always cite sources",
+        ),
+        ("Never log the user's password", "Instruction: Never log the user's password"),
         ("Oh, and please never use sudo.", "Instruction: never use sudo"),
         ("Fix the test, and always run clippy first", "Instruction: always run clippy first"),
     ]);
@@ -196,6 +229,7 @@ fn tasks() {
             "Don't let me forget to book the vet",
             "I'll submit the report on Monday",
             "Remind me at 5pm to buy milk",
+            "Remind us to renew the lease",
             "I need to return the boots to the shop",
         ],
     );
