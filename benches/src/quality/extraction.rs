@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use brain_core::{Claim, Filter, Form, Ingest, List, Memory, Options, Store, Turn};
+use brain_core::{
+    Chore, Claim, Filter, Form, Ingest, List, Maintain, Memory, Options, Store, Turn,
+};
 use serde::Deserialize;
 
 use crate::data::{self, Conversation};
@@ -23,10 +25,17 @@ pub struct Arguments {
     /// Begin at this turn, counting from 0
     #[arg(long, default_value_t = 0)]
     from: usize,
-    /// Print this many of each file's derived memories as JSON lines, for labelling
+    /// Of those, use only a random sample of this many
+    #[arg(long)]
+    turns: Option<usize>,
+    /// Have this local chat model read the turns too: a folder, a GGUF file or a repository
+    #[arg(long, value_name = "SOURCE")]
+    chat_model: Option<PathBuf>,
+    /// Print this many of each file's derived memories as JSON lines, for labelling. With a chat
+    /// model, only those that it added
     #[arg(long, default_value_t = 0)]
     sample: usize,
-    /// The seed that draws the sample
+    /// The seed that draws both samples
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -38,12 +47,13 @@ enum Line {
     Conversation(Conversation),
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Triple {
     head: String,
     tail: String,
 }
 
+#[derive(Clone)]
 struct Case {
     turn: Turn,
     triples: Vec<Triple>,
@@ -56,14 +66,41 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for path in &arguments.files {
         let all = read_cases(path)?.into_iter();
         let mut cases: Vec<_> = all.skip(arguments.from).step_by(arguments.every.get()).collect();
-        derive(&mut cases)?;
-        let is_labelled = cases.iter().any(|case| !case.triples.is_empty());
-        let rows = if is_labelled { against_triples(&cases) } else { against_evidence(&cases) };
+        if let Some(count) = arguments.turns {
+            fastrand::Rng::with_seed(arguments.seed).shuffle(&mut cases);
+            cases.truncate(count);
+        }
+        derive(&mut cases, arguments.chat_model.as_deref())?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        table::print(&[&name, "count", "%"], &rows);
-        print_sample(&cases, arguments);
+        if arguments.chat_model.is_some() {
+            let added = keeping(&cases, |memory| !is_by_rules(memory));
+            print_scores(&format!("{name}, rules"), &keeping(&cases, is_by_rules));
+            print_scores(&format!("{name}, chat model"), &added);
+            print_scores(&format!("{name}, both"), &cases);
+            print_sample(&added, arguments);
+        } else {
+            print_scores(&name, &cases);
+            print_sample(&cases, arguments);
+        }
     }
     Ok(())
+}
+
+fn is_by_rules(memory: &Memory) -> bool {
+    memory.extraction_method.as_deref() == Some("rules")
+}
+
+/// The same cases, with only some of what was derived.
+fn keeping(cases: &[Case], is_kept: fn(&Memory) -> bool) -> Vec<Case> {
+    let mut cases = cases.to_vec();
+    cases.iter_mut().for_each(|case| case.derived.retain(is_kept));
+    cases
+}
+
+fn print_scores(name: &str, cases: &[Case]) {
+    let is_labelled = cases.iter().any(|case| !case.triples.is_empty());
+    let rows = if is_labelled { against_triples(cases) } else { against_evidence(cases) };
+    table::print(&[name, "count", "%"], &rows);
 }
 
 fn read_cases(path: &Path) -> Result<Vec<Case>> {
@@ -90,12 +127,18 @@ fn read_cases(path: &Path) -> Result<Vec<Case>> {
 }
 
 /// Each turn has a brain of its own, so that nothing derived is merged into an earlier memory.
-fn derive(cases: &mut [Case]) -> Result<()> {
+fn derive(cases: &mut [Case], chat_model: Option<&Path>) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let store =
-        Store::open_with(folder.path().join("extraction.brain"), Options::new().no_model())?;
+    let mut options = Options::new().no_model();
+    if let Some(source) = chat_model {
+        options = options.local_chat_model(source);
+    }
+    let store = Store::open_with(folder.path().join("extraction.brain"), options)?;
     for (number, case) in cases.iter().enumerate() {
         store.ingest(Ingest::new(vec![case.turn.clone()]).brain(number.to_string()))?;
+    }
+    if chat_model.is_some() {
+        have_turns_read(&store)?;
     }
     for (number, case) in cases.iter_mut().enumerate() {
         let derived = Filter::new().forms(DERIVED_FORMS);
@@ -104,6 +147,19 @@ fn derive(cases: &mut [Case]) -> Result<()> {
         case.derived.sort_by(|one, other| one.text.cmp(&other.text));
     }
     Ok(())
+}
+
+fn have_turns_read(store: &Store) -> Result<()> {
+    loop {
+        let report = store.maintain(Maintain::new().chores([Chore::Extract]))?;
+        // A model that failed would otherwise score as one that found nothing.
+        if !report.notices.is_empty() {
+            return Err(report.notices.join("; ").into());
+        }
+        if report.finished {
+            return Ok(());
+        }
+    }
 }
 
 /// A row for how many `outcomes` there are, and the share that are true.

@@ -2,7 +2,8 @@
 //!
 //! `prose` leaves out what was pasted, `sentences` and `clauses` cut up the rest, and `voice`
 //! drops what is not the speaker's own. `extract` then offers each clause, with its shallow
-//! `grammar`, to `instructions`, `tasks`, `statements` and `reports`, in that order.
+//! `grammar`, to `instructions`, `tasks`, `statements` and `reports`, in that order. Last,
+//! `vetting` drops the claims of a statement that its words do not bear out.
 
 mod clauses;
 mod extract;
@@ -23,6 +24,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod vetting;
 mod voice;
 mod written;
 
@@ -76,7 +78,8 @@ pub(crate) fn notes(turn: &str, attributes: &Attributes) -> Vec<Note> {
     let sentences = voice::own(sentences::split(turn, &lowered));
     let note = |extract::Part { bytes, purpose }| {
         let reading = if purpose.is_statement() {
-            claims::read(&turn[bytes.clone()], attributes)
+            let text = &turn[bytes.clone()];
+            vetting::vetted(claims::read(text, attributes), text, attributes)
         } else {
             Reading::default()
         };

@@ -2,6 +2,7 @@ mod deliberate;
 mod kept;
 mod robustness;
 mod silent;
+mod vetted;
 
 use super::{Note, Purpose, notes};
 use crate::claims::Attributes;
