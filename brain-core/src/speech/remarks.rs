@@ -179,7 +179,7 @@ fn is_about_a_group(parse: &Parse) -> bool {
             || (verb.form != Form::Ing && (statements::is_chore(verb) || verb.is(List::Service)))
             || verb.is(List::Manner)
             || verb.is(List::Practice)
-            || head.iter().any(is_shared)
+            || (head.iter().any(is_shared) && head.at(0) != "as")
     };
     parse.subject_words().at(0) == "we"
         && parse.start == 0

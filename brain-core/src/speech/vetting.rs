@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::grammar::{Parse, Subject};
+use super::grammar::{Parse, Subject, Tense};
 use super::lexicon::{Form, List};
 use super::substance;
 use super::tokens::{self, Run, Token};
@@ -20,8 +20,11 @@ pub(super) fn vetted(mut reading: Reading, text: &str, attributes: &Attributes) 
     let count = reading.claims.len();
     reading.claims.retain(|claim| {
         let is_known = attributes.shape(&claim.attribute).is_some();
-        let is_stray = parse.as_ref().is_some_and(|parse| !is_known && is_stray(claim, parse));
-        !is_stray && !has_unsound_value(claim, &tokens)
+        let misreads =
+            |parse: &Parse| !is_known && (is_stray(claim, parse) || is_mistimed(claim, parse));
+        !parse.as_ref().is_some_and(misreads)
+            && !mistakes_word(claim, &tokens)
+            && !has_unsound_value(claim, &tokens)
     });
     reading.is_whole &= reading.claims.len() == count;
     reading
@@ -42,7 +45,9 @@ fn is_stray(claim: &Claim, parse: &Parse) -> bool {
         return false;
     }
     if claim.subject != "I" && !claim.subject.ends_with(" and I") {
-        let is_companion = parse.subject_words().len() > 1;
+        let is_companion = parse.subject_words().iter().any(|word| {
+            !word.is_grammar() && claim.subject.to_ascii_lowercase().contains(word.word)
+        });
         return !claim.is_change && !is_companion && !claim.subject.starts_with("my ");
     }
     let is_owned = |at: usize| tokens[at.saturating_sub(3)..at].has_word(&["my", "our"]);
@@ -74,6 +79,53 @@ fn is_own_verb(parse: &Parse, at: usize) -> bool {
         || between.windows(2).any(|pair| pair[0].word == "to" && pair[1].is(List::Verb));
     let agrees = verb.form == parse.verb().form || tokens[at - 1].word != joint;
     is_joined(joint) && agrees && !is_embedded
+}
+
+/// "We tried skiing this weekend" is no plan, and "I finished reading it" denies nothing.
+fn is_mistimed(claim: &Claim, parse: &Parse) -> bool {
+    let verb = parse.verb();
+    let is_over = matches!(parse.tense, Tense::Past | Tense::Perfect) && verb.form == Form::Past;
+    let is_done = is_over && verb.is_any(&["finished", "completed"]) && !parse.is_negated;
+    match claim.tense {
+        _ if claim.is_negated && is_done => true,
+        crate::Tense::Future => {
+            is_over && parse.head().at(0) != "to" && !parse.complement().has_word(&["to", "will"])
+        }
+        crate::Tense::Past => parse.tense == Tense::Present && claim.attribute == verb.word,
+        crate::Tense::Present => false,
+    }
+}
+
+/// The "like" of "I bake, like my aunt" is no taste, and "a dog, named Rex" does not name me.
+fn mistakes_word(claim: &Claim, note: &[Token]) -> bool {
+    let is_verb = |at: usize| {
+        let mut before = note[..at].iter().rev().skip_while(|word| word.is_adverb());
+        before.next().is_none_or(|word| {
+            word.is(List::Auxiliary)
+                || word.is(List::Modal)
+                || word.is_any(&["i", "we", "and", "but", "to", "both", "all"])
+                || word.is_form_of(List::Kin)
+                || note[..at].iter().all(|word| word.is_capital || word.word == "and")
+        })
+    };
+    let is_simile = |at: usize| note.at(at) == "like" && !is_verb(at);
+    let follows_simile =
+        |at: usize| is_simile(at) && claim.value.to_ascii_lowercase().starts_with(note.at(at + 1));
+    match claim.attribute.as_str() {
+        "likes" => {
+            let is_stated = |word: &Token| word.is_form_of(List::Taste) && word.word != "like";
+            let has_verb = (0..note.len()).any(|at| note.at(at) == "like" && !is_simile(at));
+            !has_verb && !note.iter().any(is_stated) && (0..note.len()).any(follows_simile)
+        }
+        "name" => {
+            claim.subject == "I"
+                && note
+                    .windows(2)
+                    .any(|pair| pair[1].word == "named" && !pair[0].is(List::Auxiliary))
+        }
+        "favourite" => false,
+        _ => claim.value.starts_with("one of my fav"),
+    }
 }
 
 fn has_unsound_value(claim: &Claim, note: &[Token]) -> bool {
@@ -113,8 +165,10 @@ fn is_fragment(claim: &Claim, value: &[Token]) -> bool {
             || last.is_any(&["and", "or", "of", "to", "with", "for", "going", "made"])
             || (first.is(List::Determiner) && (last.is(List::Praise) || last.word == "new")));
     let is_verb = last.form == Form::Ing && claim.qualifier.is_some() && claim.attribute == "is";
+    let is_empty = value.len() == 1 && last.form == Form::Ing && last.is_form_of(List::Loose);
     is_cut
-        || first.is_any(&["and", "or", "but"])
+        || is_empty
+        || first.is_any(&["and", "or", "but", "together"])
         || (value.len() > 1 && first.is_any(&["me", "us"]))
         || value.past(1).has_word(&["i", "we"])
         || (is_description
@@ -124,12 +178,12 @@ fn is_fragment(claim: &Claim, value: &[Token]) -> bool {
 
 /// "A red" in "a red and silver painting".
 fn is_first_adjective(value: &[Token], after: &[Token]) -> bool {
-    let words = value.iter().filter(|word| !word.is_grammar()).count();
+    let article = value.iter().rposition(|word| word.is_any(&["a", "an"]));
+    let words = |at: usize| value[at..].iter().filter(|word| !word.is_grammar()).count();
     let rest = after.past(1);
     let is_plain =
         |word: &&Token| !word.is_grammar() && !word.is_number() && !word.is_form_of(List::Time);
-    matches!(value.at(0), "a" | "an")
-        && words == 1
+    article.is_some_and(|at| words(at) == 1)
         && matches!(after.at(0), "and" | ",")
         && !rest.first().is_some_and(Token::is_verb)
         && !rest.is_at(0, List::Status)

@@ -39,6 +39,10 @@ fn a_claim_that_the_words_do_not_bear_out_is_dropped() {
         ("I spoke about bees and answered questions", "I|speak|answered questions"),
         ("I prefer not to sleep in tents", "I|prefers|tents"),
         ("I don't like cities and prefer small towns", "!I|prefers|small towns"),
+        ("I keep odd things, like my aunt", "I|likes|my aunt"),
+        ("I have a dog, named Rex", "I|name|Rex"),
+        ("Dune is one of my favorites", "Dune|amount|one of my favorites"),
+        ("I finished rereading Emma", "!I|reread|Emma"),
         ("I don't like films that drag", "!I|likes|films"),
     ] {
         assert!(!is_kept(text, claim), "{text}: {claim}");
@@ -49,6 +53,7 @@ fn a_claim_that_the_words_do_not_bear_out_is_dropped() {
 fn a_sound_claim_is_kept() {
     for (text, claim) in [
         ("I am captain of the Otters", "the Otters|captain|I"),
+        ("Bo and Ana like figs", "Ana|likes|figs"),
         ("I lead Atlas", "Atlas|lead|I"),
         ("I started knitting socks", "I|knit|socks"),
         ("I sold my bike and bought a scooter", "I|buy|a scooter"),
