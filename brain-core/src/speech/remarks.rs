@@ -54,16 +54,20 @@ fn presumes_object(parse: &Parse) -> bool {
             && head.is_at(1, List::Preposition)
             && !head[0].is_grammar()
             && !head.opens(List::Status)
-            && !head[0].is_any(&["part", "head", "lead"]),
+            && !head[0].is_any(&["part", "head", "lead", "responsible"]),
     );
     let is_general = parse.tense == Tense::Present && verb.form != Form::Ing && adjective == 0;
     let is_practical = statements::is_chore(verb)
         || verb.is_form_of(List::Deciding)
         || verb.is_any(&["use", "using", "used"]);
+    // "I sold the boat" ends something that is already remembered.
+    let is_change = (verb.is_form_of(List::Milestone) && !matches!(verb.base(), "win" | "lose"))
+        || matches!(verb.base(), "drop" | "give" | "change");
     let link = adjective
         + head.iter().skip(adjective).take(2).take_while(|word| word.is(List::Preposition)).count();
     !is_general
         && !is_practical
+        && !is_change
         && is_presumed(head.past(link))
         && Substance::of(head).specifics == 0
         && Substance::of(head).concrete <= 3
@@ -96,23 +100,6 @@ fn lacks_object(parse: &Parse) -> bool {
     let is_quantity = matches!(head.at(0), "another" | "some" | "any" | "others" | "both" | "many");
     let is_resumed = verb.is_any(&["kept", "continued"])
         && head.first().is_some_and(|word| word.form == Form::Ing);
-    // "I have been playing since I was six" does not say what.
-    let is_unfinished = |at: usize| {
-        let rest = parse.tokens.past(at + 1);
-        let is_when = rest.is_empty()
-            || rest.opens(List::Subordinator)
-            || rest.iter().all(|word| {
-                word.is_grammar()
-                    || word.is_number()
-                    || is_time(word)
-                    || !substance::is_concrete(word)
-            });
-        parse
-            .tokens
-            .get(at)
-            .is_some_and(|verb| verb.is_form_of(List::Transitive) && verb.form != Form::Base)
-            && is_when
-    };
     let is_reflexive = matches!(head.at(0), "myself" | "ourselves")
         && !head.iter().any(|word| substance::is_concrete(word) && !is_time(word))
         && !verb.is_any(&["injured", "hurt", "cut", "burned", "burnt"]);
@@ -124,9 +111,18 @@ fn lacks_object(parse: &Parse) -> bool {
     ((is_quantity || is_resumed) && ends_phrase(1))
         || is_reflexive
         || is_gapped
-        || is_unfinished(parse.main)
-        || (head.first().is_some_and(|word| word.form == Form::Ing)
-            && is_unfinished(parse.main + 1))
+        || is_unfinished(parse.tokens.past(parse.main))
+        || (head.first().is_some_and(|word| word.form == Form::Ing) && is_unfinished(head))
+}
+
+/// "Playing since I was six" does not say what.
+fn is_unfinished(action: &[Token]) -> bool {
+    let Some((verb, rest)) = action.split_first() else { return false };
+    let is_thing =
+        |word: &Token| substance::is_concrete(word) && !word.is_number() && !is_time(word);
+    verb.is_form_of(List::Transitive)
+        && verb.form != Form::Base
+        && (rest.opens(List::Subordinator) || !rest.iter().any(is_thing))
 }
 
 /// "I haven't had much time to read", "I haven't been able to swim lately".

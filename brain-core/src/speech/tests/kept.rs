@@ -142,6 +142,7 @@ fn episodes() {
             "I took the dog to the beach on Sunday",
             "I won the regional chess final",
             "I even met Bo in Graz",
+            "I sold the boat yesterday",
             "I just got a kiln today",
             "I had a good time at the pottery fair on Sunday",
         ],
