@@ -112,7 +112,9 @@ impl Writer<'_, '_> {
         let words = Some(draft.body.text.clone());
         draft.body.evidence = vec![Quote { id: turn.body.id.clone(), words }];
         let findings = self.compare(&draft)?;
-        if is_report && findings.completes.is_none() {
+        // The turn is stored all the same, if one thing in it is of a domain that is not granted.
+        let is_granted = self.clearance.rights.may_write(findings.body.domain.as_deref());
+        if !is_granted || (is_report && findings.completes.is_none()) {
             return Ok(None);
         }
         self.settle(&draft, &findings, None).map(Some)
@@ -128,6 +130,11 @@ impl Writer<'_, '_> {
             Finding::Fact { turn, quote, kind } => {
                 let quoted = [Evidence::new(&turn.body.id).quote(quote)];
                 let request = like(&turn.body, text).tags(care::topics(text)).evidence(quoted);
+                // A model often leaves the date out.
+                let said = self.call.local_time(request.said_at, None)?;
+                let event_time =
+                    understand::time_in(quote, &said).filter(|_| kind == Kind::Episodic);
+                let request = Remember { event_time: event_time.map(Into::into), ..request };
                 (request, Meaning::plain(kind, Detail::Statement))
             }
             Finding::Summary { turns } => {
