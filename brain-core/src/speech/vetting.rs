@@ -123,8 +123,7 @@ fn mistakes_word(claim: &Claim, note: &[Token]) -> bool {
                     .windows(2)
                     .any(|pair| pair[1].word == "named" && !pair[0].is(List::Auxiliary))
         }
-        "favourite" => false,
-        _ => claim.value.starts_with("one of my fav"),
+        _ => false,
     }
 }
 

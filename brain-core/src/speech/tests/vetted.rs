@@ -41,7 +41,6 @@ fn a_claim_that_the_words_do_not_bear_out_is_dropped() {
         ("I don't like cities and prefer small towns", "!I|prefers|small towns"),
         ("I keep odd things, like my aunt", "I|likes|my aunt"),
         ("I have a dog, named Rex", "I|name|Rex"),
-        ("Dune is one of my favorites", "Dune|amount|one of my favorites"),
         ("I finished rereading Emma", "!I|reread|Emma"),
         ("I don't like films that drag", "!I|likes|films"),
     ] {
