@@ -2,7 +2,8 @@
 //!
 //! `prose` leaves out what was pasted, `sentences` and `clauses` cut up the rest, and `voice`
 //! drops what is not the speaker's own. `extract` then offers each clause, with its shallow
-//! `grammar`, to `instructions`, `tasks`, `statements` and `reports`, in that order.
+//! `grammar`, to `instructions`, `tasks`, `statements` and `reports`, in that order. Last,
+//! `vetting` drops the claims of a statement that its words do not bear out.
 
 mod clauses;
 mod extract;
@@ -11,8 +12,10 @@ mod instructions;
 mod lexicon;
 mod others;
 mod procedures;
+mod prompts;
 mod prose;
 mod reference;
+mod remarks;
 mod reports;
 mod sentences;
 mod statements;
@@ -21,6 +24,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod vetting;
 mod voice;
 mod written;
 
@@ -74,7 +78,8 @@ pub(crate) fn notes(turn: &str, attributes: &Attributes) -> Vec<Note> {
     let sentences = voice::own(sentences::split(turn, &lowered));
     let note = |extract::Part { bytes, purpose }| {
         let reading = if purpose.is_statement() {
-            claims::read(&turn[bytes.clone()], attributes)
+            let text = &turn[bytes.clone()];
+            vetting::vetted(claims::read(text, attributes), text, attributes)
         } else {
             Reading::default()
         };
