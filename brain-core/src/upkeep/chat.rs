@@ -6,6 +6,7 @@
 use super::run::Run;
 use crate::models::Chat;
 use crate::record::{Entry, Head};
+use crate::speech::Note;
 use crate::storage::{Lookup, Snapshot};
 use crate::text::{Role, words};
 use crate::write::Finding;
@@ -106,7 +107,7 @@ fn read(
             Ok(chat.may_see(body.privacy).then(facts).transpose()?.map(|all| (all, method(chat))))
         })
     });
-    run.write(head, |writer, _| {
+    run.write(head, |writer, rules| {
         let first_unread = &mut writer.head().first_unread;
         *first_unread = mark.max(*first_unread);
         let mut stored = Vec::new();
@@ -122,10 +123,13 @@ fn read(
         let turn = writer.edit().entry(turn.address)?;
         for fact in facts.iter().filter(|_| !turn.is_retracted) {
             let quote = turn.body.text.get(fact.quote.clone()).unwrap_or_default();
-            if quote.len() <= crate::limits::LABEL_BYTES
+            // A model can unbury a fact, but the rules still say what is worth keeping.
+            let note = speech::notes(&fact.text, &rules.attributes).into_iter().next();
+            if let Some(Note { reading, .. }) = note.filter(|note| !note.reading.claims.is_empty())
+                && quote.len() <= crate::limits::LABEL_BYTES
                 && is_news(writer.edit(), &turn, &fact.text)?
             {
-                let finding = Finding::Fact { turn: &turn, quote, kind: fact.kind };
+                let finding = Finding::Fact { turn: &turn, quote, kind: fact.kind, reading };
                 let done = writer.propose(&fact.text, &method, finding)?;
                 stored.extend(done.is_new().then_some(writer.edit().body(done.address)?.id));
             }

@@ -6,7 +6,7 @@ use super::interpret::Meaning;
 use super::screen::{self, Content};
 use super::settle::{Done, Writer};
 use super::understand::{self, Draft};
-use crate::claims::{self, Attributes};
+use crate::claims::Attributes;
 use crate::record::{Body, Detail, Entry, Quote, Reading};
 use crate::speech::{self, Purpose};
 use crate::{
@@ -90,6 +90,7 @@ pub(crate) enum Finding<'f> {
         turn: &'f Entry,
         quote: &'f str,
         kind: Kind,
+        reading: Reading,
     },
     Summary {
         turns: &'f [Entry],
@@ -126,8 +127,8 @@ impl Writer<'_, '_> {
             entries.iter().map(|entry| Evidence::new(&entry.body.id)).collect()
         };
         let unplaced = Remember::new(text).layer(Layer::Learned);
-        let (request, mut meaning) = match finding {
-            Finding::Fact { turn, quote, kind } => {
+        let (request, meaning) = match finding {
+            Finding::Fact { turn, quote, kind, reading } => {
                 let quoted = [Evidence::new(&turn.body.id).quote(quote)];
                 let request = like(&turn.body, text).tags(care::topics(text)).evidence(quoted);
                 // A model often leaves the date out.
@@ -135,7 +136,7 @@ impl Writer<'_, '_> {
                 let event_time =
                     understand::time_in(quote, &said).filter(|_| kind == Kind::Episodic);
                 let request = Remember { event_time: event_time.map(Into::into), ..request };
-                (request, Meaning::plain(kind, Detail::Statement))
+                (request, Meaning { reading, ..Meaning::plain(kind, Detail::Statement) })
             }
             Finding::Summary { turns } => {
                 let request = turns.last().map_or(unplaced, |last| like(&last.body, text));
@@ -157,9 +158,6 @@ impl Writer<'_, '_> {
         };
         let mut request = request.extraction_method(method);
         screen::statement(&mut request)?;
-        if meaning.detail.form() == Form::Statement && meaning.reading.claims.is_empty() {
-            meaning.reading = claims::read(&request.text, &self.rules.attributes);
-        }
         let said = self.call.local_time(request.said_at, None)?;
         let mut draft = derived(request, meaning, &said, self.call.now)?;
         // An account of what was said urges nothing and forbids nothing.
