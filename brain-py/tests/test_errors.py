@@ -113,7 +113,11 @@ def test_damage_that_makes_the_storage_engine_panic_is_an_error(store):
 def test_a_narrowed_handle_cannot_widen_itself_or_close_the_file(store):
     with store.as_actor("agent:a") as agent:
         assert (agent.actor, store.actor) == ("agent:a", None)
-        for actor, kind in [("person:mei", "denied"), ("nobody", "invalid_input"), (7, "invalid_input")]:
+        for actor, kind in [
+            ("person:mei", "denied"),
+            ("nobody", "invalid_input"),
+            (7, "invalid_input"),
+        ]:
             with pytest.raises(BrainError) as raised:
                 agent.as_actor(actor)
             assert raised.value.kind == kind

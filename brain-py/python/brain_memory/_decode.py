@@ -656,7 +656,9 @@ def task_rule(data: Any) -> types.TaskRule:
         under=None if (value := data["under"]) is None else money(value),
         budget=data["budget"],
         budget_brain=data["budget_brain"],
-        conditions=None if (value := data["conditions"]) is None else [condition(item) for item in value],
+        conditions=None
+        if (value := data["conditions"]) is None
+        else [condition(item) for item in value],
         agents=data["agents"],
         autonomy=data["autonomy"],
     )
