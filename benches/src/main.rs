@@ -25,6 +25,8 @@ enum Command {
     Dates(quality::dates::Arguments),
     /// What the write policy does with pairs of statements that conflict, agree or are unrelated
     Pairs(quality::pairs::Arguments),
+    /// How the sentences of drafts are marked against a record
+    Drafts(quality::drafts::Arguments),
     /// What `encode` costs beside a plain write of the same text
     Encode(speed::encode::Arguments),
     /// How much of what people say about themselves is derived from their turns
@@ -48,6 +50,7 @@ fn main() -> std::process::ExitCode {
         Command::Relevance(arguments) => quality::relevance::run(&arguments),
         Command::Dates(arguments) => quality::dates::run(&arguments),
         Command::Pairs(arguments) => quality::pairs::run(&arguments),
+        Command::Drafts(arguments) => quality::drafts::run(&arguments),
         Command::Encode(arguments) => speed::encode::run(&arguments),
         Command::Extraction(arguments) => quality::extraction::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),

@@ -1,6 +1,7 @@
 //! Whether the right things come back.
 
 pub mod dates;
+pub mod drafts;
 pub mod extraction;
 pub mod fit;
 pub mod pairs;

@@ -92,7 +92,7 @@ needs! {
         Some(person) => vec![it.brain.as_deref().unwrap_or(DEFAULT_BRAIN), person],
         None => one(&it.brain),
     });
-    Context => |it| Need::Read(named(&it.brain, &it.brains));
+    Context, FactSheet, CheckDraft => |it| Need::Read(named(&it.brain, &it.brains));
     Recall => |it| match &it.under {
         Some(_) => Need::Later,
         None => Need::Read(named(&it.brain, &it.brains)),

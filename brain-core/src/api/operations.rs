@@ -136,6 +136,10 @@ macro_rules! operations {
             hand_off(HandOff) -> Remembered: Write = write::hand_off;
             /// Lists the results that were handed to an agent, each with its provenance.
             hand_offs(HandOffs) -> BatonList: Read = read::hand_offs;
+            /// Lists the `public` memories that hold now, as facts and as plain text.
+            fact_sheet(FactSheet) -> PublicFacts: Read = read::fact_sheet;
+            /// Marks each sentence of a draft by how it stands with the record.
+            check_draft(CheckDraft) -> DraftReport: Read = read::check_draft;
             /// Changes the settings that the file keeps.
             configure(Configure) -> Settings: Write = write::configure;
             /// Returns the settings that the file keeps.

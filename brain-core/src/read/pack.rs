@@ -193,7 +193,7 @@ pub(super) fn block(
 }
 
 /// A JSON string on one line, in which nothing can pass for a tag or hide from a reader.
-fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     let is_hidden = |c: char| {
         c.is_control()
             || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')

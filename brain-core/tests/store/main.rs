@@ -15,6 +15,7 @@ mod guard;
 mod limits;
 mod maintenance;
 mod people;
+mod public;
 #[cfg(feature = "models")]
 mod real_model;
 mod recall;

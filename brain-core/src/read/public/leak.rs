@@ -1,0 +1,40 @@
+//! Whether a sentence gives away something that is not public. In doubt, it does.
+
+use super::sources::Source;
+use super::wording::{Class, Key, Token, Wording};
+
+/// `public` is all that was found in public for `sentence`, whether or not it still holds.
+pub(super) fn gives_away(sentence: &Wording, private: &Wording, public: &[&Source]) -> bool {
+    let content = private.content();
+    let shared: Vec<_> = content.iter().copied().filter(|token| sentence.has(token)).collect();
+    let is_public = |token: &Token| public.iter().any(|source| source.wording.has(token));
+    let hidden: Vec<_> = shared.iter().copied().filter(|token| !is_public(token)).collect();
+
+    let is_telling = |token: &&Token| match (token.class, sentence.find(token).map(|it| it.class)) {
+        (Class::Figure, _) => is_rare_figure(token) || shared.len() >= 3 || hidden.len() >= 2,
+        (Class::Name, _) | (_, Some(Class::Name)) | (Class::Opening, Some(Class::Opening)) => true,
+        _ => false,
+    };
+    if hidden.iter().any(is_telling) || hidden.len() >= 2 {
+        return true;
+    }
+    // Words that are each public may still be put together as only the private memory has them.
+    let says_as_much = |source: &&Source| {
+        shared.iter().all(|token| source.wording.has(token))
+            && (source.wording.is_negated() == private.is_negated()
+                || sentence.is_negated() != private.is_negated())
+    };
+    let is_much = match hidden.len() {
+        0 => shared.len() >= 2 && 3 * shared.len() >= 2 * content.len(),
+        _ if shared.len() == 1 => content.len() <= 2,
+        _ => shared.len() >= 3 || 2 * shared.len() >= content.len().min(sentence.content().len()),
+    };
+    is_much && !public.iter().any(says_as_much)
+}
+
+/// A figure that would hardly be said by chance, as a small number, a year or a month would.
+fn is_rare_figure(token: &Token) -> bool {
+    let Key::Exact(figure) = &token.key else { return false };
+    let is_common = figure.parse::<u32>().is_ok_and(|it| matches!(it, 0..=100 | 1900..=2100));
+    figure.contains(|c: char| c.is_ascii_digit()) && !is_common
+}

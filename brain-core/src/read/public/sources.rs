@@ -1,0 +1,150 @@
+//! Finds the sentences on record that a draft may rest on, go against or give away.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use jiff::ZonedDateTime;
+
+use super::sentences::sentences;
+use super::wording::{LONGEST_SENTENCE, Wording};
+use crate::access::actor;
+use crate::read::caveats::{self, Fate};
+use crate::read::query::Query;
+use crate::read::scope::Scope;
+use crate::read::search::Search;
+use crate::read::view::View;
+use crate::record::Entry;
+use crate::store::Call;
+use crate::text::vocabulary::ASSISTANT_ROLES;
+use crate::write::is_cautioned;
+use crate::{Form, Hit, Memory, Privacy, Result, Status};
+
+/// How many memories one search gives.
+const HITS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    Current,
+    Ended,
+    /// Public, but no fact: it waits for review, is yet to begin, or asserts nothing.
+    Unsettled,
+    NotPublic,
+}
+
+/// One sentence of a memory.
+pub(super) struct Source {
+    pub(super) memory: Rc<Memory>,
+    pub(super) wording: Wording,
+    pub(super) standing: Standing,
+}
+
+pub(super) fn heard_by_public(call: &Call, project: Option<String>) -> Result<Scope> {
+    Scope::of_project(call, project).heard_by(Some(vec![actor::PUBLIC.to_owned()]))
+}
+
+pub(super) fn standing(view: &View, entry: &Entry) -> Result<Standing> {
+    use Form::{Agreement, Lesson, Loop, Procedure, Statement, Turn};
+    let (body, now) = (&entry.body, view.scope.now);
+    let is_software = |name: &str| ASSISTANT_ROLES.iter().any(|it| it.eq_ignore_ascii_case(name));
+    let asserts = match body.form() {
+        Turn => !body.speaker.as_deref().is_some_and(is_software),
+        form => matches!(form, Statement | Agreement | Lesson | Loop | Procedure),
+    };
+    Ok(match entry.status(now) {
+        _ if body.privacy != Privacy::Public => Standing::NotPublic,
+        _ if !asserts => Standing::Unsettled,
+        Status::Superseded | Status::Expired => Standing::Ended,
+        Status::Active
+            if entry.holds_at(now)
+                && entry.question().is_none()
+                && !is_cautioned(view.snapshot, entry, now)? =>
+        {
+            Standing::Current
+        }
+        _ => Standing::Unsettled,
+    })
+}
+
+/// The parts of a turn that no longer simply stand.
+pub(super) fn unsettled_parts(view: &View, turn: &Entry) -> Result<Vec<(Range<usize>, Standing)>> {
+    let part = |caveat: caveats::Caveat| match caveat.fate {
+        Fate::Outdated(_) => Some((caveat.bytes, Standing::Ended)),
+        Fate::Unconfirmed => Some((caveat.bytes, Standing::Unsettled)),
+        Fate::Told(_) => None,
+    };
+    Ok(caveats::of(view, turn)?.into_iter().filter_map(part).collect())
+}
+
+/// Searches one view by words, and reads each passage once.
+pub(super) struct Finder<'f> {
+    view: &'f View<'f>,
+    asked: &'f ZonedDateTime,
+    read: HashMap<(String, Option<String>), Vec<Rc<Source>>>,
+}
+
+impl<'f> Finder<'f> {
+    pub(super) fn new(view: &'f View<'f>, asked: &'f ZonedDateTime) -> Self {
+        Self { view, asked, read: HashMap::new() }
+    }
+
+    /// Adds to `found` what it lacks of the sources for `text`.
+    pub(super) fn search(&mut self, text: &str, found: &mut Vec<Rc<Source>>) -> Result<()> {
+        let query = Query::parse(text, self.asked)?;
+        for hit in Search::with(self.view, &query, None, |search| search.hits(HITS))? {
+            let key = (hit.memory.id.clone(), hit.passage.clone());
+            if !self.read.contains_key(&key) {
+                let sources = self.sources(hit)?;
+                self.read.insert(key.clone(), sources);
+            }
+            let sources = &self.read[&key];
+            if !sources.first().is_some_and(|new| found.iter().any(|it| Rc::ptr_eq(it, new))) {
+                found.extend(sources.iter().cloned());
+            }
+        }
+        Ok(())
+    }
+
+    fn sources(&self, Hit { memory, passage, .. }: Hit) -> Result<Vec<Rc<Source>>> {
+        if memory.form == Form::Busy {
+            return Ok(Vec::new());
+        }
+        let (entry, memory) = (self.view.find(&memory.id)?, Rc::new(memory));
+        let (whole, parts) = (standing(self.view, &entry)?, unsettled_parts(self.view, &entry)?);
+        let source = |text, standing| {
+            Rc::new(Source { memory: Rc::clone(&memory), wording: Wording::new(text), standing })
+        };
+        let matched = passage.and_then(|it| memory.text.find(&it).map(|at| at..at + it.len()));
+        let matched = matched.unwrap_or(0..memory.text.len());
+        let mut sources = Vec::new();
+        for bytes in sentences_over(&memory.text, &matched) {
+            // Of a sentence too long to compare, the part that matched can still be given away.
+            let is_whole = bytes.len() <= LONGEST_SENTENCE;
+            let text = &memory.text[if is_whole { bytes.clone() } else { matched.clone() }];
+            let part = parts.iter().find(|(part, _)| overlap(part, &bytes));
+            let standing = match (whole, part) {
+                (Standing::Current, Some((_, standing))) => *standing,
+                (Standing::Current, None) if !is_whole || text.ends_with('?') => {
+                    Standing::Unsettled
+                }
+                _ => whole,
+            };
+            sources.push(source(text, standing));
+        }
+        let title = memory.title.as_deref().filter(|_| whole == Standing::NotPublic);
+        sources.extend(title.map(|title| source(title, whole)));
+        Ok(sources)
+    }
+}
+
+/// The sentences that `passage` has a part of. It may begin or end within one.
+fn sentences_over(text: &str, passage: &Range<usize>) -> Vec<Range<usize>> {
+    let start = text.floor_char_boundary(passage.start.saturating_sub(2 * LONGEST_SENTENCE));
+    let end = text.floor_char_boundary(passage.end + 2 * LONGEST_SENTENCE);
+    let around = sentences(&text[start..end]).into_iter();
+    around.map(|it| start + it.start..start + it.end).filter(|it| overlap(it, passage)).collect()
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
