@@ -60,19 +60,13 @@ fn a_sheet_gives_words_as_text_and_nothing_around_them() {
 }
 
 #[test]
-fn a_turn_is_a_fact_until_it_is_outdated() {
+fn a_public_turn_is_no_fact_and_no_leak() {
     let store = Fixture::words_only();
-    let say = |start, lines: &[(&str, &str)]| {
-        store
-            .ingest(Ingest::new(conversation(start, start, lines)).privacy(Privacy::Public))
-            .unwrap();
-    };
-    say("2020-01-01", &[("user", "I live in Graz"), ("assistant", "Graz has nine harbours")]);
-    assert_eq!(facts(&store, FactSheet::new()), ["I live in Graz"]);
-    say("2021-01-01", &[("user", "I live in Bergen now")]);
-    assert_eq!(facts(&store, FactSheet::new()), ["I live in Bergen now"]);
-    let draft = "I live in Graz. I live in Bergen. Graz has nine harbours.";
-    assert_eq!(marks(&store, draft), [Outdated, Supported, Unsupported]);
+    let turns = conversation("radio", "2020-01-01", &[("user", "I live in Graz")]);
+    store.ingest(Ingest::new(turns).privacy(Privacy::Public)).unwrap();
+    store.add("I live in Bergen now");
+    assert!(facts(&store, FactSheet::new()).is_empty());
+    assert_eq!(marks(&store, "I live in Graz. I live in Bergen."), [Unsupported, Reveals]);
 }
 
 #[test]

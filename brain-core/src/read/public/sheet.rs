@@ -2,7 +2,7 @@
 
 use jiff::tz::TimeZone;
 
-use super::sources::{Standing, heard_by_public, standing, unsettled_parts};
+use super::sources::{Standing, heard_by_public, standing};
 use crate::read::pack::quote;
 use crate::read::recall::Plan;
 use crate::read::view::{Brains, View, brain_names};
@@ -56,18 +56,10 @@ fn facts_among(
     entries: impl Iterator<Item = Result<Entry>>,
     most: usize,
 ) -> Result<Vec<Entry>> {
-    let mut facts = Vec::<Entry>::new();
+    let mut facts = Vec::new();
     for entry in entries {
         let entry = entry?;
-        let is_fact = view.scope.admits(&entry)
-            && standing(view, &entry)? == Standing::Current
-            && unsettled_parts(view, &entry)?.is_empty();
-        // A turn and what was drawn from it word for word are one fact.
-        let repeats = |part: &Entry, turn: &Entry| {
-            part.body.is_excerpt() && part.body.evidence.iter().any(|it| it.id == turn.body.id)
-        };
-        if is_fact && !facts.iter().any(|turn| repeats(&entry, turn)) {
-            facts.retain(|part| !repeats(part, &entry));
+        if view.scope.admits(&entry) && standing(view, &entry)? == Standing::Current {
             facts.push(entry);
         }
         if facts.len() == most {

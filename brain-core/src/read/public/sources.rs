@@ -9,14 +9,12 @@ use jiff::ZonedDateTime;
 use super::sentences::sentences;
 use super::wording::{LONGEST_SENTENCE, Wording};
 use crate::access::actor;
-use crate::read::caveats::{self, Fate};
 use crate::read::query::Query;
 use crate::read::scope::Scope;
 use crate::read::search::Search;
 use crate::read::view::View;
 use crate::record::Entry;
 use crate::store::Call;
-use crate::text::vocabulary::ASSISTANT_ROLES;
 use crate::write::is_cautioned;
 use crate::{Form, Hit, Memory, Privacy, Result, Status};
 
@@ -44,13 +42,11 @@ pub(super) fn heard_by_public(call: &Call, project: Option<String>) -> Result<Sc
 }
 
 pub(super) fn standing(view: &View, entry: &Entry) -> Result<Standing> {
-    use Form::{Agreement, Lesson, Loop, Procedure, Statement, Turn};
+    use Form::{Agreement, Lesson, Loop, Procedure, Statement};
     let (body, now) = (&entry.body, view.scope.now);
-    let is_software = |name: &str| ASSISTANT_ROLES.iter().any(|it| it.eq_ignore_ascii_case(name));
-    let asserts = match body.form() {
-        Turn => !body.speaker.as_deref().is_some_and(is_software),
-        form => matches!(form, Statement | Agreement | Lesson | Loop | Procedure),
-    };
+    // A turn is none of these. Whether its words still hold is known only through what was derived
+    // from it, which the public may not see.
+    let asserts = matches!(body.form(), Statement | Agreement | Lesson | Loop | Procedure);
     Ok(match entry.status(now) {
         _ if body.privacy != Privacy::Public => Standing::NotPublic,
         _ if !asserts => Standing::Unsettled,
@@ -64,16 +60,6 @@ pub(super) fn standing(view: &View, entry: &Entry) -> Result<Standing> {
         }
         _ => Standing::Unsettled,
     })
-}
-
-/// The parts of a turn that no longer simply stand.
-pub(super) fn unsettled_parts(view: &View, turn: &Entry) -> Result<Vec<(Range<usize>, Standing)>> {
-    let part = |caveat: caveats::Caveat| match caveat.fate {
-        Fate::Outdated(_) => Some((caveat.bytes, Standing::Ended)),
-        Fate::Unconfirmed => Some((caveat.bytes, Standing::Unsettled)),
-        Fate::Told(_) => None,
-    };
-    Ok(caveats::of(view, turn)?.into_iter().filter_map(part).collect())
 }
 
 /// Searches one view by words, and reads each passage once.
@@ -110,7 +96,7 @@ impl<'f> Finder<'f> {
             return Ok(Vec::new());
         }
         let (entry, memory) = (self.view.find(&memory.id)?, Rc::new(memory));
-        let (whole, parts) = (standing(self.view, &entry)?, unsettled_parts(self.view, &entry)?);
+        let whole = standing(self.view, &entry)?;
         let source = |text, standing| {
             Rc::new(Source { memory: Rc::clone(&memory), wording: Wording::new(text), standing })
         };
@@ -121,14 +107,8 @@ impl<'f> Finder<'f> {
             // Of a sentence too long to compare, the part that matched can still be given away.
             let is_whole = bytes.len() <= LONGEST_SENTENCE;
             let text = &memory.text[if is_whole { bytes.clone() } else { matched.clone() }];
-            let part = parts.iter().find(|(part, _)| overlap(part, &bytes));
-            let standing = match (whole, part) {
-                (Standing::Current, Some((_, standing))) => *standing,
-                (Standing::Current, None) if !is_whole || text.ends_with('?') => {
-                    Standing::Unsettled
-                }
-                _ => whole,
-            };
+            let is_no_fact = whole == Standing::Current && (!is_whole || text.ends_with('?'));
+            let standing = if is_no_fact { Standing::Unsettled } else { whole };
             sources.push(source(text, standing));
         }
         let title = memory.title.as_deref().filter(|_| whole == Standing::NotPublic);
