@@ -3,6 +3,9 @@
 use super::sources::Source;
 use super::wording::{Class, Key, Token, Wording};
 
+/// A word this long is rare enough to give a matter away alone.
+const TELLING_WORD_BYTES: usize = 7;
+
 /// `public` is all that was found in public for `sentence`, whether or not it still holds.
 pub(super) fn gives_away(sentence: &Wording, private: &Wording, public: &[&Source]) -> bool {
     let content = private.content();
@@ -13,7 +16,7 @@ pub(super) fn gives_away(sentence: &Wording, private: &Wording, public: &[&Sourc
     let is_telling = |token: &&Token| match (token.class, sentence.find(token).map(|it| it.class)) {
         (Class::Figure, _) => is_rare_figure(token) || shared.len() >= 3 || hidden.len() >= 2,
         (Class::Name, _) | (_, Some(Class::Name)) | (Class::Opening, Some(Class::Opening)) => true,
-        _ => false,
+        _ => token.text.len() >= TELLING_WORD_BYTES,
     };
     if hidden.iter().any(is_telling) || hidden.len() >= 2 {
         return true;
