@@ -80,6 +80,7 @@ static IRREGULAR: Table<&str> =
 static SYNONYMS: Table<&str> =
     LazyLock::new(|| labelled(include_str!("vocabulary/synonyms.txt"), ','));
 
+static ROOTS: Table<&str> = LazyLock::new(|| labelled(include_str!("vocabulary/roots.txt"), ' '));
 static VERB_SENSES: Table<&str> =
     LazyLock::new(|| labelled(include_str!("vocabulary/verb_senses.txt"), ','));
 
@@ -116,6 +117,10 @@ pub(super) fn verb_sense(verb: &str) -> (&str, bool) {
         .strip_prefix("not ")
         .filter(|_| sense != verb)
         .map_or((sense, false), |denied| (denied, true))
+}
+
+pub(super) fn root(word: &str) -> Option<&'static str> {
+    ROOTS.get(word).or_else(|| ROOTS.values().find(|root| **root == word)).copied()
 }
 
 pub(super) fn synonym(phrase: &str) -> Option<&'static str> {

@@ -36,6 +36,11 @@ impl<'a> Token<'a> {
         Self::new("I", "i", 0)
     }
 
+    /// A word that the sentence does without.
+    pub(super) fn implied(word: &'static str) -> Self {
+        Self::new(word, word, 0)
+    }
+
     fn mark(text: &'a str, offset: usize) -> Self {
         Self { text, word: text, classes: MARK, verb: None, offset }
     }

@@ -194,6 +194,13 @@ impl Pair<'_, '_> {
         if old.attribute == "employer" && old.is_proper != new.is_proper && !is_change {
             return Bearing::None;
         }
+        // "Charges schools 60" and "charges firms 140".
+        let is_for_others = |frame: &Frame| {
+            frame.attribute == "rate" && frame.claim.value.starts_with(char::is_alphabetic)
+        };
+        if is_for_others(old) && is_for_others(new) && !is_change {
+            return Bearing::None;
+        }
         let is_relation = old.is_relation();
         // "10 euros a user" and "200 euros a team" have two bases.
         let is_other_basis = is_counted && (is_relation || old.is_amount);

@@ -88,7 +88,7 @@ fn is_undone(old: &Frame, new: &Frame) -> bool {
 /// "I like my steak rare" and "I like my steak well done".
 fn is_served_otherwise(old: &Frame, new: &Frame) -> bool {
     let is_served = |frame: &Frame| {
-        matches!(frame.family(), "likes" | "takes" | "drink")
+        matches!(frame.family(), "likes" | "takes" | "drink" | "has")
             && classes(frame.first_word()) & POSSESSIVE != 0
             && frame.value.words.len() + frame.scope.words.len() > 1
     };

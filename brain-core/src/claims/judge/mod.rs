@@ -9,9 +9,12 @@ mod frame;
 mod hints;
 mod inference;
 mod names;
+mod outline;
 mod pair;
 mod qualifier;
+mod restatement;
 mod reversals;
+mod rewording;
 mod rivals;
 mod slots;
 mod topic;
@@ -21,6 +24,7 @@ pub(crate) use names::entity_key;
 pub(crate) use slots::slots;
 
 use self::frame::Frame;
+use self::outline::Outline;
 use self::pair::{Bearing, bearing};
 use self::topic::Topic;
 use super::Attributes;
@@ -64,16 +68,25 @@ pub(crate) fn judge(earlier: &Reading, later: &Reading, attributes: &Attributes)
         && !fates.is_empty()
         && fates.iter().all(|fate| *fate == Bearing::Repeats)
         && (0..new.len()).all(is_repeat);
-    if is_same {
+    let is_reworded = || match (&old[..], &new[..]) {
+        ([old], [new]) if earlier.is_whole && later.is_whole => {
+            restatement::is_restatement(&Outline::new(old), &Outline::new(new))
+        }
+        _ => false,
+    };
+    if is_same || is_reworded() {
         return Verdict::Same;
     }
     // Only claims that say nothing in common are left to be compared loosely.
     let is_fresh = |at: &usize| table.iter().all(|row| row[*at] == Bearing::None);
     let fresh: Vec<Topic> =
         (0..new.len()).filter(is_fresh).map(|at| Topic::new(&new[at])).collect();
-    let untouched = old.iter().zip(&fates).filter(|(_, fate)| **fate == Bearing::None);
-    let is_echoed = untouched
-        .map(|(old, _)| Topic::new(old))
-        .any(|old| fresh.iter().any(|new| echoes::suggest_conflict(&old, new)));
+    let mut untouched = old.iter().zip(&fates).filter(|(_, fate)| **fate == Bearing::None);
+    let outlines: Vec<Outline> = fresh.iter().map(|new| Outline::new(new.frame)).collect();
+    let is_echoed = untouched.any(|(old, _)| {
+        let (topic, outline) = (Topic::new(old), Outline::new(old));
+        fresh.iter().any(|new| echoes::suggest_conflict(&topic, new))
+            || outlines.iter().any(|new| rewording::suggest_conflict(&outline, new))
+    });
     if is_echoed { Verdict::Doubt } else { Verdict::Compatible }
 }

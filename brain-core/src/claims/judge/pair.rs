@@ -111,7 +111,15 @@ impl<'f, 'c> Pair<'f, 'c> {
     /// For two claims that do not both hold.
     pub(super) fn replaces_if(&self, is_clear: bool) -> Bearing {
         let is_tentative = self.new.is_tentative || (self.old.is_tentative && !self.new.is_negated);
-        if is_clear && self.is_sure && !is_tentative { Bearing::Replaces } else { Bearing::Doubts }
+        // A flag may be both red and white.
+        let is_motley = self.old.attribute == "colour"
+            && !self.new.claim.is_change
+            && self.old.claim.subject.split(' ').any(|word| lexicon::is_listed("motley", word));
+        if is_clear && self.is_sure && !is_tentative && !is_motley {
+            Bearing::Replaces
+        } else {
+            Bearing::Doubts
+        }
     }
 
     pub(super) fn is_one_attribute(&self) -> bool {

@@ -6,6 +6,8 @@
 use super::fields::Standing;
 use super::frame::{Frame, IDENTITY};
 use super::names::name_words;
+use super::outline::{Outline, root};
+use super::rewording;
 use super::topic::Topic;
 use crate::Tense;
 use crate::claims::Attributes;
@@ -17,7 +19,7 @@ use crate::text::{Term, hash_fields};
 const MOST: usize = 4;
 /// Besides those, for the words of its topic and for its fields of life.
 const MOST_TOPICS: usize = 3;
-const MOST_FIELDS: usize = 3;
+const MOST_FIELDS: usize = 2;
 
 /// The owner of the speaker's claims, and of those that must meet them.
 const NOBODY: &str = "";
@@ -138,11 +140,13 @@ impl Slots<'_, '_> {
         }
     }
 
-    /// What the `echoes` need.
+    /// What the `echoes` and the `rewording` need.
     fn add_echoes(&mut self) {
         let topic = Topic::new(self.frame);
         let owner = if self.frame.is_thing() { NOBODY } else { &self.owner };
-        let words = topic.keys().map(|word| hash_fields([Some("topic"), Some(word)]));
+        let outline = Outline::new(self.frame);
+        let keys = topic.keys().map(root).chain(rewording::keys(&outline, &topic));
+        let words = keys.map(|word| hash_fields([Some("topic"), Some(&word)]));
         let standing = Standing::of(&topic);
         let fields =
             standing.names().map(|name| hash_fields([Some("field"), Some(owner), Some(&name)]));

@@ -37,6 +37,7 @@ pub(super) fn cut(word: &str) -> &str {
 
 pub(super) fn stem(word: &str) -> String {
     let word = word.strip_suffix("-free").unwrap_or(word);
+    let word = word.strip_prefix("re").filter(|rest| is_listed("redone", rest)).unwrap_or(word);
     let is_inflected = word.len() > 5 && (word.ends_with("ed") || word.ends_with("ing"));
     let guess = is_inflected.then(|| any_verb(word).0);
     let base = lexicon::verb(word).map(|(base, _)| base).or(guess.as_deref()).unwrap_or(word);
@@ -162,7 +163,9 @@ fn is_news(frame: &Frame) -> bool {
         || (frame.date.has_word("ago") && frame.qualifier_has("years"))
         || frame.qualifier_has("when");
     match frame.tense {
-        Tense::Present => !frame.is_added,
+        Tense::Present => {
+            !frame.is_added && (frame.claim.is_change || !frame.date.has_word("next"))
+        }
         Tense::Past => !frame.claim.is_change && !is_long_ago,
         Tense::Future => false,
     }
@@ -195,6 +198,7 @@ fn turn(frame: &Frame) -> Turn {
                 && frame.links.iter().all(|link| link == "from" || link == "off"))
                 || (is_verb("leaving") && (has("out") || has("off")))
                 || (frame.attribute == "close" && has("down"))
+                || (frame.attribute == "shut" && !is_indefinite)
                 || (frame.attribute == "give" && (has("away") || has("up")))
                 || (frame.family() == "is" && is_over(&frame.value)),
             ((frame.verb_is(REPLACING) || is_verb("altering")) && (!is_indefinite || has("to")))

@@ -8,6 +8,7 @@ mod draft;
 mod fallback;
 mod guard;
 mod idioms;
+mod inversion;
 mod noun_phrase;
 mod phrases;
 
@@ -33,6 +34,8 @@ pub(crate) fn read(text: &str, attributes: &Attributes) -> Reading {
     let source = Source::new(text);
     let mut reader = Reader { attributes, claims: Vec::new(), is_whole: true, topic: None };
     for sentence in source.sentences().split_inclusive(Token::ends_sentence) {
+        let straight = inversion::straighten(sentence);
+        let sentence = straight.as_deref().unwrap_or(sentence);
         let parse = grammar::parse(sentence, attributes);
         reader.is_whole &= parse.is_whole;
         let known = reader.claims.len();

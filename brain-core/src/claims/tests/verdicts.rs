@@ -104,6 +104,31 @@ fn a_turn_on_the_same_topic_is_doubted() {
 }
 
 #[test]
+fn another_value_in_other_words_is_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("The boat is insured with Norda.", "My boat insurer is Halden."),
+            ("Uploads time out after 5 minutes.", "The upload timeout is two hours."),
+            ("We keep the freezer at 18.", "The freezer is set to 21 degrees."),
+            ("My coach is Ana Ruiz.", "Ana Ruiz has retired."),
+            ("My broadband is with Norda.", "Halden provides my broadband."),
+            ("We ship on Mondays.", "Monday shipments are banned."),
+            ("The flag is red.", "The flag is white."),
+        ],
+    );
+    check(
+        Verdict::Compatible,
+        &[
+            ("The boat is insured with Norda.", "My house insurer is Halden."),
+            ("The term starts in April.", "The term ends in July."),
+            ("Bo trains Ana.", "Ana trains Bo."),
+            ("Bo has a nurse.", "Bo is a nurse."),
+        ],
+    );
+}
+
+#[test]
 fn a_number_after_a_noun_is_a_name() {
     check(
         Verdict::Compatible,
@@ -126,6 +151,9 @@ fn rewordings_are_the_same() {
             ("The fee is $1,500.", "The fee is 1.5k dollars."),
             ("The call is at 3pm.", "The call starts at 15:00."),
             ("Oona leads Heron.", "Heron is led by Oona."),
+            ("I work at Brio.", "Brio is where I work."),
+            ("The cleaner comes on Friday.", "Friday is the day the cleaner comes."),
+            ("The boat is insured with Norda.", "The boat's insurer is Norda."),
         ],
     );
 }
