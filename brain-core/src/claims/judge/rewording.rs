@@ -122,7 +122,7 @@ fn is_served_by_another(served: &Outline, server: &Outline) -> bool {
         && server.words.iter().all(|word| !is_telling(&word) || is_service(word))
         && server.words.iter().all(|word| word.role != Role::Subject || !served.has(word))
         && server.words.iter().filter(is_telling).any(|word| served.has(word))
-        && !(served.is_personal() && !served.frame.subject.is_empty())
+        && (!served.is_personal() || served.frame.subject.is_empty())
 }
 
 fn is_negative(word: &Word) -> bool {
