@@ -173,7 +173,11 @@ fn decoders(api: &Api) -> String {
             let source = format!("data[\"{}\"]", field.name);
             if field.optional && !field.shape.is_plain() {
                 let value = decoded(&field.shape, "value");
-                let parts = [format!("{keyword}None"), format!("if (value := {source}) is None"), format!("else {value},")];
+                let parts = [
+                    format!("{keyword}None"),
+                    format!("if (value := {source}) is None"),
+                    format!("else {value},"),
+                ];
                 let line = format!("        {}", parts.join(" "));
                 let broken = format!("        {}", parts.join("\n        "));
                 put!(out, "{}", if fits(&line) { &line } else { &broken });
