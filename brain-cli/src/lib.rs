@@ -2,9 +2,13 @@
 
 mod commands;
 mod failure;
+mod hook;
 mod input;
+mod mcp;
 mod output;
 mod settings;
+mod setup;
+mod ui;
 
 use std::ffi::OsString;
 

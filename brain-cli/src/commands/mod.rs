@@ -3,7 +3,9 @@
 mod amend;
 mod call;
 mod context;
+mod export;
 mod flags;
+mod import;
 mod ingest;
 mod inspect;
 mod list;
@@ -44,6 +46,18 @@ pub(crate) enum Command {
     Maintain(upkeep::MaintainArguments),
     /// Rewrite the file without its unused space
     Compact,
+    /// Bring in chat exports, calendars, notes or another memory's dump
+    Import(import::Arguments),
+    /// Write out what the file holds, as JSON Lines or Markdown
+    Export(export::Arguments),
+    /// Look through the file in a browser
+    Ui(crate::ui::Arguments),
+    /// Serve memory tools to an agent over MCP
+    Mcp(crate::mcp::Arguments),
+    /// Answer one of Claude Code's hooks
+    Hook(crate::hook::Arguments),
+    /// Connect an agent's app to Brain
+    Setup(crate::setup::Arguments),
     /// Work with the encoder
     #[command(subcommand)]
     Model(model::Command),
@@ -67,6 +81,12 @@ impl Command {
             Self::Stats(arguments) => stats::run(arguments, settings),
             Self::Maintain(arguments) => upkeep::maintain(arguments, settings),
             Self::Compact => upkeep::compact(settings),
+            Self::Import(arguments) => import::run(arguments, settings),
+            Self::Export(arguments) => export::run(arguments, settings),
+            Self::Ui(arguments) => crate::ui::run(arguments, settings),
+            Self::Mcp(arguments) => crate::mcp::run(arguments, settings),
+            Self::Hook(arguments) => crate::hook::run(arguments, settings),
+            Self::Setup(arguments) => crate::setup::run(arguments, settings),
             Self::Model(command) => model::run(command, settings),
             Self::Call => call::run(settings),
         }

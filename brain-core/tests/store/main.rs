@@ -12,6 +12,7 @@ mod files;
 mod filters;
 mod graph;
 mod guard;
+mod importing;
 mod limits;
 mod maintenance;
 mod people;
