@@ -226,6 +226,22 @@ export function toDecision(data: Parsed): types.Decision {
   };
 }
 
+export function toDraftReport(data: Parsed): types.DraftReport {
+  return {
+    ok: data.ok,
+    sentences: data.sentences.map((item: Parsed) => toDraftSentence(item)),
+  };
+}
+
+export function toDraftSentence(data: Parsed): types.DraftSentence {
+  return {
+    index: data.index,
+    text: data.text,
+    mark: data.mark,
+    memories: data.memories.map((item: Parsed) => toMemory(item)),
+  };
+}
+
 export function toEncoded(data: Parsed): types.Encoded {
   return {
     turns: data.turns.map((item: Parsed) => toMemory(item)),
@@ -510,6 +526,24 @@ export function toProgress(data: Parsed): types.Progress {
     task: data.task,
     done: data.done,
     total: data.total,
+  };
+}
+
+export function toPublicFact(data: Parsed): types.PublicFact {
+  return {
+    id: data.id,
+    text: data.text,
+    validFrom: new Date(data.valid_from),
+    validUntil: data.valid_until === null ? null : new Date(data.valid_until),
+    eventTime: data.event_time === null ? null : toTimeRange(data.event_time),
+  };
+}
+
+export function toPublicFacts(data: Parsed): types.PublicFacts {
+  return {
+    facts: data.facts.map((item: Parsed) => toPublicFact(item)),
+    text: data.text,
+    truncated: data.truncated,
   };
 }
 

@@ -48,6 +48,13 @@ export const BudgetsNames: Names = {
   brain: ["brain"],
 };
 
+export const CheckDraftNames: Names = {
+  text: ["text"],
+  brain: ["brain"],
+  brains: ["brains"],
+  project: ["project"],
+};
+
 export const ClaimNames: Names = {
   subject: ["subject"],
   attribute: ["attribute"],
@@ -174,6 +181,14 @@ export const EntitiesNames: Names = {
 export const EvidenceNames: Names = {
   id: ["id"],
   quote: ["quote"],
+};
+
+export const FactSheetNames: Names = {
+  brain: ["brain"],
+  brains: ["brains"],
+  project: ["project"],
+  query: ["query"],
+  limit: ["limit"],
 };
 
 export const FilterNames: Names = {

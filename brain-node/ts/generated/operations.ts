@@ -505,6 +505,21 @@ export abstract class Operations {
     return decode.toBatonList(await this.call("hand_offs", _request));
   }
 
+  /** Lists the `public` memories that hold now, as facts and as plain text. */
+  async factSheet(options: types.FactSheetOptions = {}): Promise<types.PublicFacts> {
+    const _request = encode(names.FactSheetNames, {}, options);
+    return decode.toPublicFacts(await this.call("fact_sheet", _request));
+  }
+
+  /**
+   * Marks each sentence of a draft by how it stands with the record.
+   * @param text The draft, of at most 200 sentences.
+   */
+  async checkDraft(text: string, options: types.CheckDraftOptions = {}): Promise<types.DraftReport> {
+    const _request = encode(names.CheckDraftNames, { text }, options);
+    return decode.toDraftReport(await this.call("check_draft", _request));
+  }
+
   /** Changes the settings that the file keeps. */
   async configure(options: types.ConfigureOptions = {}): Promise<types.Settings> {
     const _request = encode(names.ConfigureNames, {}, options);

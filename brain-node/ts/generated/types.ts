@@ -80,6 +80,21 @@ export type Disclosure =
   | "full";
 
 /**
+ * How a sentence of a draft stands with the record.
+ * - `supported`: Current `public` memories say all that it says.
+ * - `outdated`: It says what a `public` memory said that has been superseded or has ended.
+ * - `contradicted`: A current `public` memory says otherwise.
+ * - `unsupported`: Nothing was found for it or against it.
+ * - `reveals`: It holds a credential, or something that only a memory that is not `public` says.
+ */
+export type DraftMark =
+  | "supported"
+  | "outdated"
+  | "contradicted"
+  | "unsupported"
+  | "reveals";
+
+/**
  * What sort of thing an entity is.
  * - `person`: A human being.
  * - `organization`: A company, school, team or club.
@@ -745,6 +760,26 @@ export interface Decision {
   brief: ContextBlock | null;
 }
 
+/** A draft, checked. */
+export interface DraftReport {
+  /** Whether every sentence is `supported`. */
+  ok: boolean;
+  /** Its sentences, in order. */
+  sentences: DraftSentence[];
+}
+
+/** One sentence of a draft, and its mark. */
+export interface DraftSentence {
+  /** Its place in the draft, from 0. */
+  index: number;
+  /** The sentence, with credentials masked. */
+  text: string;
+  /** How it stands with the record. */
+  mark: DraftMark;
+  /** The memories behind the mark. They are for the caller, and not for the public. */
+  memories: Memory[];
+}
+
 /** The answer to `encode`. */
 export interface Encoded {
   /** The turns that were added. */
@@ -1137,6 +1172,30 @@ export interface Progress {
   done: number;
   /** The units in all. */
   total: number;
+}
+
+/** The words and dates of a `public` memory, and nothing else of it. */
+export interface PublicFact {
+  /** The memory's id. */
+  id: string;
+  /** What it says. */
+  text: string;
+  /** When it began to hold. */
+  validFrom: Date;
+  /** The end that it was written with. */
+  validUntil: Date | null;
+  /** The time it speaks of. */
+  eventTime: TimeRange | null;
+}
+
+/** What may be said in public. */
+export interface PublicFacts {
+  /** The facts. */
+  facts: PublicFact[];
+  /** The same facts, each quoted on a line of its own with its dates. */
+  text: string;
+  /** Whether the limit left any out. */
+  truncated: boolean;
 }
 
 /** What one signal added to a hit's score. */
@@ -2248,6 +2307,33 @@ export interface HandOffsOptions {
   brain?: string | null | undefined;
   /** The most to return. The default is 100. */
   limit?: number | null | undefined;
+}
+
+/** The options of `factSheet`. */
+export interface FactSheetOptions {
+  /** The brain to read. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Several brains to read together, in place of `brain`. */
+  brains?: ReadonlyArray<string> | null | undefined;
+  /** Read only this project's memories and those with no project. */
+  project?: string | null | undefined;
+  /** Keep the facts that bear on this, the best first. Without it the newest come first. */
+  query?: string | null | undefined;
+  /** The most facts to return. The default is 100. */
+  limit?: number | null | undefined;
+}
+
+/** The options of `checkDraft`. */
+export interface CheckDraftOptions {
+  /** The brain to check it against. The default is `self`. */
+  brain?: string | null | undefined;
+  /** Several brains to check it against together, in place of `brain`. */
+  brains?: ReadonlyArray<string> | null | undefined;
+  /**
+   * Read only this project's public memories and those with no project. Leaks are looked for in
+   * every project.
+   */
+  project?: string | null | undefined;
 }
 
 /** The options of `configure`. */

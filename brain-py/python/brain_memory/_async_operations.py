@@ -1654,6 +1654,61 @@ class AsyncOperations(ABC):
         _answer = await self._call("hand_offs", _arguments)
         return _decode.baton_list(_answer)
 
+    async def fact_sheet(
+        self,
+        *,
+        brain: str | None = None,
+        brains: Sequence[str] | None = None,
+        project: str | None = None,
+        query: str | None = None,
+        limit: int | None = None,
+    ) -> types.PublicFacts:
+        """Lists the `public` memories that hold now, as facts and as plain text.
+
+        Args:
+            brain: The brain to read. The default is `self`.
+            brains: Several brains to read together, in place of `brain`.
+            project: Read only this project's memories and those with no project.
+            query: Keep the facts that bear on this, the best first. Without it the newest come
+                first.
+            limit: The most facts to return. The default is 100.
+        """
+        _arguments = {
+            "brain": brain,
+            "brains": brains,
+            "project": project,
+            "query": query,
+            "limit": limit,
+        }
+        _answer = await self._call("fact_sheet", _arguments)
+        return _decode.public_facts(_answer)
+
+    async def check_draft(
+        self,
+        text: str,
+        *,
+        brain: str | None = None,
+        brains: Sequence[str] | None = None,
+        project: str | None = None,
+    ) -> types.DraftReport:
+        """Marks each sentence of a draft by how it stands with the record.
+
+        Args:
+            text: The draft, of at most 200 sentences.
+            brain: The brain to check it against. The default is `self`.
+            brains: Several brains to check it against together, in place of `brain`.
+            project: Read only this project's public memories and those with no project. Leaks are
+                looked for in every project.
+        """
+        _arguments = {
+            "text": text,
+            "brain": brain,
+            "brains": brains,
+            "project": project,
+        }
+        _answer = await self._call("check_draft", _arguments)
+        return _decode.draft_report(_answer)
+
     async def configure(
         self,
         *,

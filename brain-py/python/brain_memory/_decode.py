@@ -232,6 +232,22 @@ def decision(data: Any) -> types.Decision:
     )
 
 
+def draft_report(data: Any) -> types.DraftReport:
+    return types.DraftReport(
+        data["ok"],
+        [draft_sentence(item) for item in data["sentences"]],
+    )
+
+
+def draft_sentence(data: Any) -> types.DraftSentence:
+    return types.DraftSentence(
+        data["index"],
+        data["text"],
+        data["mark"],
+        [memory(item) for item in data["memories"]],
+    )
+
+
 def encoded(data: Any) -> types.Encoded:
     return types.Encoded(
         [memory(item) for item in data["turns"]],
@@ -516,6 +532,24 @@ def progress(data: Any) -> types.Progress:
         data["task"],
         data["done"],
         data["total"],
+    )
+
+
+def public_fact(data: Any) -> types.PublicFact:
+    return types.PublicFact(
+        data["id"],
+        data["text"],
+        parse_time(data["valid_from"]),
+        None if (value := data["valid_until"]) is None else parse_time(value),
+        None if (value := data["event_time"]) is None else time_range(value),
+    )
+
+
+def public_facts(data: Any) -> types.PublicFacts:
+    return types.PublicFacts(
+        [public_fact(item) for item in data["facts"]],
+        data["text"],
+        data["truncated"],
     )
 
 

@@ -40,6 +40,9 @@ __all__ = [
     "ContextBlock",
     "Decision",
     "Disclosure",
+    "DraftMark",
+    "DraftReport",
+    "DraftSentence",
     "Encoded",
     "Entity",
     "EntityList",
@@ -79,6 +82,8 @@ __all__ = [
     "ProcedureList",
     "Profile",
     "Progress",
+    "PublicFact",
+    "PublicFacts",
     "Reason",
     "Recalled",
     "Relation",
@@ -189,6 +194,22 @@ Disclosure: TypeAlias = Literal[
 - `existence`: Only that the person is busy, and when.
 - `summary`: That, and the stand-ins that the person has approved.
 - `full`: The memories themselves. A `sensitive` one also needs a release.
+"""
+
+DraftMark: TypeAlias = Literal[
+    "supported",
+    "outdated",
+    "contradicted",
+    "unsupported",
+    "reveals",
+]
+"""How a sentence of a draft stands with the record.
+
+- `supported`: Current `public` memories say all that it says.
+- `outdated`: It says what a `public` memory said that has been superseded or has ended.
+- `contradicted`: A current `public` memory says otherwise.
+- `unsupported`: Nothing was found for it or against it.
+- `reveals`: It holds a credential, or something that only a memory that is not `public` says.
 """
 
 EntityType: TypeAlias = Literal[
@@ -971,6 +992,36 @@ class Decision(Record):
 
 
 @dataclass(slots=True, repr=False)
+class DraftReport(Record):
+    """A draft, checked.
+
+    Attributes:
+        ok: Whether every sentence is `supported`.
+        sentences: Its sentences, in order.
+    """
+
+    ok: bool
+    sentences: list[DraftSentence]
+
+
+@dataclass(slots=True, repr=False)
+class DraftSentence(Record):
+    """One sentence of a draft, and its mark.
+
+    Attributes:
+        index: Its place in the draft, from 0.
+        text: The sentence, with credentials masked.
+        mark: How it stands with the record.
+        memories: The memories behind the mark. They are for the caller, and not for the public.
+    """
+
+    index: int
+    text: str
+    mark: DraftMark
+    memories: list[Memory]
+
+
+@dataclass(slots=True, repr=False)
 class Encoded(Record):
     """The answer to `encode`.
 
@@ -1556,6 +1607,40 @@ class Progress(Record):
     task: str
     done: int
     total: int
+
+
+@dataclass(slots=True, repr=False)
+class PublicFact(Record):
+    """The words and dates of a `public` memory, and nothing else of it.
+
+    Attributes:
+        id: The memory's id.
+        text: What it says.
+        valid_from: When it began to hold.
+        valid_until: The end that it was written with.
+        event_time: The time it speaks of.
+    """
+
+    id: str
+    text: str
+    valid_from: datetime
+    valid_until: datetime | None
+    event_time: TimeRange | None
+
+
+@dataclass(slots=True, repr=False)
+class PublicFacts(Record):
+    """What may be said in public.
+
+    Attributes:
+        facts: The facts.
+        text: The same facts, each quoted on a line of its own with its dates.
+        truncated: Whether the limit left any out.
+    """
+
+    facts: list[PublicFact]
+    text: str
+    truncated: bool
 
 
 @dataclass(slots=True, repr=False)

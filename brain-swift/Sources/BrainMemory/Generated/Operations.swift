@@ -1450,6 +1450,53 @@ extension Store {
         return try await call("hand_offs", _request)
     }
 
+    /// Lists the `public` memories that hold now, as facts and as plain text.
+    ///
+    /// - Parameters:
+    ///   - brain: The brain to read. The default is `self`.
+    ///   - brains: Several brains to read together, in place of `brain`.
+    ///   - project: Read only this project's memories and those with no project.
+    ///   - query: Keep the facts that bear on this, the best first. Without it the newest come
+    ///     first.
+    ///   - limit: The most facts to return. The default is 100.
+    public func factSheet(
+        brain: String? = nil,
+        brains: [String]? = nil,
+        project: String? = nil,
+        query: String? = nil,
+        limit: Int? = nil
+    ) async throws -> PublicFacts {
+        var _request = Request()
+        _request.set("brain", brain)
+        _request.set("brains", brains)
+        _request.set("project", project)
+        _request.set("query", query)
+        _request.set("limit", limit)
+        return try await call("fact_sheet", _request)
+    }
+
+    /// Marks each sentence of a draft by how it stands with the record.
+    ///
+    /// - Parameters:
+    ///   - text: The draft, of at most 200 sentences.
+    ///   - brain: The brain to check it against. The default is `self`.
+    ///   - brains: Several brains to check it against together, in place of `brain`.
+    ///   - project: Read only this project's public memories and those with no project. Leaks are
+    ///     looked for in every project.
+    public func checkDraft(
+        _ text: String,
+        brain: String? = nil,
+        brains: [String]? = nil,
+        project: String? = nil
+    ) async throws -> DraftReport {
+        var _request = Request()
+        _request.set("text", text)
+        _request.set("brain", brain)
+        _request.set("brains", brains)
+        _request.set("project", project)
+        return try await call("check_draft", _request)
+    }
+
     /// Changes the settings that the file keeps.
     ///
     /// - Parameters:

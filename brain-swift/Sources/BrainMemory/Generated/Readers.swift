@@ -5,6 +5,7 @@ extension BudgetPeriod: Readable {}
 extension Chore: Readable {}
 extension ContactType: Readable {}
 extension Disclosure: Readable {}
+extension DraftMark: Readable {}
 extension EntityType: Readable {}
 extension Form: Readable {}
 extension Kind: Readable {}
@@ -268,6 +269,24 @@ extension Decision: Readable {
         self.interrupt = try reader.value(after: #","interrupt":"#)
         self.swaps = try reader.value(after: #","swaps":"#)
         self.brief = try reader.value(after: #","brief":"#)
+        try reader.expect("}")
+    }
+}
+
+extension DraftReport: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.ok = try reader.value(after: #"{"ok":"#)
+        self.sentences = try reader.value(after: #","sentences":"#)
+        try reader.expect("}")
+    }
+}
+
+extension DraftSentence: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.index = try reader.value(after: #"{"index":"#)
+        self.text = try reader.value(after: #","text":"#)
+        self.mark = try reader.value(after: #","mark":"#)
+        self.memories = try reader.value(after: #","memories":"#)
         try reader.expect("}")
     }
 }
@@ -585,6 +604,26 @@ extension BrainProgress: Readable {
         self.task = try reader.value(after: #"{"task":"#)
         self.done = try reader.value(after: #","done":"#)
         self.total = try reader.value(after: #","total":"#)
+        try reader.expect("}")
+    }
+}
+
+extension PublicFact: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.id = try reader.value(after: #"{"id":"#)
+        self.text = try reader.value(after: #","text":"#)
+        self.validFrom = try reader.value(after: #","valid_from":"#)
+        self.validUntil = try reader.value(after: #","valid_until":"#)
+        self.eventTime = try reader.value(after: #","event_time":"#)
+        try reader.expect("}")
+    }
+}
+
+extension PublicFacts: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.facts = try reader.value(after: #"{"facts":"#)
+        self.text = try reader.value(after: #","text":"#)
+        self.truncated = try reader.value(after: #","truncated":"#)
         try reader.expect("}")
     }
 }

@@ -70,6 +70,20 @@ public enum Disclosure: String, Codable, CaseIterable, Sendable {
     case full
 }
 
+/// How a sentence of a draft stands with the record.
+public enum DraftMark: String, Codable, CaseIterable, Sendable {
+    /// Current `public` memories say all that it says.
+    case supported
+    /// It says what a `public` memory said that has been superseded or has ended.
+    case outdated
+    /// A current `public` memory says otherwise.
+    case contradicted
+    /// Nothing was found for it or against it.
+    case unsupported
+    /// It holds a credential, or something that only a memory that is not `public` says.
+    case reveals
+}
+
 /// What sort of thing an entity is.
 public enum EntityType: String, Codable, CaseIterable, Sendable {
     /// A human being.
@@ -1189,6 +1203,58 @@ public struct Decision: Codable, Hashable, Sendable {
     }
 }
 
+/// A draft, checked.
+public struct DraftReport: Codable, Hashable, Sendable {
+    /// Whether every sentence is `supported`.
+    public var ok: Bool
+    /// Its sentences, in order.
+    public var sentences: [DraftSentence]
+
+    public init(
+        ok: Bool,
+        sentences: [DraftSentence]
+    ) {
+        self.ok = ok
+        self.sentences = sentences
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case ok
+        case sentences
+    }
+}
+
+/// One sentence of a draft, and its mark.
+public struct DraftSentence: Codable, Hashable, Sendable {
+    /// Its place in the draft, from 0.
+    public var index: Int
+    /// The sentence, with credentials masked.
+    public var text: String
+    /// How it stands with the record.
+    public var mark: DraftMark
+    /// The memories behind the mark. They are for the caller, and not for the public.
+    public var memories: [Memory]
+
+    public init(
+        index: Int,
+        text: String,
+        mark: DraftMark,
+        memories: [Memory]
+    ) {
+        self.index = index
+        self.text = text
+        self.mark = mark
+        self.memories = memories
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case index
+        case text
+        case mark
+        case memories
+    }
+}
+
 /// The answer to `encode`.
 public struct Encoded: Codable, Hashable, Sendable {
     /// The turns that were added.
@@ -2289,6 +2355,68 @@ public struct BrainProgress: Codable, Hashable, Sendable {
         case task
         case done
         case total
+    }
+}
+
+/// The words and dates of a `public` memory, and nothing else of it.
+public struct PublicFact: Codable, Hashable, Identifiable, Sendable {
+    /// The memory's id.
+    public var id: String
+    /// What it says.
+    public var text: String
+    /// When it began to hold.
+    public var validFrom: Date
+    /// The end that it was written with.
+    public var validUntil: Date?
+    /// The time it speaks of.
+    public var eventTime: TimeRange?
+
+    public init(
+        id: String,
+        text: String,
+        validFrom: Date,
+        validUntil: Date? = nil,
+        eventTime: TimeRange? = nil
+    ) {
+        self.id = id
+        self.text = text
+        self.validFrom = validFrom
+        self.validUntil = validUntil
+        self.eventTime = eventTime
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case id
+        case text
+        case validFrom = "valid_from"
+        case validUntil = "valid_until"
+        case eventTime = "event_time"
+    }
+}
+
+/// What may be said in public.
+public struct PublicFacts: Codable, Hashable, Sendable {
+    /// The facts.
+    public var facts: [PublicFact]
+    /// The same facts, each quoted on a line of its own with its dates.
+    public var text: String
+    /// Whether the limit left any out.
+    public var truncated: Bool
+
+    public init(
+        facts: [PublicFact],
+        text: String,
+        truncated: Bool
+    ) {
+        self.facts = facts
+        self.text = text
+        self.truncated = truncated
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case facts
+        case text
+        case truncated
     }
 }
 

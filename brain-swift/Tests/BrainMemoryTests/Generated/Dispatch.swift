@@ -470,6 +470,21 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             brain: arguments.take("brain"),
             limit: arguments.take("limit")
         )
+    case "fact_sheet":
+        return try await store.factSheet(
+            brain: arguments.take("brain"),
+            brains: arguments.take("brains"),
+            project: arguments.take("project"),
+            query: arguments.take("query"),
+            limit: arguments.take("limit")
+        )
+    case "check_draft":
+        return try await store.checkDraft(
+            arguments.take("text"),
+            brain: arguments.take("brain"),
+            brains: arguments.take("brains"),
+            project: arguments.take("project")
+        )
     case "configure":
         return try await store.configure(
             strict: arguments.take("strict"),
