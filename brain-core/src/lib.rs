@@ -33,6 +33,7 @@ mod proposals;
 mod read;
 mod record;
 mod redact;
+mod safekeeping;
 mod signals;
 mod speech;
 mod storage;

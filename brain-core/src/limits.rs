@@ -6,10 +6,12 @@ use crate::{Error, ErrorKind, Result};
 
 /// Bytes in a memory's text, or in a query.
 pub const TEXT_BYTES: usize = 1 << 20;
-/// Bytes in a memory's metadata, or in a metadata filter, written as JSON.
-pub const METADATA_BYTES: usize = 64 << 10;
+/// Bytes in a memory's metadata, written as JSON.
+pub const METADATA_BYTES: usize = 16 << 20;
+/// Bytes in a metadata filter or in a task's facts, written as JSON.
+pub const FILTER_BYTES: usize = 64 << 10;
 /// Levels of nesting in metadata.
-pub const METADATA_DEPTH: usize = 32;
+pub const METADATA_DEPTH: usize = 100;
 /// Bytes in a short field: a title, tag, key, name or id.
 pub const LABEL_BYTES: usize = 4 << 10;
 /// Bytes in a brain's name.
@@ -54,7 +56,7 @@ pub(crate) fn result_count(asked: Option<u32>, default: usize) -> Result<usize> 
 }
 
 /// Checks that a host's JSON is an object within the limits, and returns its size in bytes.
-pub(crate) fn check_json(name: &str, value: &Value) -> Result<usize> {
+pub(crate) fn check_json(name: &str, value: &Value, most_bytes: usize) -> Result<usize> {
     fn depth(value: &Value, above: usize) -> usize {
         let below = |child| depth(child, above + 1);
         match value {
@@ -69,6 +71,6 @@ pub(crate) fn check_json(name: &str, value: &Value) -> Result<usize> {
     }
     check(name, depth(value, 0), METADATA_DEPTH, "or more levels deep")?;
     let bytes = value.to_string().len();
-    check(name, bytes, METADATA_BYTES, "bytes")?;
+    check(name, bytes, most_bytes, "bytes")?;
     Ok(bytes)
 }

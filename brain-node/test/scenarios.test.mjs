@@ -43,7 +43,7 @@ for (const file of files) {
   const { about, steps } = JSON.parse(readFileSync(new URL(file, folder), "utf8"));
   test(about, async (context) => {
     const store = await newStore(context);
-    const kept = {};
+    const kept = { scratch: `${store.path}.scratch` };
     for (const [index, step] of steps.entries()) {
       const place = `${file} step ${index}`;
       const handle = step.as ? store.asActor(step.as) : store;

@@ -49,7 +49,7 @@ def assert_holds(actual, expected, place):
 
 
 def play(scenario, store, finish):
-    kept = {}
+    kept = {"scratch": f"{store.path}.scratch"}
     for index, step in enumerate(json.loads(scenario.read_text(encoding="utf-8"))["steps"]):
         arguments = resolve(step["args"], kept)
         method = getattr(store.as_actor(step["as"]) if "as" in step else store, step["op"])

@@ -11,7 +11,7 @@ from support import run_python
 
 def test_requests_may_be_dataclasses_or_any_mapping_and_sequence(store):
     store.ingest((Turn("I ride a tandem", speaker="Mei"), MappingProxyType({"text": "Nice"})))
-    [turn] = store.list(filter=Filter(speaker="Mei")).memories
+    [turn] = store.list(filter=Filter(speaker="Mei", forms=["turn"])).memories
     day = TimeRange(*(datetime(2024, 3, n, tzinfo=timezone.utc) for n in (1, 2)))
 
     memory = store.remember(
@@ -45,8 +45,8 @@ def test_a_naive_time_is_local(path, monkeypatch):
 def test_a_repr_shows_what_matters(store):
     remembered = store.remember("I like tea")
     assert repr(remembered.memory) == (
-        f"Memory(id={remembered.memory.id!r}, text='I like tea', kind='semantic', layer='told', "
-        "status='active', ...)"
+        f"Memory(id={remembered.memory.id!r}, text='I like tea', kind='preference', "
+        "layer='told', status='active', ...)"
     )
     assert repr(Turn("Hi", speaker="Mei")) == "Turn(text='Hi', speaker='Mei')"
     assert repr(store) == f"Store({str(store.path)!r})"

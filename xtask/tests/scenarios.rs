@@ -91,7 +91,7 @@ fn every_scenario_holds() {
         let folder = tempfile::tempdir().unwrap();
         let options = Options::new().embedder(Letters);
         let store = Store::open_with(folder.path().join("test.brain"), options).unwrap();
-        let mut kept = json!({});
+        let mut kept = json!({"scratch": folder.path().join("scratch")});
         for (index, step) in steps.iter().enumerate() {
             let place = format!("{} step {index}", path.display());
             let handle =

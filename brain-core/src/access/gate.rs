@@ -107,13 +107,22 @@ needs! {
         let user = it.user.as_deref().filter(|id| !id.trim().is_empty());
         Need::Write(it.brain.as_deref().or(user).into_iter().collect())
     };
-    Remember, Agree => |it| or_memory(&it.supersedes, &it.brain, Need::Write);
+    Remember => |it| match it.verbatim {
+        Some(true) => Need::Own,
+        _ => or_memory(&it.supersedes, &it.brain, Need::Write),
+    };
+    Agree => |it| or_memory(&it.supersedes, &it.brain, Need::Write);
     RecordOutcome => |it| or_memory(&it.agreement, &it.brain, Need::Write);
 
     GiveGrant, Revoke, Grants, Preview, MergeEntities,
     SplitEntity => |it| Need::Keep(one(&it.brain));
     GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
     Dissolve => |it| Need::Keep(vec![&it.brain]);
+    Erase => |it| match (it.id.is_some() || it.ids.is_some(), &it.brain) {
+        (true, _) => Need::Later,
+        (false, Some(brain)) => Need::Keep(vec![brain]),
+        (false, None) => Need::Own,
+    };
     Audit => |it| if it.brain.is_some() { Need::Keep(one(&it.brain)) } else { Need::Own };
 
     Get, History, Retract, Reinforce, Resolve, Confirm, Correct, UpdateLoop, RecordAttempt,
@@ -121,4 +130,6 @@ needs! {
     DefineBrain, Brains => |_| Need::Later;
 
     Configure, ReadSettings, Maintain, Activity, Compact, SetGroup, Groups => |_| Need::Own;
+    // These reach the disk.
+    Export, Backup, Restore, Verify, Rebuild => |_| Need::Own;
 }

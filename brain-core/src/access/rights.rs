@@ -167,6 +167,11 @@ impl Rights {
         self.check_change(entry)
     }
 
+    /// Anyone but a keeper may erase only what they wrote and could retract.
+    pub(crate) fn may_erase(&self, entry: &Entry) -> bool {
+        self.is_keeper || (entry.body.writer == self.actor && self.check_change(entry).is_ok())
+    }
+
     /// For retracting, strengthening or replacing a stored memory.
     pub(crate) fn check_change(&self, entry: &Entry) -> Result<()> {
         self.check_domain(entry.body.domain.as_deref())?;

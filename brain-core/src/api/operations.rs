@@ -29,6 +29,9 @@ macro_rules! operations {
             retract(Retract) -> OneMemory: Write = write::retract;
             /// Strengthens a current memory.
             reinforce(Reinforce) -> OneMemory: Write = write::reinforce;
+            /// Removes memories for good, with their history and all that was derived from them,
+            /// from the file's bytes too. Other processes may keep the file open.
+            erase(Erase) -> Erased: Write = write::erase;
             /// Finds the memories that bear on a query, each with the reasons for its score.
             recall(Recall) -> Recalled: Read = read::recall;
             /// Packs a block for a prompt, within a token budget: what was told, what is live, then
@@ -153,6 +156,18 @@ macro_rules! operations {
             activity(Activity) -> ActivityLog: Read = read::activity;
             /// Rewrites the file without its unused space. Other processes may keep it open.
             compact(Compact) -> Compacted: Write = upkeep::compact;
+            /// Writes out what the file holds, as JSON Lines that import back to an equal store or
+            /// as Markdown.
+            export(Export) -> Exported: Read = safekeeping::export;
+            /// Copies the file as it is at one moment, while others go on writing.
+            backup(Backup) -> Copied: Read = safekeeping::backup;
+            /// Checks a backup and puts it in the file's place. Other processes see it on their
+            /// next call.
+            restore(Restore) -> Copied: Write = safekeeping::restore;
+            /// Checks every page, record and index of the file, and changes nothing.
+            verify(Verify) -> Verified: Read = safekeeping::verify;
+            /// Makes every index anew from the records.
+            rebuild(Rebuild) -> Rebuilt: Write = write::rebuild;
         }
     };
 }

@@ -48,6 +48,8 @@ choice! {
         SourceChanged = "source_changed",
         /// It is one of repeated failures at a task, which then needs the person's yes.
         Mistakes = "mistakes",
+        /// Its source was erased. Nothing is stored, and the memory in the answer has no id.
+        ErasedSource = "erased_source",
     }
 }
 
@@ -62,6 +64,13 @@ request! {
             require_brain: bool,
             /// Attributes to declare. Each replaces any of the same name, for later writes.
             attributes: Vec<Attribute>,
+            /// Whether `encode` stores anything. Turn it off to pause capture.
+            capture: bool,
+            /// All the projects for which `encode` stores nothing.
+            capture_off: Vec<String>,
+            /// How many days after storing a turn `maintain` erases it. What was derived from it
+            /// stays. With 0, the default, turns are kept.
+            keep_turns_days: u32,
         }
     }
 }
@@ -83,5 +92,11 @@ record! {
         pub require_brain: bool,
         /// The attributes that hosts have declared.
         pub attributes: Vec<Attribute>,
+        /// Whether `encode` stores anything.
+        pub capture: bool,
+        /// The projects for which it does not.
+        pub capture_off: Vec<String>,
+        /// How many days a turn is kept, or 0 for ever.
+        pub keep_turns_days: u32,
     }
 }

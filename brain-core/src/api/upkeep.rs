@@ -89,8 +89,10 @@ record! {
         pub extracted: u32,
         /// Conversations that the chat model summarized.
         pub summaries: u32,
-        /// Memories of dissolved brains that were deleted.
+        /// Memories that were erased: those of dissolved brains, and turns past their period.
         pub purged: u32,
+        /// Whether the file was rewritten, to take erased text out of its bytes.
+        pub scrubbed: bool,
         /// False if time ran out. The next call goes on from there.
         pub finished: bool,
         /// Anything the caller should know, such as that no model was available.
@@ -117,7 +119,7 @@ choice! {
         Profile = "profile",
         /// Making vectors.
         Embed = "embed",
-        /// Deleting the memories of dissolved brains whose time is up.
+        /// Erasing what has been kept for long enough, and scrubbing the file's bytes.
         Purge = "purge",
     }
 }

@@ -73,6 +73,10 @@ request! {
             claims: Vec<Claim>,
             /// The steps of a procedure. They are added to the text as a numbered list.
             steps: Vec<String>,
+            /// It is the host's own record, such as a row of a key-value store. It is masked, but
+            /// not read, so it restates nothing, waits for no review and replaces only what it
+            /// names. It cannot be `told`, and only the file's owner may write one.
+            verbatim: bool,
             /// Return as soon as the text is durable, and embed it afterwards.
             defer_embedding: bool,
             /// Say what would happen, and by which rule, but store nothing.
@@ -170,7 +174,9 @@ record! {
     pub struct Ingested {
         /// Turns that were added.
         pub stored: u32,
-        /// Turns that were already there.
+        /// The ids of their memories, in order.
+        pub ids: Vec<String>,
+        /// Turns that were already there, or whose source was erased.
         pub duplicates: u32,
         /// Turns that held nothing but Brain's own context block.
         pub skipped: u32,

@@ -106,6 +106,11 @@ pub(super) fn classes(word: &str) -> Classes {
     WORDS.get(word).copied().unwrap_or(0)
 }
 
+/// Whether a word in lower case is ordinary English, and not only a name.
+pub(crate) fn is_common_word(word: &str) -> bool {
+    classes(word) & !GIVEN != 0 || verb_classes(word) != 0
+}
+
 pub(super) fn verb_classes(base: &str) -> Classes {
     VERBS.get(base).copied().unwrap_or(0)
 }

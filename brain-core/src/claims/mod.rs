@@ -18,4 +18,5 @@ mod tokens;
 
 pub(crate) use attributes::Attributes;
 pub(crate) use judge::{Verdict, entity_key, judge, slots};
+pub(crate) use lexicon::is_common_word;
 pub(crate) use meaning::read;

@@ -51,13 +51,39 @@ impl Builder {
         let first = self.rows.len();
         self.rows.extend((0..segment.len()).map(|position| segment.row(position)));
         self.signs.extend(segment.read_signs(snapshot)?.map(|signs| (first, signs)));
-        for bucket in 0..segment.info.term_buckets {
-            postings::read_bucket(segment.bucket(snapshot, bucket)?.bytes(), |term, posting| {
-                self.postings
-                    .push((term, Posting { position: first as u16 + posting.position, ..posting }));
-            })?;
+        self.add_postings(snapshot, segment, |old| Some(first as u16 + old))
+    }
+
+    /// Its sum of vectors holds those that go, so the others are read again.
+    pub(super) fn add_segment_without(
+        &mut self,
+        snapshot: &Snapshot,
+        segment: &Segment,
+        is_gone: impl Fn(u32) -> bool,
+    ) -> Result<()> {
+        let mut moved = vec![None; segment.len()];
+        for (old, new) in moved.iter_mut().enumerate() {
+            if !is_gone(segment.row(old).memory) {
+                *new = Some(self.rows.len() as u16);
+                self.unread.push(self.rows.len());
+                self.rows.push(segment.row(old));
+            }
         }
-        Ok(())
+        self.add_postings(snapshot, segment, |old| moved[usize::from(old)])
+    }
+
+    fn add_postings(
+        &mut self,
+        snapshot: &Snapshot,
+        segment: &Segment,
+        moved: impl Fn(u16) -> Option<u16>,
+    ) -> Result<()> {
+        (0..segment.info.term_buckets).try_for_each(|bucket| {
+            postings::read_bucket(segment.bucket(snapshot, bucket)?.bytes(), |term, posting| {
+                let at = moved(posting.position);
+                self.postings.extend(at.map(|position| (term, Posting { position, ..posting })));
+            })
+        })
     }
 
     /// The segment takes the head's next number, which the caller uses up if it stores it.

@@ -36,6 +36,32 @@ pub(crate) fn fold_if_due(edit: &mut Edit, head: &mut Head) -> Result<()> {
     Ok(())
 }
 
+/// Writes the segments that hold any of these rows again without them. The rows are in order.
+pub(crate) fn remove(edit: &mut Edit, head: &mut Head, rows: &[u32]) -> Result<()> {
+    let is_gone = |row| rows.binary_search(&row).is_ok();
+    for info in head.segments.clone() {
+        let first_within = rows.get(rows.partition_point(|row| *row < info.first_row));
+        if first_within.is_none_or(|row| *row > info.last_row) {
+            continue;
+        }
+        let segment = Segment::load(edit, head, &info)?;
+        if !(0..segment.len()).any(|position| is_gone(segment.row(position).memory)) {
+            continue;
+        }
+        let mut builder = Builder::default();
+        builder.add_segment_without(edit, &segment, is_gone)?;
+        edit.delete_segment(head.number, info.number)?;
+        let at = head.segments.iter().position(|other| *other == info).unwrap_or_default();
+        head.segments.remove(at);
+        if builder.passages() > 0 {
+            let built = builder.finish(edit, head, info.partition)?;
+            store(edit, head, built)?;
+            head.segments[at..].rotate_right(1);
+        }
+    }
+    Ok(())
+}
+
 fn store(edit: &mut Edit, head: &mut Head, built: Built) -> Result<()> {
     let mut put = |part, bytes: &[u8]| edit.put_part(head.number, built.info.number, part, bytes);
     put(Part::Rows, &built.rows)?;

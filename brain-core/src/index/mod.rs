@@ -6,6 +6,7 @@
 
 mod builder;
 mod cache;
+mod check;
 mod describe;
 mod embed;
 pub(crate) mod facets;
@@ -18,8 +19,9 @@ pub(crate) mod simd;
 mod vector;
 
 pub(crate) use cache::IndexCache;
+pub(crate) use check::{has_vectors, matches_records};
 pub(crate) use embed::{Maker, add_signs, adopt, embed, put_vectors};
-pub(crate) use fold::fold_if_due;
+pub(crate) use fold::{fold_if_due, remove};
 pub(crate) use postings::{Posting, Postings};
 pub(crate) use row::{Flag, Row};
 pub(crate) use segment::Segment;

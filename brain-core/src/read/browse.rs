@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::filter::Conditions;
 use super::scope::{Reach, Scope};
 use super::view::{Brains, View, brain_names};
-use crate::record::{Address, Change, Entry};
+use crate::record::{Entry, Head};
+use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::Call;
-use crate::write::key_lookup;
+use crate::write::{key_lookup_of, versions};
 use crate::{
     Error, ErrorKind, Form, Get, History, List, OneMemory, Page, Result, Timestamp, Versions,
     limits,
@@ -40,7 +41,11 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
         let mut page = Page { memories: Vec::new(), next: None };
         let Some(head) = view.heads.first() else { return Ok(page) };
         let end = last_shown.map_or(head.next_row, |entry| entry.address.row);
-        for entry in view.entries(head, end)?.rev() {
+        let entries: Box<dyn Iterator<Item = _>> = match scope.conditions.keyed() {
+            Some(keyed) if scope.is_of_the_present() => Box::new(with_key(view, head, keyed, end)?),
+            _ => Box::new(view.entries(head, end)?.rev()),
+        };
+        for entry in entries {
             let entry = entry?;
             if !scope.admits(&entry) {
                 continue;
@@ -55,37 +60,34 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
     })
 }
 
+/// The rows before `end` that may hold a key's current value, the last first. One that waits for
+/// review is not yet listed under its key.
+fn with_key(
+    view: &View,
+    head: &Head,
+    (key, project): (&str, &str),
+    end: u32,
+) -> Result<impl Iterator<Item = Result<Entry>>> {
+    let [lasting, passing] = [false, true].map(|is_now| key_lookup_of(key, Some(project), is_now));
+    let mut rows = BTreeSet::new();
+    for lookup in [lasting, passing, Lookup::Pending] {
+        for address in view.snapshot.look_up(head.number, lookup, ALL_RANKS)? {
+            rows.insert(address?);
+        }
+    }
+    let rows = rows.into_iter().rev().filter(move |address| address.row < end);
+    Ok(rows.filter_map(|address| view.entry(address).transpose()))
+}
+
 pub(crate) fn history(call: &Call, History { id, known_at }: History) -> Result<Versions> {
     View::with(call, Brains::Holding(&id), &Scope::new(call, known_at), |view| {
         let found = view.find(&id)?;
         let is_glimpsed = found.body.form() == Form::Busy;
-        let mut versions = if is_glimpsed { vec![found] } else { versions(view, found.address)? };
+        let known = |address| Ok(view.entry(address)?.filter(|it| view.scope.knows(it)));
+        let mut versions =
+            if is_glimpsed { vec![found] } else { versions(view.snapshot, found.address, known)? };
         versions.sort_by_key(|entry| (entry.body.valid_from, entry.address));
         let memories = versions.into_iter().map(|entry| view.show(entry));
         Ok(Versions { memories: memories.collect::<Result<_>>()? })
     })
-}
-
-/// Follows every link there has ever been, since a retracted version has lost its current ones.
-fn versions(view: &View, first: Address) -> Result<Vec<Entry>> {
-    let (mut seen, mut keys) = (BTreeSet::new(), BTreeSet::new());
-    let (mut waiting, mut versions) = (vec![first], Vec::new());
-    while let Some(address) = waiting.pop() {
-        if !seen.insert(address) {
-            continue;
-        }
-        let Some(entry) = view.entry(address)?.filter(|it| view.scope.knows(it)) else { continue };
-        for event in view.snapshot.events(address)? {
-            if let Change::Superseded { by: link, .. } | Change::Replaced(link) = &event.change {
-                waiting.push(address.follow(link));
-            }
-        }
-        if let Some(key) = key_lookup(&entry.body).filter(|_| keys.insert(entry.body.key.clone())) {
-            for other in view.snapshot.look_up(address.brain, key, i64::MIN..=i64::MAX)? {
-                waiting.push(other?);
-            }
-        }
-        versions.push(entry);
-    }
-    Ok(versions)
 }

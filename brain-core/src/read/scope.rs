@@ -79,6 +79,12 @@ impl Scope {
         self.conditions.is_empty() && self.as_of.is_none() && self.known_at.is_none()
     }
 
+    /// Whether it takes in only what holds or waits now.
+    pub(super) fn is_of_the_present(&self) -> bool {
+        let is_past = self.as_of.is_some() || self.known_at.is_some();
+        self.reach == Reach::Current && !is_past && self.conditions.statuses().is_none()
+    }
+
     pub(super) fn is_of_project(&self, entry: &Entry) -> bool {
         let project = &entry.body.project;
         self.project.is_none() || project.is_none() || *project == self.project

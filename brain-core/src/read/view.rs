@@ -147,8 +147,8 @@ impl View<'_> {
         head: &Head,
         end: u32,
     ) -> Result<impl DoubleEndedIterator<Item = Result<Entry>>> {
-        let seen = |row| self.lens.glimpse(head.address(row), self.scope.known_at).transpose();
-        Ok((0..end).filter_map(seen))
+        let seen = |at: Result<Address>| self.lens.glimpse(at?, self.scope.known_at);
+        Ok(self.snapshot.addresses(head.number, 0..end)?.filter_map(move |at| seen(at).transpose()))
     }
 
     pub(super) fn find(&self, id: &str) -> Result<Entry> {

@@ -68,6 +68,28 @@ pub(crate) enum Change {
     },
 }
 
+impl Change {
+    /// Drops the links for which `keep` is false. Returns whether it still means anything.
+    pub(crate) fn keep_links(&mut self, mut keep: impl FnMut(&mut Link) -> bool) -> bool {
+        use WriteRule::{Completion, HiddenConflict};
+        match self {
+            Self::Superseded { by: link, .. }
+            | Self::Replaced(link)
+            | Self::Released(link)
+            | Self::Challenged(link)
+            | Self::Cleared(link)
+            | Self::Says(Saying { memory: link, .. }) => keep(link),
+            Self::Queued(Question { rule, against, replaces }) => {
+                against.retain_mut(&mut keep);
+                replaces.retain_mut(keep);
+                // A held memory stays held. These two ask only about the other side.
+                !against.is_empty() || !matches!(rule, Completion | HiddenConflict)
+            }
+            _ => true,
+        }
+    }
+}
+
 /// What a review asks of the person.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Question {

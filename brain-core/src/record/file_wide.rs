@@ -9,6 +9,9 @@ pub(crate) struct Policy {
     pub(crate) is_strict: bool,
     pub(crate) requires_brain: bool,
     pub(crate) declarations: Vec<Declaration>,
+    pub(crate) is_capture_paused: bool,
+    pub(crate) capture_off: Vec<String>,
+    pub(crate) keep_turns_days: u32,
 }
 
 impl Policy {
@@ -23,6 +26,9 @@ impl From<Policy> for Settings {
             strict: policy.is_strict,
             require_brain: policy.requires_brain,
             attributes: policy.attributes(),
+            capture: !policy.is_capture_paused,
+            capture_off: policy.capture_off,
+            keep_turns_days: policy.keep_turns_days,
         }
     }
 }

@@ -36,6 +36,10 @@ pub(crate) struct Head {
     pub(crate) first_unread: u32,
     pub(crate) first_unsummarized: u32,
     pub(crate) has_stale_profiles: bool,
+    /// No turn before this row is left for the retention period to erase.
+    pub(crate) first_retained: u32,
+    /// Rises with each erasure, so that work on what was read before it is thrown away.
+    pub(crate) erasures: u32,
 }
 
 impl Head {
@@ -59,6 +63,8 @@ impl Head {
             first_unread: 0,
             first_unsummarized: 0,
             has_stale_profiles: false,
+            first_retained: 0,
+            erasures: 0,
         }
     }
 
@@ -77,7 +83,21 @@ impl Head {
         if self.goes_with(embedder) { self.pending_vectors } else { self.searchable }
     }
 
-    pub(crate) fn add_to_tail(&mut self, row: u32, body: &Body) {
+    /// Whether all that was read under `earlier` is still there.
+    pub(crate) fn keeps_all_of(&self, earlier: &Self) -> bool {
+        (self.number, self.erasures) == (earlier.number, earlier.erasures)
+    }
+
+    /// Counts a row that has passages, and puts it in its tail.
+    pub(crate) fn add_searchable(&mut self, row: u32, body: &Body, has_vectors: bool) {
+        if body.passages.is_empty() {
+            return;
+        }
+        self.searchable += 1;
+        if !has_vectors {
+            self.pending_vectors += 1;
+            self.first_unembedded = self.first_unembedded.min(row);
+        }
         let partition = Partition::of(body);
         let at = self.tails.binary_search_by(|tail| tail.partition.cmp(&partition)).unwrap_or_else(
             |at| {
@@ -85,8 +105,25 @@ impl Head {
                 at
             },
         );
-        self.tails[at].rows.push(row);
-        self.tails[at].passages += body.passages.len() as u32;
+        let tail = &mut self.tails[at];
+        tail.rows.insert(tail.rows.partition_point(|earlier| *earlier < row), row);
+        tail.passages += body.passages.len() as u32;
+    }
+
+    /// Undoes `add_searchable`. A row that has been folded must be taken from its segment too.
+    pub(crate) fn remove_searchable(&mut self, row: u32, body: &Body, has_vectors: bool) {
+        if body.passages.is_empty() {
+            return;
+        }
+        self.searchable = self.searchable.saturating_sub(1);
+        self.pending_vectors = self.pending_vectors.saturating_sub(u32::from(!has_vectors));
+        self.tails.retain_mut(|tail| {
+            if let Ok(at) = tail.rows.binary_search(&row) {
+                tail.rows.remove(at);
+                tail.passages = tail.passages.saturating_sub(body.passages.len() as u32);
+            }
+            !tail.rows.is_empty()
+        });
     }
 
     pub(crate) fn address(&self, row: u32) -> Address {

@@ -20,7 +20,7 @@ impl Address {
     }
 }
 
-/// What was written. It never changes.
+/// What was written. Only erasure changes it, by taking out evidence.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub(crate) id: String,
@@ -121,6 +121,12 @@ pub(crate) struct Passage {
     pub(crate) start: u32,
     pub(crate) end: u32,
     pub(crate) event_time: Option<Period>,
+}
+
+impl Passage {
+    pub(crate) fn new(bytes: std::ops::Range<usize>, event_time: Option<Period>) -> Self {
+        Self { start: bytes.start as u32, end: bytes.end as u32, event_time }
+    }
 }
 
 /// A stretch of time. The end is exclusive.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use redb::{ConcurrencyMode, DatabaseError, ReadableDatabase, TransactionError};
 
 use super::backend::{TimedBackend, poll};
+use super::draft::{Draft, folder_of};
 use super::tables::{self, Snapshot, busy, failure};
 use crate::{Error, ErrorKind, Result};
 
@@ -14,6 +15,8 @@ use crate::{Error, ErrorKind, Result};
 pub(crate) struct Settings {
     pub(crate) busy_timeout: Duration,
     pub(crate) page_cache_bytes: usize,
+    /// Check every page against its checksum on opening, which reads the whole file.
+    pub(crate) checks_pages: bool,
 }
 
 enum Database {
@@ -104,6 +107,7 @@ fn builder(settings: Settings) -> redb::Builder {
     let mut builder = redb::Builder::new();
     builder.set_concurrency_mode(ConcurrencyMode::MultiWriter);
     builder.set_cache_size(settings.page_cache_bytes);
+    builder.set_check_integrity_on_open(settings.checks_pages);
     builder
 }
 
@@ -131,27 +135,23 @@ pub(super) fn create_if_missing(path: &Path, settings: Settings) -> Result<()> {
 
 /// Puts a new file at `path` that holds `contents`, or nothing. A crash leaves the old or the new.
 pub(super) fn replace(path: &Path, settings: Settings, contents: Option<&Snapshot>) -> Result<()> {
-    // Through a symbolic link, it is the target that is replaced.
-    let path = &fs::canonicalize(path).map_err(failure)?;
-    let draft = tempfile::Builder::new().prefix(".brain-").tempfile_in(folder_of(path));
-    let draft = draft.map_err(failure)?;
-    let mut database = builder(settings).create(draft.path()).map_err(failure)?;
+    let draft = Draft::replacing(path)?;
+    fill(&draft, settings, contents)?;
+    if contents.is_some() {
+        let permissions = fs::metadata(path).map_err(failure)?.permissions();
+        draft.file().set_permissions(permissions).map_err(failure)?;
+    }
+    draft.finish().map(drop)
+}
+
+pub(super) fn fill(draft: &Draft, settings: Settings, contents: Option<&Snapshot>) -> Result<()> {
+    let mut database = builder(settings).create(draft.draft_path()).map_err(failure)?;
     let transaction = database.begin_write().map_err(failure)?;
     tables::fill(&transaction, contents)?;
     transaction.commit().map_err(failure)?;
     if contents.is_some() {
         // The file grew by doubling.
         database.compact(redb::CompactionMode::Balanced).map_err(failure)?;
-        let permissions = fs::metadata(path).map_err(failure)?.permissions();
-        draft.as_file().set_permissions(permissions).map_err(failure)?;
     }
-    database.close().map_err(failure)?;
-    draft.persist(path).map_err(|refusal| failure(refusal.error))?;
-    #[cfg(unix)]
-    fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all()).map_err(failure)?;
-    Ok(())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    database.close().map_err(failure)
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use super::connection::{self, Connection, Settings};
+use super::draft::Draft;
 use super::tables::{Edit, Snapshot, failure};
 use crate::error::contain;
 use crate::sync::lock;
@@ -113,6 +114,42 @@ impl File {
         // Lets the old file's space go now, rather than at the next call.
         lock(&self.connection).take();
         Ok(())
+    }
+
+    /// Returns how many memories the copy holds.
+    pub(crate) fn copy_to(&self, draft: &Draft) -> Result<u32> {
+        self.read(|snapshot| {
+            connection::fill(draft, self.settings, Some(snapshot))?;
+            snapshot.count_memories()
+        })
+    }
+
+    /// Puts a copy of `backup` in this file's place, if `approve` accepts the two.
+    pub(crate) fn restore<T>(
+        &self,
+        backup: &Path,
+        approve: impl FnOnce(&Snapshot, &Snapshot) -> Result<T>,
+    ) -> Result<T> {
+        let open = || {
+            let source = self.open_checked(backup)?;
+            Ok((Snapshot::open(&source.begin_read()?, 0)?, source))
+        };
+        let (contents, _source) = contain(ErrorKind::Corrupt, "reading it", open)
+            .map_err(|error| error.within(backup.display()))?;
+        let answer = self.write(Patience::Timeout, |edit| {
+            let answer = approve(edit, &contents)?;
+            connection::replace(&self.path, self.settings, Some(&contents)).map(|()| answer)
+        })?;
+        lock(&self.connection).take();
+        Ok(answer)
+    }
+
+    pub(crate) fn check_pages(&self) -> Result<()> {
+        self.transact(|| self.open_checked(&self.path).map(drop))
+    }
+
+    fn open_checked(&self, path: &Path) -> Result<Connection> {
+        Connection::open(path, Settings { checks_pages: true, ..self.settings }, false, 0)
     }
 
     /// Releases the file and every lock on it until `resume`.

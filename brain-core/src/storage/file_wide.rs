@@ -36,6 +36,12 @@ impl Edit<'_> {
         self.put(Table::Meta, POLICY_KEY, &encode(policy)?)
     }
 
+    pub(crate) fn retain_log(&mut self, is_kept: impl Fn(&LogLine) -> bool) -> Result<()> {
+        let lines = self.log()?.collect::<Result<Vec<_>>>()?;
+        self.delete(Table::Meta, &log_key(0)[..]..=&log_key(u64::MAX)[..])?;
+        lines.iter().filter(|line| is_kept(line)).try_for_each(|line| self.add_to_log(line))
+    }
+
     /// Drops the oldest line once the log is full.
     pub(crate) fn add_to_log(&mut self, line: &LogLine) -> Result<()> {
         let number = self.next_log_number()?;

@@ -1,4 +1,4 @@
-//! Exact ways to find a memory. All of them can be derived again from the records.
+//! Exact ways to find a memory. All but the marks can be derived again from the records.
 //!
 //! They share one table, so that a write touches few trees. Keys hold hashes, never text.
 
@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::rows::last_u32;
 use super::tables::{Edit, Snapshot, Table};
 use crate::claims::entity_key;
-use crate::record::{Address, Entry, Head};
+use crate::record::{Address, Digest, Entry, Head, Mark};
 use crate::text::hash_fields;
 use crate::{Error, Result};
 
@@ -68,7 +68,9 @@ pub(crate) enum Lookup {
 /// Every rank of a lookup.
 pub(crate) const ALL_RANKS: RangeInclusive<i64> = i64::MIN..=i64::MAX;
 
-const ID_TAG: u8 = 0;
+pub(super) const ID_TAG: u8 = 0;
+/// Evidence may lie in another brain, so these keys are ordered by the cited id before the brain.
+pub(super) const CITING_TAG: u8 = 8;
 const RANK_AND_ROW_BYTES: usize = 12;
 
 /// The rank of what is listed by name.
@@ -77,6 +79,17 @@ pub(crate) fn rank_of(name: &str) -> i64 {
 }
 
 impl Lookup {
+    pub(super) const LAST_TAG: u8 = 26;
+
+    pub(super) fn of_mark(mark: Mark) -> (Self, i64) {
+        match mark {
+            Mark::Source { id, content } => (Self::Source { id: id.0, content: content.0 }, 0),
+            Mark::Corrected(hash) => (Self::Corrected(hash.0), 0),
+            Mark::StandsFor(hash) => (Self::StandingIn(hash.0), 0),
+            Mark::Unread(rank) => (Self::Unread, rank),
+        }
+    }
+
     pub(crate) fn entity(name: &str) -> Self {
         Self::Entity(hash_fields([Some(&entity_key(name))]))
     }
@@ -114,7 +127,7 @@ impl Lookup {
             Self::Live => (5, &[][..]),
             Self::Slot(hash) => (6, &[hash][..]),
             Self::Entity(hash) => (7, &[hash][..]),
-            Self::Citing(hash) => (8, &[hash][..]),
+            Self::Citing(hash) => (CITING_TAG, &[hash][..]),
             Self::Corrected(hash) => (9, &[hash][..]),
             Self::Stopped => (10, &[][..]),
             Self::Urging => (11, &[][..]),
@@ -138,10 +151,58 @@ impl Lookup {
         key.push(tag);
         key.extend(brain.to_be_bytes());
         key.extend(hashes.iter().flat_map(|hash| hash.to_be_bytes()));
+        if tag == CITING_TAG {
+            key[1..].rotate_left(size_of::<u32>());
+        }
         // Flipping the sign bit makes the bytes sort as the numbers do.
         key.extend((rank ^ i64::MIN).to_be_bytes());
         key.extend(row.to_be_bytes());
         key
+    }
+}
+
+/// A lookup's key, read back.
+pub(super) struct Key {
+    tag: u8,
+    hashes: [u64; 2],
+    rank: i64,
+    pub(super) address: Address,
+}
+
+impl Key {
+    pub(super) fn parse(key: &[u8]) -> Result<Self> {
+        let cut_short = || Error::damaged("a key is cut short");
+        let (&tag, rest) = key.split_first().ok_or_else(cut_short)?;
+        let front = rest.len().checked_sub(RANK_AND_ROW_BYTES).ok_or_else(cut_short)?;
+        let (brain, hashes) = match tag {
+            CITING_TAG => rest[..front].split_last_chunk().map(|(hashes, brain)| (brain, hashes)),
+            _ => rest[..front].split_first_chunk(),
+        }
+        .ok_or_else(cut_short)?;
+        let hash = |index: usize| hashes.as_chunks().0.get(index).copied().unwrap_or_default();
+        Ok(Self {
+            tag,
+            hashes: [0, 1].map(|index| u64::from_be_bytes(hash(index))),
+            rank: number_before(key, size_of::<u32>())? as i64 ^ i64::MIN,
+            address: Address { brain: u32::from_be_bytes(*brain), row: last_u32(key)? },
+        })
+    }
+
+    pub(super) fn is_of_mark(tag: u8) -> bool {
+        Self { tag, hashes: [0; 2], rank: 0, address: Address { brain: 0, row: 0 } }
+            .mark()
+            .is_some()
+    }
+
+    pub(super) fn mark(&self) -> Option<Mark> {
+        let [id, content] = self.hashes.map(Digest);
+        let marks = [
+            Mark::Source { id, content },
+            Mark::Corrected(id),
+            Mark::StandsFor(id),
+            Mark::Unread(self.rank),
+        ];
+        marks.into_iter().find(|mark| Lookup::of_mark(*mark).0.key(0, 0, 0)[0] == self.tag)
     }
 }
 
@@ -223,10 +284,21 @@ impl Snapshot<'_> {
         let first = lookup.key(brain, *ranks.start(), 0);
         let last = lookup.key(brain, *ranks.end(), u32::MAX);
         Ok(self.range(Table::Lookups, &first[..]..=&last[..])?.map(move |row| {
-            let (key, _) = row?;
-            let rank = number_before(&key, size_of::<u32>())? as i64 ^ i64::MIN;
-            Ok((rank, Address { brain, row: last_u32(&key)? }))
+            let key = Key::parse(&row?.0)?;
+            Ok((key.rank, key.address))
         }))
+    }
+
+    /// The memories of any brain that cite this id.
+    pub(crate) fn citing_anywhere(&self, id: &str) -> Result<Vec<Address>> {
+        let first = Lookup::citing(id).key(0, i64::MIN, 0);
+        let last = Lookup::citing(id).key(u32::MAX, i64::MAX, u32::MAX);
+        let rows = self.range(Table::Lookups, &first[..]..=&last[..])?;
+        rows.map(|row| Ok(Key::parse(&row?.0)?.address)).collect()
+    }
+
+    pub(crate) fn is_listed(&self, lookup: Lookup, rank: i64, address: Address) -> Result<bool> {
+        Ok(self.get(Table::Lookups, &lookup.key(address.brain, rank, address.row))?.is_some())
     }
 
     fn between(
@@ -246,14 +318,7 @@ impl Edit<'_> {
     }
 
     pub(super) fn forget_id(&mut self, id: &str) -> Result<()> {
-        self.delete(Table::Lookups, &id_key(id)[..]..=&id_key(id)[..])
-    }
-
-    pub(super) fn delete_lookups(&mut self, brain: u32) -> Result<()> {
-        (ID_TAG + 1..=u8::MAX).try_for_each(|tag| {
-            let first = [&[tag], &brain.to_be_bytes()[..]].concat();
-            self.delete(Table::Lookups, &first[..]..=&[&first[..], &[0xFF; 32]].concat()[..])
-        })
+        self.remove(Table::Lookups, &id_key(id))
     }
 
     pub(crate) fn enlist(&mut self, lookup: Lookup, rank: i64, address: Address) -> Result<()> {
@@ -272,7 +337,7 @@ impl Edit<'_> {
         let was_listed = self.get(Table::Lookups, &key)?.is_some();
         match (was_listed, is_listed) {
             (false, true) => self.put(Table::Lookups, &key, &[]),
-            (true, false) => self.delete(Table::Lookups, &key[..]..=&key[..]),
+            (true, false) => self.remove(Table::Lookups, &key),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! Charters and groups, which are in the `Meta` table, and the audit record.
 
 use super::codec::{decode, encode};
-use super::tables::{Edit, Snapshot, Table};
+use super::tables::{EVERY_KEY, Edit, Snapshot, Table};
 use crate::record::{AuditLine, Charter};
 use crate::{Error, Result};
 
@@ -40,13 +40,34 @@ impl Snapshot<'_> {
 
     /// In the order they were saved.
     pub(crate) fn audit(&self) -> Result<impl DoubleEndedIterator<Item = Result<AuditLine>>> {
-        Ok(self.range(Table::Audit, &[][..]..=&[0xFF; 12][..])?.map(|row| decode(&row?.1)))
+        Ok(self.range(Table::Audit, EVERY_KEY)?.map(|row| decode(&row?.1)))
     }
 }
 
 impl Edit<'_> {
     pub(crate) fn save_charter(&mut self, brain: &str, charter: &Charter) -> Result<()> {
         self.put(Table::Meta, &key(b"charter/", brain), &encode(charter)?)
+    }
+
+    pub(super) fn delete_charter(&mut self, brain: &str) -> Result<()> {
+        self.remove(Table::Meta, &key(b"charter/", brain))
+    }
+
+    /// For erasure. `mend` may change a line, and returns whether it stays.
+    pub(crate) fn rewrite_audit(&mut self, mend: impl Fn(&mut AuditLine) -> bool) -> Result<()> {
+        let mut changed = Vec::new();
+        for row in self.range(Table::Audit, EVERY_KEY)? {
+            let (key, value) = row?;
+            let mut line = decode(&value)?;
+            let mended = mend(&mut line).then(|| encode(&line)).transpose()?;
+            if mended.as_deref() != Some(&value) {
+                changed.push((key.to_vec(), mended));
+            }
+        }
+        changed.into_iter().try_for_each(|(key, mended)| match mended {
+            Some(line) => self.put(Table::Audit, &key, &line),
+            None => self.remove(Table::Audit, &key),
+        })
     }
 
     /// Keeps the way from a member to their groups in step.
@@ -63,7 +84,7 @@ impl Edit<'_> {
 
     fn save_list(&mut self, key: &[u8], list: &[String]) -> Result<()> {
         match list {
-            [] => self.delete(Table::Meta, key..=key),
+            [] => self.remove(Table::Meta, key),
             _ => self.put(Table::Meta, key, &encode(&list)?),
         }
     }

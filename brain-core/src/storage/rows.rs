@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use serde::de::DeserializeOwned;
+
 use super::codec::{decode, encode};
 use super::tables::{Bytes, Edit, Snapshot, Table};
 use crate::record::{Address, Body, Counters, Entry, Event, Head};
@@ -46,6 +48,11 @@ pub(super) fn last_u32(bytes: &[u8]) -> Result<u32> {
     Ok(u32::from_be_bytes(*last))
 }
 
+fn decode_row<T: DeserializeOwned>(row: Result<(Address, Bytes)>) -> Result<(Address, T)> {
+    let (address, bytes) = row?;
+    Ok((address, decode(&bytes)?))
+}
+
 impl Snapshot<'_> {
     pub(crate) fn head(&self, brain: &str) -> Result<Option<Head>> {
         self.get(Table::Brains, brain.as_bytes())?.map(|bytes| decode(&bytes)).transpose()
@@ -62,19 +69,58 @@ impl Snapshot<'_> {
         decode(&bytes.ok_or_else(|| Error::damaged("a memory is missing"))?)
     }
 
+    /// The part of a table that is keyed by these rows of a brain.
+    fn rows(
+        &self,
+        table: Table,
+        brain: u32,
+        rows: Range<u32>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<(Address, Bytes<'_>)>>> {
+        let [first, last] =
+            [rows.start, rows.end.saturating_sub(1)].map(|row| row_key(Address { brain, row }));
+        let found = (!rows.is_empty()).then(|| self.range(table, &first[..]..=&last[..]));
+        Ok(found.transpose()?.into_iter().flatten().map(move |row| {
+            let (key, value) = row?;
+            Ok((Address { brain, row: last_u32(&key)? }, value))
+        }))
+    }
+
+    /// Those of these rows that hold a memory. Erasure leaves gaps, since no row is used twice.
+    pub(crate) fn addresses(
+        &self,
+        brain: u32,
+        rows: Range<u32>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Address>>> {
+        Ok(self.rows(Table::Bodies, brain, rows)?.map(|row| Ok(row?.0)))
+    }
+
     /// A brain's bodies with their rows, in the order they were recorded.
     pub(crate) fn bodies(
         &self,
         brain: u32,
         rows: Range<u32>,
     ) -> Result<impl DoubleEndedIterator<Item = Result<(Address, Body)>>> {
-        let [first, last] =
-            [rows.start, rows.end.saturating_sub(1)].map(|row| row_key(Address { brain, row }));
-        let found = (!rows.is_empty()).then(|| self.range(Table::Bodies, &first[..]..=&last[..]));
-        Ok(found.transpose()?.into_iter().flatten().map(move |row| {
-            let (key, value) = row?;
-            Ok((Address { brain, row: last_u32(&key)? }, decode(&value)?))
+        Ok(self.rows(Table::Bodies, brain, rows)?.map(decode_row))
+    }
+
+    /// As `bodies`, with everything that has happened to each.
+    pub(crate) fn entries(
+        &self,
+        brain: u32,
+        rows: Range<u32>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<Entry>>> {
+        Ok(self.bodies(brain, rows)?.map(|row| {
+            let (address, body) = row?;
+            Ok(Entry::new(address, body, &self.events(address)?, None))
         }))
+    }
+
+    /// The events of each of a brain's memories that has any.
+    pub(crate) fn all_events(
+        &self,
+        brain: u32,
+    ) -> Result<impl Iterator<Item = Result<(Address, Vec<Event>)>>> {
+        Ok(self.rows(Table::Events, brain, 0..u32::MAX)?.map(decode_row))
     }
 
     pub(crate) fn events(&self, address: Address) -> Result<Vec<Event>> {
@@ -126,6 +172,10 @@ impl Edit<'_> {
         let mut events = self.events(address)?;
         events.push(event);
         self.note_memory(address, None);
+        self.put_events(address, &events)
+    }
+
+    pub(crate) fn put_events(&mut self, address: Address, events: &[Event]) -> Result<()> {
         self.put(Table::Events, &row_key(address), &encode(&events)?)
     }
 
@@ -148,17 +198,24 @@ impl Edit<'_> {
         self.put(Table::Vectors, &piece_key(address.brain, address.row, passage as u32), bytes)
     }
 
-    /// Deletes every memory of a brain, with all that was made of them. Its head is left.
-    pub(crate) fn delete_memories(&mut self, head: &Head) -> Result<()> {
-        for row in 0..head.next_row {
-            let id = self.body(head.address(row))?.id;
-            self.forget_id(&id)?;
+    /// Deletes a memory's records, vectors and id. Lists and segments are left to the caller.
+    pub(crate) fn delete_memory(&mut self, address: Address, id: &str) -> Result<()> {
+        self.forget_id(id)?;
+        for table in [Table::Bodies, Table::Events, Table::Counters] {
+            self.remove(table, &row_key(address))?;
         }
-        self.delete_lookups(head.number)?;
-        let (first, last) = (row_key(head.address(0)), piece_key(head.number, u32::MAX, u32::MAX));
-        let tables =
-            [Table::Bodies, Table::Events, Table::Counters, Table::Vectors, Table::Segments];
-        tables.into_iter().try_for_each(|table| self.delete(table, &first[..]..=&last[..]))
+        self.delete_vectors_of(address)
+    }
+
+    pub(crate) fn delete_vectors_of(&mut self, address: Address) -> Result<()> {
+        let [first, last] = [0, u32::MAX].map(|piece| piece_key(address.brain, address.row, piece));
+        self.delete(Table::Vectors, &first[..]..=&last[..])
+    }
+
+    /// Deletes what is left of a brain once it has no memories. Its number is not used again.
+    pub(crate) fn delete_brain(&mut self, head: &Head) -> Result<()> {
+        self.delete_charter(&head.name)?;
+        self.remove(Table::Brains, head.name.as_bytes())
     }
 
     pub(crate) fn delete_vectors(&mut self, brain: u32) -> Result<()> {
@@ -177,8 +234,7 @@ impl Edit<'_> {
     }
 
     pub(crate) fn delete_part(&mut self, brain: u32, segment: u32, part: Part) -> Result<()> {
-        let key = part_key(brain, segment, part);
-        self.delete(Table::Segments, &key[..]..=&key[..])
+        self.remove(Table::Segments, &part_key(brain, segment, part))
     }
 
     pub(crate) fn delete_segment(&mut self, brain: u32, segment: u32) -> Result<()> {

@@ -4,12 +4,16 @@ use std::ops::{Deref, RangeInclusive};
 
 use redb::{AccessGuard, ReadOnlyTable, ReadableTable, TableDefinition, TableError};
 
+use super::tombstones::UNSCRUBBED_KEY;
 use crate::record::{Address, Head};
 use crate::{Error, ErrorKind, Result};
 
 /// The version of the file format that this code writes.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 const FORMAT_KEY: &[u8] = b"format";
+
+/// No key starts with this many of the last byte.
+pub(super) const EVERY_KEY: RangeInclusive<&[u8]> = RangeInclusive::new(&[], &[0xFF; 16]);
 
 type Raw = &'static [u8];
 
@@ -181,7 +185,20 @@ impl<'t> Edit<'t> {
     }
 
     pub(super) fn delete(&mut self, table: Table, keys: RangeInclusive<&[u8]>) -> Result<()> {
-        self.table(table).retain_in(keys, |_, _| false).map_err(failure)
+        self.retain(table, keys, |_| false)
+    }
+
+    pub(super) fn remove(&mut self, table: Table, key: &[u8]) -> Result<()> {
+        self.table(table).remove(key).map(drop).map_err(failure)
+    }
+
+    pub(super) fn retain(
+        &mut self,
+        table: Table,
+        keys: RangeInclusive<&[u8]>,
+        is_kept: impl Fn(&[u8]) -> bool,
+    ) -> Result<()> {
+        self.table(table).retain_in(keys, |key, _| is_kept(key)).map_err(failure)
     }
 }
 
@@ -203,7 +220,9 @@ pub(super) fn fill(target: &redb::WriteTransaction, source: Option<&Snapshot>) -
             table.upper_bound_mut(std::ops::Bound::<&[u8]>::Unbounded).map_err(failure)?;
         for row in rows.map_err(failure)? {
             let (key, value) = row.map_err(failure)?;
-            cursor.insert_before(key.value(), value.value()).map_err(failure)?;
+            if index != Table::Meta as usize || key.value() != UNSCRUBBED_KEY {
+                cursor.insert_before(key.value(), value.value()).map_err(failure)?;
+            }
         }
         cursor.close().map_err(failure)?;
     }

@@ -30,7 +30,8 @@ pub(crate) struct Engine {
 impl Engine {
     pub(super) fn open(path: &Path, options: Options) -> Result<Self> {
         let page_cache_bytes = options.cache_bytes / 4;
-        let settings = Settings { busy_timeout: options.busy_timeout, page_cache_bytes };
+        let settings =
+            Settings { busy_timeout: options.busy_timeout, page_cache_bytes, checks_pages: false };
         // The file comes last, so that bad options create nothing.
         Ok(Self {
             zone: options.time_zone.as_deref().map(zone_named).transpose()?,

@@ -57,7 +57,7 @@ pub(super) fn read_next(run: &mut Run, head: &Head) -> Result<bool> {
     }
     let rows = head.first_unread..head.next_row.min(head.first_unread + BATCH_ROWS);
     let turn = run.call.file.read(|snapshot| {
-        let mut entries = rows.clone().map(|row| snapshot.entry(head.address(row)));
+        let mut entries = snapshot.entries(head.number, rows.clone())?;
         entries.find(|entry| entry.as_ref().map_or(true, is_worth_reading)).transpose()
     })?;
     let mark = turn.as_ref().map_or(rows.end, |turn| turn.address.row + 1);
@@ -196,14 +196,15 @@ fn next_conversation(
     now: i64,
 ) -> Result<Option<(Vec<Entry>, u32)>> {
     let (mut turns, first) = (Vec::<Entry>::new(), head.first_unsummarized);
-    for row in first..head.next_row {
-        let entry = snapshot.entry(head.address(row))?;
+    for entry in snapshot.entries(head.number, first..head.next_row)? {
+        let entry = entry?;
+        let row = entry.address.row;
         let (body, is_turn) = (&entry.body, entry.body.is_turn() && !entry.is_retracted);
         let starts_another = turns.last().is_some_and(|Entry { body: last, .. }| {
             (&last.session, &last.project) != (&body.session, &body.project)
                 || (body.valid_from - last.valid_from).abs() > SILENCE
         });
-        if (is_turn && starts_another) || turns.len() == MOST_TURNS || row - first == BATCH_ROWS {
+        if (is_turn && starts_another) || turns.len() == MOST_TURNS || row - first >= BATCH_ROWS {
             return Ok(Some((turns, row)));
         }
         turns.extend(is_turn.then_some(entry));

@@ -11,6 +11,7 @@ use crate::storage::Snapshot;
 use crate::store::Engine;
 
 struct Batch {
+    head: Head,
     /// The rows that were looked through.
     rows: std::ops::Range<u32>,
     memories: Vec<(Address, Body)>,
@@ -37,6 +38,9 @@ pub(super) fn next_batch(
 
     engine.write(|edit| {
         let Some(mut head) = edit.head(brain)? else { return Ok(None) };
+        if !head.keeps_all_of(&batch.head) {
+            return Ok(Some(0));
+        }
         if !index::adopt(edit, &mut head, &maker, takes_over)? {
             return Ok(None);
         }
@@ -63,7 +67,7 @@ pub(super) fn next_batch(
 fn collect(snapshot: &Snapshot, head: &Head, encoder: &dyn Encoder, most: usize) -> Result<Batch> {
     let is_current = head.goes_with(encoder.identity());
     let first = if is_current { head.first_unembedded } else { 0 };
-    let mut batch = Batch { rows: first..first, memories: Vec::new() };
+    let mut batch = Batch { head: head.clone(), rows: first..first, memories: Vec::new() };
     let mut passages = 0;
     for stored in snapshot.bodies(head.number, first..head.next_row)? {
         let (address, body) = stored?;

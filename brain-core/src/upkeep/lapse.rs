@@ -1,5 +1,4 @@
-//! What the passing of time alone brings about: expiry, stale loops, and the end of a
-//! dissolved brain.
+//! What the passing of time alone brings about: expiry and stale loops.
 
 use super::run::Run;
 use crate::record::{Entry, Head};
@@ -41,15 +40,6 @@ pub(super) fn mark_stale(run: &mut Run, head: &Head) -> Result<bool> {
     treat(run, head, Chore::MarkStale, find, |writer, entry| {
         write::mark_stale(writer.edit(), entry, now)
     })
-}
-
-pub(super) fn purge(run: &mut Run, head: &Head) -> Result<bool> {
-    let kept_until = run.call.file.read(|snapshot| snapshot.charter(&head.name))?.kept_until;
-    if head.next_row == 0 || kept_until.is_none_or(|end| run.call.now < end) {
-        return Ok(false);
-    }
-    let count = write::purge(run.call, &head.name)?;
-    run.log(head, Chore::Purge, count).map(|()| true)
 }
 
 fn select(

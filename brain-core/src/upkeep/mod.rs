@@ -9,6 +9,7 @@ mod fill;
 mod lapse;
 mod profiles;
 mod repeats;
+mod retention;
 mod run;
 mod timer;
 mod vectors;
@@ -23,7 +24,9 @@ use crate::{Chore, Compact, Compacted, Maintain, Maintained, Result};
 pub(crate) fn maintain(call: &Call, request: Maintain) -> Result<Maintained> {
     let mut run = Run::new(call, request)?;
     // The quick chores come first, so that a slow model cannot starve them.
-    run.drive(Chore::Purge, lapse::purge)?;
+    run.drive(Chore::Purge, retention::purge)?;
+    run.drive(Chore::Purge, retention::drop_old_turns)?;
+    run.scrub()?;
     run.drive(Chore::Expire, lapse::expire)?;
     run.drive(Chore::MarkStale, lapse::mark_stale)?;
     run.drive(Chore::Merge, repeats::examine)?;

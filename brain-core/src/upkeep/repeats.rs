@@ -27,8 +27,10 @@ pub(super) fn examine(run: &mut Run, head: &Head) -> Result<bool> {
         let rows = head.first_unexamined..head.next_row.min(head.first_unexamined + BATCH_ROWS);
         writer.head().first_unexamined = rows.end;
         let (mut merged, mut observed) = (Vec::new(), Vec::new());
-        for row in rows {
-            let entry = writer.edit().entry(head.address(row))?;
+        let addresses: Vec<_> =
+            writer.edit().addresses(head.number, rows)?.collect::<Result<_>>()?;
+        for address in addresses {
+            let entry = writer.edit().entry(address)?;
             if entry.body.form() == Form::Statement && stands(&entry, now) {
                 merged.extend(merge(writer, rules, &entry, now)?);
                 observed.extend(observe(writer, &entry, now)?);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::record::{Head, LogLine};
 use crate::storage::Edit;
 use crate::store::{Call, Rules, check_brain_name};
-use crate::write::Writer;
+use crate::write::{self, Writer};
 use crate::{Chore, Error, ErrorKind, Maintain, Maintained, Result, Role};
 
 const DEFAULT_SECONDS: f64 = 60.0;
@@ -42,6 +42,7 @@ impl<'r> Run<'r> {
             extracted: 0,
             summaries: 0,
             purged: 0,
+            scrubbed: false,
             finished: true,
             notices: Vec::new(),
         };
@@ -59,9 +60,7 @@ impl<'r> Run<'r> {
     /// Takes steps in every brain until they find nothing to do. The clock is read only after a
     /// step that did something, so every call makes progress.
     pub(super) fn drive(&mut self, chore: Chore, step: Step) -> Result<()> {
-        let is_it =
-            |asked: &Chore| *asked == chore || (*asked, chore) == (Chore::Observe, Chore::Merge);
-        let is_asked = self.request.chores.as_ref().is_none_or(|asked| asked.iter().any(is_it));
+        let is_asked = self.is_asked(chore);
         for mut head in if is_asked && self.report.finished { self.heads()? } else { Vec::new() } {
             // Nothing is derived in a brain that takes no more writes, or only lessons.
             let charter = self.call.file.read(|snapshot| snapshot.charter(&head.name))?;
@@ -83,6 +82,18 @@ impl<'r> Run<'r> {
         Ok(())
     }
 
+    fn is_asked(&self, chore: Chore) -> bool {
+        let is_it =
+            |asked: &Chore| *asked == chore || (*asked, chore) == (Chore::Observe, Chore::Merge);
+        self.request.chores.as_ref().is_none_or(|asked| asked.iter().any(is_it))
+    }
+
+    /// It is one step for the whole file, and is never left for want of time.
+    pub(super) fn scrub(&mut self) -> Result<()> {
+        self.report.scrubbed = self.is_asked(Chore::Purge) && write::scrub(self.call)?;
+        Ok(())
+    }
+
     pub(super) fn is_out_of_time(&self) -> bool {
         Instant::now() >= self.deadline
     }
@@ -100,6 +111,10 @@ impl<'r> Run<'r> {
     ) -> Result<()> {
         let call = self.call;
         let counts = call.write(|edit| {
+            // The step was worked out from memories that may since have been erased.
+            if !edit.head(&head.name)?.is_some_and(|current| current.keeps_all_of(head)) {
+                return Ok(Vec::new());
+            }
             let rules = Rules::read(edit)?;
             let mut writer = Writer::new(call, &rules, edit, &head.name)?;
             let done = work(&mut writer, &rules)?;
@@ -120,7 +135,10 @@ impl<'r> Run<'r> {
     /// For work that was committed elsewhere.
     pub(super) fn log(&mut self, head: &Head, chore: Chore, count: u32) -> Result<()> {
         *self.tally(chore) += count;
-        self.call.write(|edit| edit.add_to_log(&LogLine { count, ..self.line(head, chore) }))
+        self.call.write(|edit| match edit.head(&head.name)? {
+            Some(_) => edit.add_to_log(&LogLine { count, ..self.line(head, chore) }),
+            None => Ok(()),
+        })
     }
 
     fn tally(&mut self, chore: Chore) -> &mut u32 {

@@ -1,12 +1,13 @@
 //! Defines brains, and dissolves those of events and projects.
 
+use super::erase;
 use super::grants::{amend_charter, permit, save_changed};
 use super::interpret::Meaning;
 use super::remember::Statement;
 use super::screen;
 use crate::access::{Rights, actor, denied};
 use crate::record::{Bequest, Charter, Detail, Head, Permit};
-use crate::storage::{Edit, Snapshot};
+use crate::storage::{Edit, Lookup, Snapshot};
 use crate::store::{Call, check_brain_name, lineage};
 use crate::{
     BrainInfo, DefineBrain, Disclosure, Dissolve, Error, Inheritance, Kind, Remember, Result, Role,
@@ -156,6 +157,16 @@ fn bequest(
     Ok(Bequest { brain, domain, via })
 }
 
+fn index_key(brain: &str) -> String {
+    format!("brain {brain}")
+}
+
+/// The master brain whose index lists this brain, and the way to those lines.
+pub(super) fn index_entry(snapshot: &Snapshot, brain: &str) -> Result<Option<(Head, Lookup)>> {
+    let master = master_of(snapshot, brain)?.map(|name| snapshot.head(&name)).transpose()?;
+    Ok(master.flatten().map(|head| (head, super::key_lookup_of(&index_key(brain), None, false))))
+}
+
 fn master_of(snapshot: &Snapshot, brain: &str) -> Result<Option<String>> {
     for name in lineage(snapshot, brain)?.into_iter().skip(1) {
         if snapshot.charter(&name)?.role == Role::Master {
@@ -169,7 +180,7 @@ fn index(call: &Call, master: &str, name: &str, charter: &Charter) -> Result<()>
     let state = if charter.dissolved_at.is_some() { ", dissolved" } else { "" };
     let about = charter.description.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
     let text = format!("{name} ({} brain{state}){about}", charter.role);
-    let request = Remember::new(text).brain(master).key(format!("brain {name}"));
+    let request = Remember::new(text).brain(master).key(index_key(name));
     Statement::of(call, request, Meaning::plain(Kind::Semantic, Detail::Index))?
         .store(call)
         .map(drop)
@@ -205,35 +216,30 @@ pub(crate) fn dissolve(call: &Call, Dissolve { brain, keep_days }: Dissolve) -> 
     if let Some(master) = master {
         index(&call.as_owner(), &master, &brain, &charter)?;
     }
-    for brain in call.file.read(|snapshot| sessions_under(snapshot, &brain))? {
+    for Head { name: brain, .. } in call.file.read(|snapshot| sessions_under(snapshot, &brain))? {
         dissolve(&call.as_owner(), Dissolve { brain, keep_days })?;
     }
     if keep_days == Some(0) {
         purge(call, &brain)?;
+        erase::scrub(call)?;
     }
     Ok(charter.into_info(&brain))
 }
 
-fn sessions_under(snapshot: &Snapshot, brain: &str) -> Result<Vec<String>> {
+pub(super) fn sessions_under(snapshot: &Snapshot, brain: &str) -> Result<Vec<Head>> {
     let (prefix, mut sessions) = (format!("{brain}/"), Vec::new());
-    for Head { name, .. } in snapshot.heads()?.into_iter().filter(|it| it.name.starts_with(&prefix))
-    {
-        let Charter { role, parent, .. } = snapshot.charter(&name)?;
-        sessions.extend((role == Role::Event && parent.as_deref() == Some(brain)).then_some(name));
+    for head in snapshot.heads()?.into_iter().filter(|it| it.name.starts_with(&prefix)) {
+        let Charter { role, parent, .. } = snapshot.charter(&head.name)?;
+        sessions.extend((role == Role::Event && parent.as_deref() == Some(brain)).then_some(head));
     }
     Ok(sessions)
 }
 
-/// Deletes all of a dissolved brain's memories, and rewrites the file so that their bytes go too.
-/// Returns how many there were.
+/// Erases all of a dissolved brain's memories, and returns how many there were.
 pub(crate) fn purge(call: &Call, brain: &str) -> Result<u32> {
-    let count = call.write(|edit| {
+    call.write(|edit| {
         let Some(head) = edit.head(brain)? else { return Ok(0) };
-        edit.delete_memories(&head)?;
-        let empty = Head::new(brain, head.number, head.created_at);
-        edit.save_head(&mut Head { revision: head.revision, ..empty })?;
-        Ok(head.next_row)
-    })?;
-    call.file.rewrite()?;
-    Ok(count)
+        let memories = edit.addresses(head.number, 0..head.next_row)?.collect::<Result<_>>()?;
+        erase::discard(&call.as_owner(), edit, &head, memories)
+    })
 }

@@ -59,14 +59,10 @@ impl<'a, 't> Appender<'a, 't> {
         }
         head.has_stale_profiles |= !body.reading.claims.is_empty();
 
-        if !body.passages.is_empty() {
-            head.searchable += 1;
-            head.add_to_tail(address.row, &body);
-            match vectors.filter(|vectors| self.takes_vectors && !vectors.is_empty()) {
-                Some(vectors) => index::put_vectors(self.edit, address, vectors)?,
-                None => head.pending_vectors += 1,
-            }
-        }
+        let takes_vectors = self.takes_vectors && !body.passages.is_empty();
+        let vectors = vectors.filter(|vectors| takes_vectors && !vectors.is_empty());
+        head.add_searchable(address.row, &body, vectors.is_some());
+        index::put_vectors(self.edit, address, vectors.unwrap_or_default())?;
         if head.pending_vectors == 0 {
             head.first_unembedded = head.next_row;
         }

@@ -27,6 +27,7 @@ pub(super) struct Findings {
     pub(super) conflicts: Conflicts,
     /// The open loop that it says is done.
     pub(super) completes: Option<Entry>,
+    pub(super) is_verbatim: bool,
 }
 
 /// The brain that a request is for. One that replaces a memory need not name it.
@@ -69,7 +70,8 @@ pub(super) fn compare(
     let mut conflicts = conflicts::find(snapshot, head, &body, &rules.attributes, &reaches)?;
     // A write that names what it replaces means to replace it, and a deed may be done twice.
     let mut restated = None;
-    if named.is_none() && completes.is_none() {
+    let is_verbatim = request.verbatim == Some(true);
+    if named.is_none() && completes.is_none() && !is_verbatim {
         let paraphrases = std::mem::take(&mut conflicts.paraphrases);
         restated = restatement::find(snapshot, head, request, &body, paraphrases, &reaches)?;
     }
@@ -100,6 +102,7 @@ pub(super) fn compare(
         place,
         conflicts,
         completes,
+        is_verbatim,
     })
 }
 

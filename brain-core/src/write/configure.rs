@@ -5,7 +5,11 @@ use crate::store::Call;
 use crate::{Configure, Result, Settings, limits};
 
 pub(crate) fn configure(call: &Call, request: Configure) -> Result<Settings> {
-    let Configure { strict, require_brain, attributes } = request;
+    let Configure { strict, require_brain, attributes, capture, mut capture_off, keep_turns_days } =
+        request;
+    capture_off
+        .as_deref_mut()
+        .map_or(Ok(()), |projects| screen::name_list("capture_off", projects))?;
     let mut attributes = attributes.unwrap_or_default();
     screen::attributes(&mut attributes)?;
     call.write(|edit| {
@@ -13,6 +17,9 @@ pub(crate) fn configure(call: &Call, request: Configure) -> Result<Settings> {
         let mut policy = before.clone();
         policy.is_strict = strict.unwrap_or(policy.is_strict);
         policy.requires_brain = require_brain.unwrap_or(policy.requires_brain);
+        policy.is_capture_paused = capture.map_or(policy.is_capture_paused, |is_on| !is_on);
+        policy.capture_off = capture_off.unwrap_or(policy.capture_off);
+        policy.keep_turns_days = keep_turns_days.unwrap_or(policy.keep_turns_days);
         for attribute in attributes {
             match policy.declarations.iter_mut().find(|known| known.name == attribute.name) {
                 Some(known) => *known = attribute.into(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::succession::Place;
-use super::{filing, instructions, restatement, timing};
+use super::{instructions, listing, restatement, timing};
 use crate::claims::{Attributes, Verdict, judge};
 use crate::record::{Address, Body, Entry, Head, Reading};
 use crate::storage::Snapshot;
@@ -118,7 +118,7 @@ pub(crate) fn restated_by(
 
 /// The newcomer's claims as they stand, and with each other name that the person has given.
 fn variants(snapshot: &Snapshot, head: &Head, body: &Body) -> Result<Vec<Reading>> {
-    if !filing::takes_slots(body) {
+    if !listing::takes_slots(body) {
         return Ok(Vec::new());
     }
     let told = |address| {
@@ -153,7 +153,7 @@ fn candidates(
 ) -> Result<Vec<Entry>> {
     let time = body.valid_from;
     let mut found = BTreeMap::<Address, Entry>::new();
-    for slot in variants.iter().flat_map(|reading| filing::slots(reading, body, attributes)) {
+    for slot in variants.iter().flat_map(|reading| listing::slots(reading, body, attributes)) {
         let earlier = snapshot.look_up(head.number, slot, i64::MIN..=time)?.rev();
         let later = snapshot.look_up(head.number, slot, time + 1..=i64::MAX)?;
         for address in earlier.take(EARLIER_JUDGED).chain(later.take(LATER_JUDGED)) {

@@ -8,12 +8,13 @@ use crate::{
 };
 
 pub(crate) fn ingest(call: &Call, request: Ingest) -> Result<Ingested> {
-    let (answer, notices) = turns::store(call, request, Vec::new(), |_, _, stored| {
+    let (answer, notices) = turns::store(call, request, Vec::new(), |record, _, stored| {
         let new = || stored.derived.iter().filter(|done| done.is_new());
         let asks =
             new().filter(|d| d.outcome == Outcome::Review || d.rule == WriteRule::Completion);
         Ok(Ingested {
             stored: stored.turns.len() as u32,
+            ids: stored.turns.iter().map(|at| Ok(record.body(*at)?.id)).collect::<Result<_>>()?,
             duplicates: stored.duplicates,
             skipped: stored.skipped,
             derived: new().count() as u32,
@@ -42,6 +43,9 @@ pub(crate) fn encode(call: &Call, request: Encode) -> Result<Encoded> {
         defer_embedding,
         dry_run,
     } = request;
+    if let Some(notice) = why_not_captured(call, project.as_ref())? {
+        return Ok(Encoded { turns: Vec::new(), derived: Vec::new(), notices: vec![notice] });
+    }
     let meeting = |contact: Option<&String>, name, contact_type| {
         let contact = contact.filter(|id| !id.trim().is_empty())?.clone();
         let mut meeting = Meeting { contact, name, contact_type: Some(contact_type), outcome };
@@ -85,4 +89,13 @@ pub(crate) fn encode(call: &Call, request: Encode) -> Result<Encoded> {
         })
     })?;
     Ok(Encoded { notices, ..answer })
+}
+
+fn why_not_captured(call: &Call, project: Option<&String>) -> Result<Option<String>> {
+    let policy = call.file.read(|snapshot| snapshot.policy())?;
+    let is_off_here =
+        project.is_some_and(|it| policy.capture_off.iter().any(|off| off == it.trim()));
+    let why = (policy.is_capture_paused.then_some("paused"))
+        .or(is_off_here.then_some("off for this project"));
+    Ok(why.map(|why| format!("Capture is {why}, so nothing was stored")))
 }

@@ -129,7 +129,7 @@ fn reassign(writer: &mut Writer, head: &Head, id: &str, from: &str, to: &str) ->
     }
     let change = Change::Renamed { from: from.to_owned(), to: to.to_owned() };
     amend::record(edit, &entry, change, call.now)?;
-    filing::file_claims(edit, &edit.entry(entry.address)?, &rules.attributes)?;
+    filing::file(edit, &edit.entry(entry.address)?, &rules.attributes)?;
     Ok(entry.address)
 }
 

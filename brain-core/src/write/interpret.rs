@@ -54,6 +54,9 @@ impl Meaning {
         if request.layer == Some(Layer::Now) {
             return Ok(Self::plain(request.kind.unwrap_or(Kind::Contextual), Detail::Statement));
         }
+        if request.verbatim == Some(true) {
+            return Ok(Self::plain(request.kind.unwrap_or(Kind::Semantic), Detail::Statement));
+        }
         let given = request.claims.as_ref().map(|claims| given(claims, attributes)).transpose()?;
         let reading = given.clone().unwrap_or_else(|| claims::read(text, attributes));
         let purpose = match (&request.steps, request.kind, speech::purpose(text, &reading)) {

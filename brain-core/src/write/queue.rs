@@ -12,9 +12,6 @@ pub(super) fn ask(edit: &mut Edit, entry: &Entry, question: Question, now: i64) 
 }
 
 pub(super) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
-    if entry.review.as_ref().is_some_and(|review| review.answer.is_some()) {
-        edit.enlist(Lookup::Resolved, 0, entry.address)?;
-    }
     list(edit, entry, entry.is_pending(now), now)
 }
 

@@ -3,17 +3,17 @@
 use jiff::ZonedDateTime;
 
 use super::clearance::Clearance;
-use super::compare::{brain_for, compare};
+use super::compare::{brain_for, compare, source_lookup};
 use super::interpret::Meaning;
 use super::route::{Action, route};
 use super::screen::{self, Content};
 use super::settle::{Done, Writer};
 use super::understand::{self, Draft};
 use super::vectors::Embedded;
-use crate::record::Head;
-use crate::storage::Edit;
+use crate::record::{Counters, Entry, Head};
+use crate::storage::{Edit, Snapshot};
 use crate::store::{Call, Rules};
-use crate::{Error, Outcome, Remember, Remembered, Result};
+use crate::{Error, Outcome, Remember, Remembered, Result, WriteRule};
 
 pub(crate) fn remember(call: &Call, request: Remember) -> Result<Remembered> {
     Statement::new(call, request, |_| {})?.store(call)
@@ -83,6 +83,10 @@ impl Statement {
             let meaning = meaning.map_or_else(read, Ok)?;
             let mut draft = understand::statement(request, meaning, content, said, call.now)?;
             adjust(&mut draft);
+            if let Some(answer) = if_erased(call, snapshot, &head, &draft)? {
+                let (embedded, duplicate) = (Embedded::default(), Some(answer));
+                return Ok((Self { rules, brain, draft, embedded, duplicate }, head, None));
+            }
             let findings = compare(call, snapshot, &head, &rules, &clearance, &draft)?;
             clearance.rights.check_write(&findings.body)?;
             let decision = route(&findings, content, rules.is_strict);
@@ -111,6 +115,10 @@ impl Statement {
 
     /// Another writer may have come since the preview, so it is this decision that counts.
     pub(super) fn write(&self, call: &Call, edit: &mut Edit) -> Result<(Remembered, Head)> {
+        let head = edit.head(&self.brain)?.unwrap_or_else(|| Head::unborn(&self.brain));
+        if let Some(answer) = if_erased(call, edit, &head, &self.draft)? {
+            return Ok((answer, head));
+        }
         let mut writer =
             Writer::with_vectors(call, &self.rules, edit, &self.brain, &self.embedded)?;
         let findings = writer.compare(&self.draft)?;
@@ -123,4 +131,21 @@ impl Statement {
     pub(super) fn follow_up(self, call: &Call, (answer, head): (Remembered, Head)) -> Remembered {
         Remembered { notices: self.embedded.follow_up(call, &head), ..answer }
     }
+}
+
+/// The answer for a source that was erased. It shows what was sent, as a memory that never held.
+fn if_erased(
+    call: &Call,
+    snapshot: &Snapshot,
+    head: &Head,
+    draft: &Draft,
+) -> Result<Option<Remembered>> {
+    let Some(source) = source_lookup(&draft.body) else { return Ok(None) };
+    Ok(snapshot.was_erased(&head.name, source, false)?.then(|| {
+        let mut entry = Entry::new(head.address(head.next_row), draft.body.clone(), &[], None);
+        entry.is_retracted = true;
+        let memory = entry.into_memory(&head.name, Counters::default(), call.now);
+        let (outcome, rule) = (Outcome::Duplicate, WriteRule::ErasedSource);
+        Remembered { outcome, rule, memory, notices: Vec::new() }
+    }))
 }

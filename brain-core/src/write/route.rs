@@ -31,6 +31,7 @@ pub(super) struct Decision<'f> {
 pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> Decision<'_> {
     let Findings { body, place, conflicts, .. } = findings;
     let is_persons_word = body.layer == Layer::Told;
+    let is_asked_about = !body.detail.is_typed() && !findings.is_verbatim;
     let is_told = |other: &&Entry| other.layer == Layer::Told;
     let mut rivals: Vec<_> = place.neighbours().chain(conflicts.rivals()).collect();
     rivals.sort_by_key(|other| (!is_told(other), other.address));
@@ -72,7 +73,7 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
             return hold(Rule::AgainstTold, &rivals);
         } else if body.is_derived && body.form() == Form::Instruction {
             return hold(Rule::Instruction, &rivals);
-        } else if body.is_guarded() && !body.detail.is_typed() {
+        } else if body.is_guarded() && is_asked_about {
             return hold(Rule::GuardedGuess, &rivals);
         }
     }
@@ -99,7 +100,7 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
     } else if conflicts.ended_by.is_some() {
         store(Rule::History, place)
     } else if body.is_guarded() {
-        if is_strict && !body.detail.is_typed() {
+        if is_strict && is_asked_about {
             hold(Rule::GuardedWord, &[])
         } else {
             store(Rule::GuardedWord, place)

@@ -10,8 +10,8 @@ use super::understand::Draft;
 use super::vectors::Embedded;
 use super::{amend, filing, guard, loops, queue, review, succession};
 use crate::index::StoredVector;
-use crate::record::{Address, Body, Change, Entry, Head, Question};
-use crate::storage::{Edit, Snapshot};
+use crate::record::{Address, Body, Change, Detail, Entry, Head, Question};
+use crate::storage::{Edit, Lookup, Snapshot};
 use crate::store::{Call, Rules};
 use crate::{Outcome, Privacy, Remembered, Result, WriteRule};
 
@@ -89,6 +89,9 @@ impl<'w, 't> Writer<'w, 't> {
         body.writer = self.call.actor.map(str::to_owned);
         let entry = self.rows.append(body, vectors)?;
         filing::file(self.rows.edit, &entry, &self.rules.attributes)?;
+        if let Detail::StandIn { source, .. } = &entry.body.detail {
+            self.rows.edit.enlist(Lookup::standing_in(source), 0, entry.address)?;
+        }
         Ok(entry)
     }
 

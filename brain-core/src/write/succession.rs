@@ -1,5 +1,7 @@
 //! Lines of succession: which memory replaces which, ordered by when each began to hold.
 
+use std::collections::BTreeSet;
+
 use super::{filing, queue};
 use crate::record::{Address, Body, Change, Entry, Event, Head, Link, Question};
 use crate::storage::{Edit, Lookup, Snapshot};
@@ -196,4 +198,33 @@ pub(super) fn set_successor(
     }
     let entry = edit.entry(entry.address)?;
     filing::relist(edit, &entry, now)
+}
+
+/// Follows every link there has ever been, since a retracted version has lost its current ones.
+/// `read` gives a memory if it counts.
+pub(crate) fn versions(
+    snapshot: &Snapshot,
+    first: Address,
+    read: impl Fn(Address) -> Result<Option<Entry>>,
+) -> Result<Vec<Entry>> {
+    let (mut seen, mut keys) = (BTreeSet::new(), BTreeSet::new());
+    let (mut waiting, mut versions) = (vec![first], Vec::new());
+    while let Some(address) = waiting.pop() {
+        if !seen.insert(address) {
+            continue;
+        }
+        let Some(entry) = read(address)? else { continue };
+        for event in snapshot.events(address)? {
+            if let Change::Superseded { by: link, .. } | Change::Replaced(link) = &event.change {
+                waiting.push(address.follow(link));
+            }
+        }
+        if let Some(key) = key_lookup(&entry.body).filter(|_| keys.insert(entry.body.key.clone())) {
+            for other in snapshot.look_up(address.brain, key, i64::MIN..=i64::MAX)? {
+                waiting.push(other?);
+            }
+        }
+        versions.push(entry);
+    }
+    Ok(versions)
 }

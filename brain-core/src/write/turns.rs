@@ -27,8 +27,9 @@ struct Said {
 
 impl Said {
     fn is_in(&self, snapshot: &Snapshot, head: &Head, clearance: &Clearance) -> Result<bool> {
-        self.source
-            .map_or(Ok(false), |source| Ok(first_in(snapshot, head, source, clearance)?.is_some()))
+        let Some(source) = self.source else { return Ok(false) };
+        Ok(snapshot.was_erased(&head.name, source, true)?
+            || first_in(snapshot, head, source, clearance)?.is_some())
     }
 }
 

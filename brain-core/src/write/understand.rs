@@ -48,6 +48,7 @@ pub(super) fn statement(
     };
     // What is typed says what its fields do, and only an agreement is in the person's own words.
     let is_read = !detail.is_typed() || detail.form() == Form::Agreement;
+    let is_heeded = is_read && request.verbatim != Some(true);
     let is_searched = !matches!(detail.form(), Form::Signal | Form::Substitution);
     let passages = if is_searched { passages } else { Vec::new() };
     let mut body = Body {
@@ -87,8 +88,8 @@ pub(super) fn statement(
         writer: None,
         is_derived: false,
         reading,
-        stopped: if is_read { care::stopped(&request.text) } else { Vec::new() },
-        urged: if is_read { care::urged(&request.text) } else { Vec::new() },
+        stopped: if is_heeded { care::stopped(&request.text) } else { Vec::new() },
+        urged: if is_heeded { care::urged(&request.text) } else { Vec::new() },
         passages,
     };
     protect(&mut body, floor(content));
@@ -152,7 +153,12 @@ pub(super) fn turn(
 /// The one place that keeps a guess from entering the `told` layer.
 fn provenance(request: &Remember) -> Result<(Layer, Source)> {
     let by_agent = request.agent.is_some();
-    let direct = !by_agent && request.source.is_none_or(|source| source == Source::Manual);
+    let is_verbatim = request.verbatim == Some(true);
+    if is_verbatim && request.layer == Some(Layer::Told) {
+        return Err(Error::invalid("a verbatim record cannot be `told`"));
+    }
+    let direct =
+        !by_agent && !is_verbatim && request.source.is_none_or(|source| source == Source::Manual);
     let layer = request.layer.unwrap_or(if direct { Layer::Told } else { Layer::Learned });
     let guessed = by_agent || layer == Layer::Learned;
     let source = request.source.unwrap_or(if guessed { Source::Inference } else { Source::Manual });
@@ -218,11 +224,7 @@ fn read(
         let mention = mentions.get(first).filter(|mention| mention.bytes.start < bytes.end);
         stated.or(mention.map(|mention| period(mention, said)))
     };
-    let passage = |bytes: std::ops::Range<usize>| Passage {
-        event_time: first_in(&bytes),
-        start: bytes.start as u32,
-        end: bytes.end as u32,
-    };
+    let passage = |bytes: std::ops::Range<usize>| Passage::new(bytes.clone(), first_in(&bytes));
     (first_in(&(0..text.len())), text::passages(text).into_iter().map(passage).collect())
 }
 

@@ -13,7 +13,7 @@ fn input_past_a_limit_is_refused_and_the_limit_is_named() {
         (store.remember(&long).unwrap_err(), TEXT_BYTES),
         (store.recall(&long).unwrap_err(), TEXT_BYTES),
         (
-            store.remember(note().metadata(json!({"a": &long[..METADATA_BYTES]}))).unwrap_err(),
+            store.remember(note().metadata(json!({"a": "a".repeat(METADATA_BYTES)}))).unwrap_err(),
             METADATA_BYTES,
         ),
         (store.remember(note().metadata(deep)).unwrap_err(), METADATA_DEPTH),

@@ -255,3 +255,59 @@ pub fn hits(store: &Store, request: impl Into<Recall>) -> Vec<String> {
 pub fn assert_denied<T: std::fmt::Debug>(outcome: Result<T>) {
     assert_eq!(kind_of(outcome), ErrorKind::Denied);
 }
+
+pub fn assert_sound(store: &Store) {
+    assert_eq!(store.verify(Verify::new()).unwrap().faults, Vec::<String>::new());
+}
+
+impl Fixture {
+    pub fn beside(&self, name: &str) -> String {
+        self.path.with_file_name(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn exported(&self, with_secrets: bool) -> String {
+        let path = self.beside("export.jsonl");
+        self.export(Export::new(&path).include_secrets(with_secrets).overwrite(true)).unwrap();
+        std::fs::read_to_string(path).unwrap()
+    }
+}
+
+pub const TOWNS: [&str; 4] = ["Zwolle", "Porto", "Ghent", "Turku"];
+
+/// Random writes of every sort that ties one memory to another.
+pub fn live_a_while(store: &Fixture, random: &mut fastrand::Rng, steps: usize) {
+    for _ in 0..steps {
+        let town = TOWNS[random.usize(..TOWNS.len())];
+        let texts = [
+            format!("I live in {town}"),
+            format!("Nadia moved to {town}. I love olives."),
+            format!("I need to send Priya the {town} report by Friday"),
+            format!("I sent Priya the {town} report"),
+            "I stopped taking sertraline".to_owned(),
+            "Remind me to take sertraline".to_owned(),
+            sentence(random, 120),
+        ];
+        let text = random.choice(texts).unwrap();
+        let source = format!("s{}:{}", random.usize(..3), random.u32(..));
+        let id = random.choice(store.everything()).map(|memory| memory.id).unwrap_or_default();
+        let outcome = match random.usize(..12) {
+            0 | 1 => store.remember(Remember::new(text).source_id(source)).map(drop),
+            2 => store.remember(Remember::new(text).key("slot").defer_embedding(true)).map(drop),
+            3 => store.remember(Remember::new(text).agent("a").evidence([id])).map(drop),
+            4..=6 => {
+                store.encode(Encode::new(text, format!("So, {town}")).source_id(source)).map(drop)
+            }
+            7 => store.retract(Retract::new(id).reason(format!("not {town}"))).map(drop),
+            8 => store.confirm(id).map(drop),
+            9 => store.correct(Correct::new(id, "wrong")).map(drop),
+            10 => store.set_stand_in(SetStandIn::new(id, "Somewhere")).map(drop),
+            _ => store.maintain(Maintain::new()).map(drop),
+        };
+        if let Err(error) = outcome {
+            assert!(
+                matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::NotFound),
+                "{error}"
+            );
+        }
+    }
+}

@@ -168,7 +168,7 @@ fn the_json_dispatcher_names_what_is_wrong_with_a_request() {
             "soon",
         ),
         (r#"{"op": "get", "args": {"id": "nope"}}"#, ErrorKind::NotFound, "nope"),
-        (r#"{"op": "stats", "as": "agent:coder"}"#, ErrorKind::Denied, "agent:coder"),
+        (r#"{"op": "list", "as": "agent:coder"}"#, ErrorKind::Denied, "agent:coder"),
     ] {
         let error = store.call_request(request).unwrap_err();
         assert!(error.kind() == kind && error.message().contains(cause), "{request}: {error}");
@@ -232,4 +232,24 @@ fn words_that_are_made_secret_leave_recall() {
     store.add(note.clone());
     assert_eq!(store.add(note.privacy(Privacy::Secret)).privacy, Privacy::Secret);
     assert!(store.found(Recall::new("where was the party?").include_history(true)).is_empty());
+}
+
+#[test]
+fn a_verbatim_record_is_masked_but_never_merged_or_held() {
+    let store = Fixture::words_only();
+    store.add("I stopped taking sertraline");
+    let put = |key, text| {
+        store.remember(Remember::new(text).verbatim(true).project("rows").key(key)).unwrap()
+    };
+    let outcomes = [("a", "Take sertraline"), ("b", "Take sertraline"), ("a", "Take sertraline")]
+        .map(|(key, text)| put(key, text).outcome);
+    assert_eq!(outcomes, [Outcome::Stored, Outcome::Stored, Outcome::Superseded]);
+    let row = put("a", "My insulin pump's password is Tr0ub4dor&3").memory;
+    assert_eq!((row.layer, row.privacy), (Layer::Learned, Privacy::Sensitive));
+    assert!(store.queue().is_empty() && !store.file_holds("Tr0ub4dor"));
+    let current = Filter::new().project("rows").key("a");
+    assert_eq!(store.listed(List::new().filter(current)), [row.text]);
+
+    let agent = store.member("agent:a", "self");
+    assert_denied(agent.remember(Remember::new("Take sertraline").verbatim(true)));
 }

@@ -86,7 +86,7 @@ final class ScenarioTests: XCTestCase {
     private func play(_ file: URL) async throws {
         let scenario = try JSONDecoder().decode(Scenario.self, from: Data(contentsOf: file))
         let store = try await newStore()
-        var kept: [String: JSONValue] = [:]
+        var kept: [String: JSONValue] = ["scratch": .string(store.url.path + ".scratch")]
         for (index, step) in scenario.steps.enumerated() {
             let place = "\(file.lastPathComponent) step \(index)"
             let fields = try convert(resolve(.object(step.args), kept), to: [String: JSONValue].self)

@@ -95,7 +95,7 @@ fn is_within(action: &str, wider: &str) -> bool {
 }
 
 fn plain(facts: &Value) -> Result<HashMap<String, String>> {
-    limits::check_json("facts", facts)?;
+    limits::check_json("facts", facts, limits::FILTER_BYTES)?;
     let fact = |(name, value): (&String, &Value)| match value {
         Value::String(text) => Ok((name.clone(), redact::mask(text).into_owned())),
         Value::Number(_) | Value::Bool(_) => Ok((name.clone(), value.to_string())),

@@ -22,7 +22,7 @@ enum Test {
 }
 
 pub(super) fn parse(Json(filter): Json) -> Result<Vec<Condition>> {
-    limits::check_json("the metadata filter", &filter)?;
+    limits::check_json("the metadata filter", &filter, limits::FILTER_BYTES)?;
     let mut conditions = Vec::new();
     for (field, wanted) in filter.as_object().into_iter().flatten() {
         let tests = match wanted {

@@ -32,6 +32,11 @@ impl Conditions {
         self.filter.statuses.as_deref()
     }
 
+    /// The key and the project, if both are given.
+    pub(super) fn keyed(&self) -> Option<(&str, &str)> {
+        self.filter.key.as_deref().zip(self.filter.project.as_deref())
+    }
+
     pub(super) fn allows_domain(&self, domain: Option<&str>) -> bool {
         self.filter.domain.as_deref().is_none_or(|wanted| domain == Some(wanted))
     }

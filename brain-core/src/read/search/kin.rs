@@ -92,6 +92,7 @@ impl Search<'_> {
                     current.filter(|_| bears && tense != Tense::Past)
                 }
             };
+            let heir = heir.map(|entry| self.or_its_turn(entry)).transpose()?;
             let heir = heir.filter(|entry| self.may_inherit(entry));
             heirs.extend(heir.map(|entry| Heir { entry, signal: "history", score, is_relevant }));
         }
@@ -101,6 +102,16 @@ impl Search<'_> {
             *(if is_turn { &mut found.is_outdated } else { &mut found.is_unconfirmed }) = true;
         }
         Ok(heirs)
+    }
+
+    /// A filter may leave an excerpt out and let its turn in.
+    fn or_its_turn(&self, entry: Entry) -> Result<Entry> {
+        let view = self.corpus.view;
+        let is_left_out = entry.body.is_excerpt() && !view.scope.conditions.hold_for(&entry);
+        let quote = entry.body.evidence.first().filter(|_| is_left_out);
+        let found = quote.map(|quote| view.snapshot.locate(&quote.id)).transpose()?.flatten();
+        let turn = found.filter(|(_, at)| at.brain == entry.address.brain);
+        Ok(turn.map(|(_, at)| view.entry(at)).transpose()?.flatten().unwrap_or(entry))
     }
 
     pub(super) fn may_inherit(&self, entry: &Entry) -> bool {

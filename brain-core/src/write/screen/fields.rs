@@ -28,7 +28,7 @@ pub(in crate::write) fn name(field: &str, value: &mut String) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn name_list(field: &str, values: &mut [String]) -> Result<()> {
+pub(in crate::write) fn name_list(field: &str, values: &mut [String]) -> Result<()> {
     limits::check(field, values.len(), limits::LIST_ITEMS, "items")?;
     (values.iter_mut().enumerate())
         .try_for_each(|(at, value)| name(&format!("{field}[{at}]"), value))
@@ -80,7 +80,7 @@ pub(super) fn tag_list(tags: &mut Option<Vec<String>>) -> Result<()> {
 pub(super) fn json_object(metadata: &mut Option<Json>) -> Result<usize> {
     metadata.take_if(|json| json.is_null() || json.as_object().is_some_and(|map| map.is_empty()));
     let Some(Json(value)) = metadata else { return Ok(0) };
-    let bytes = limits::check_json("metadata", value)?;
+    let bytes = limits::check_json("metadata", value, limits::METADATA_BYTES)?;
     redact::mask_json(value);
     Ok(bytes)
 }

@@ -2,13 +2,15 @@
 //!
 //! Each request is taken apart field by field, so a new field does not compile until it is screened.
 
+mod export;
 mod fields;
 
 use std::borrow::Cow;
 
+pub(super) use self::export::{export_line, loaded};
 pub(crate) use self::fields::action;
-pub(super) use self::fields::{domain_name, label, name};
-use self::fields::{fraction, identifier, json_object, mask, name_list, tag_list};
+pub(super) use self::fields::{domain_name, label, name, name_list};
+use self::fields::{fraction, identifier, json_object, mask, tag_list};
 use crate::access::actor;
 use crate::record::Meeting;
 use crate::store::check_brain_name;
@@ -59,6 +61,7 @@ pub(super) fn statement(request: &mut Remember) -> Result<Content> {
         privacy: _,
         source: _,
         said_at: _,
+        verbatim: _,
         dry_run: _,
         defer_embedding: _,
     } = request;

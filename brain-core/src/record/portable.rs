@@ -1,0 +1,79 @@
+//! The lines of an export. Their field names, and those of the records in them, are its format.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AuditLine, Body, Charter, Counters, Event, LogLine, Mark, Policy};
+use crate::Timestamp;
+
+pub(crate) const EXPORT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ExportHeader {
+    pub(crate) brain_export: u32,
+    pub(crate) exported_at: Timestamp,
+}
+
+/// `M` is the memory as a reader sees it, of which an import needs only a part.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum ExportLine<M> {
+    Settings {
+        settings: Policy,
+    },
+    Group {
+        name: String,
+        members: Vec<String>,
+    },
+    /// The memories that follow are its own.
+    Brain {
+        name: String,
+        created_at: i64,
+        charter: Charter,
+        /// The rows that maintenance had come to: for repeats, the chat model and summaries.
+        progress: [u32; 3],
+    },
+    Memory {
+        memory: M,
+        record: Box<PortableRecord>,
+    },
+    Tombstone {
+        hash: Digest,
+    },
+    Audit {
+        entry: AuditLine,
+    },
+    Activity {
+        entry: LogLine,
+    },
+    /// Without it, the export was cut short.
+    End,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PortableRecord {
+    pub(crate) row: u32,
+    /// Without its text and metadata, which the line has already.
+    pub(crate) body: Body,
+    pub(crate) events: Vec<Event>,
+    pub(crate) counters: Counters,
+    pub(crate) marks: Vec<Mark>,
+}
+
+/// A hash. It is written in hex, since many readers of JSON would round so large a number.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Digest(pub(crate) u64);
+
+impl From<Digest> for String {
+    fn from(Digest(hash): Digest) -> Self {
+        format!("{hash:016x}")
+    }
+}
+
+impl TryFrom<String> for Digest {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(hex: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&hex, 16).map(Self)
+    }
+}

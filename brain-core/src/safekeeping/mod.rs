@@ -1,0 +1,29 @@
+//! Copies of the file, and checks on it.
+
+mod export;
+mod markdown;
+mod verify;
+
+pub(crate) use export::export;
+pub(crate) use verify::verify;
+
+use crate::storage::Draft;
+use crate::store::Call;
+use crate::{Backup, Copied, Error, Restore, Result};
+
+pub(crate) fn backup(call: &Call, Backup { path, overwrite }: Backup) -> Result<Copied> {
+    let draft = Draft::beside(call.file.path(), &path, overwrite == Some(true))?;
+    let memories = call.file.copy_to(&draft)?;
+    Ok(Copied { memories, bytes: draft.finish()? })
+}
+
+pub(crate) fn restore(call: &Call, Restore { path, overwrite }: Restore) -> Result<Copied> {
+    let memories = call.file.restore(path.as_ref(), |own, backup| {
+        if overwrite != Some(true) && !own.heads()?.is_empty() {
+            let message = "the file is not empty; pass `overwrite` to put the backup in its place";
+            return Err(Error::invalid(message));
+        }
+        backup.count_memories()
+    })?;
+    Ok(Copied { memories, bytes: call.file.size()? })
+}

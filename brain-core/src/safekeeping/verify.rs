@@ -1,0 +1,129 @@
+//! `verify`: every page against its checksum, the records against each other, and the indexes
+//! against the records.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::record::{Address, Body, Entry, Event, Head};
+use crate::storage::Snapshot;
+use crate::store::Call;
+use crate::{ErrorKind, Result, Verified, Verify, index, write};
+
+const MOST_FAULTS: usize = 100;
+
+struct Inspection<'i> {
+    snapshot: &'i Snapshot<'i>,
+    now: i64,
+    rows: HashSet<Address>,
+    report: &'i mut Verified,
+}
+
+pub(crate) fn verify(call: &Call, _: Verify) -> Result<Verified> {
+    let mut report = Verified {
+        ok: true,
+        memories: 0,
+        faults: Vec::new(),
+        rebuild_repairs: true,
+        scrub_pending: false,
+    };
+    let outcome = call.file.check_pages().and_then(|()| {
+        call.file.read(|snapshot| {
+            Inspection { snapshot, now: call.now, rows: HashSet::new(), report: &mut report }.run()
+        })
+    });
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Corrupt => report.add_damage(error.to_string()),
+        other => other?,
+    }
+    Ok(report)
+}
+
+impl Verified {
+    fn add(&mut self, fault: String) {
+        self.ok = false;
+        if self.faults.len() < MOST_FAULTS {
+            self.faults.push(fault);
+        }
+    }
+
+    fn add_damage(&mut self, fault: String) {
+        self.rebuild_repairs = false;
+        self.add(fault);
+    }
+}
+
+impl Inspection<'_> {
+    fn run(mut self) -> Result<()> {
+        let snapshot = self.snapshot;
+        self.report.scrub_pending = snapshot.needs_scrub()?;
+        snapshot.policy()?;
+        snapshot.groups()?;
+        snapshot.audit()?.try_for_each(|line| line.map(drop))?;
+        snapshot.log()?.try_for_each(|line| line.map(drop))?;
+        snapshot.heads()?.iter().try_for_each(|head| self.brain(head))?;
+        self.report.memories = self.rows.len() as u32;
+        if snapshot.count_memories()? != self.report.memories {
+            self.report.add_damage("some memories belong to no brain".to_owned());
+        }
+        let mut strays = 0;
+        for address in snapshot.every_listing()?.chain(snapshot.every_attachment()?) {
+            strays += usize::from(address?.is_none_or(|address| !self.rows.contains(&address)));
+        }
+        if strays > 0 {
+            self.report.add(format!("{strays} entries belong to memories that are not there"));
+        }
+        Ok(())
+    }
+
+    fn brain(&mut self, head: &Head) -> Result<()> {
+        let (snapshot, name) = (self.snapshot, &head.name);
+        snapshot.charter(name)?;
+        let (mut searchable, mut unembedded) = (BTreeMap::new(), Vec::new());
+        for stored in snapshot.bodies(head.number, 0..head.next_row)? {
+            let (address, body) = stored?;
+            self.rows.insert(address);
+            snapshot.counters(address)?;
+            if !body.passages.is_empty() {
+                searchable.insert(address.row, body.passages.len());
+                if !index::has_vectors(snapshot, head, address, &body)? {
+                    unembedded.push(address.row);
+                }
+            }
+            self.memory(address, body, snapshot.events(address)?)?;
+        }
+        let is_counted = (searchable.len(), unembedded.len())
+            == (head.searchable as usize, head.pending_vectors as usize);
+        if !is_counted || unembedded.first().is_some_and(|row| *row < head.first_unembedded) {
+            self.report.add(format!("{name:?}: the count of memories or of vectors is wrong"));
+        }
+        if !index::matches_records(snapshot, head, searchable)? {
+            self.report.add(format!("{name:?}: the search index differs from the records"));
+        }
+        if snapshot.has_circle(head)? {
+            self.report.add_damage(format!("{name:?}: a memory replaces itself"));
+        }
+        Ok(())
+    }
+
+    fn memory(&mut self, address: Address, body: Body, mut events: Vec<Event>) -> Result<()> {
+        let snapshot = self.snapshot;
+        let entry = Entry::new(address, body, &events, None);
+        let (id, mut is_linked) = (&entry.body.id, true);
+        for event in &mut events {
+            event.change.keep_links(|link| {
+                is_linked &= snapshot.body(address.follow(link)).is_ok_and(|it| it.id == link.id);
+                true
+            });
+        }
+        if !is_linked {
+            self.report.add_damage(format!("{id} is linked to a memory that is not there"));
+        }
+        let mut is_listed = snapshot.locate(id)?.is_some_and(|(_, found)| found == address);
+        for (lookup, rank) in write::required_listings(&entry, self.now) {
+            is_listed &= snapshot.is_listed(lookup, rank, address)?;
+        }
+        if !is_listed {
+            self.report.add(format!("{id} is missing from a lookup"));
+        }
+        Ok(())
+    }
+}

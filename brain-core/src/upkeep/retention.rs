@@ -1,0 +1,58 @@
+//! Erases what has been kept for long enough: a dissolved brain, and raw turns past their period.
+
+use super::run::Run;
+use crate::record::{Address, Head};
+use crate::storage::Snapshot;
+use crate::{Chore, Result, Timestamp, write};
+
+const BATCH_ROWS: usize = 16_384;
+
+pub(super) fn purge(run: &mut Run, head: &Head) -> Result<bool> {
+    let (call, now) = (run.call, run.call.now);
+    let is_due = call.file.read(|snapshot| {
+        let is_over = snapshot.charter(&head.name)?.kept_until.is_some_and(|end| end <= now);
+        Ok(is_over && snapshot.addresses(head.number, 0..head.next_row)?.next().is_some())
+    })?;
+    if is_due {
+        run.log(head, Chore::Purge, write::purge(call, &head.name)?)?;
+    }
+    Ok(is_due)
+}
+
+pub(super) fn drop_old_turns(run: &mut Run, head: &Head) -> Result<bool> {
+    let call = run.call;
+    if call.file.read(|snapshot| old_turns(snapshot, head, call.now))?.is_none() {
+        return Ok(false);
+    }
+    let count = call.write(|edit| {
+        let Some(mut head) = edit.head(&head.name)? else { return Ok(0) };
+        let Some((turns, mark)) = old_turns(edit, &head, call.now)? else { return Ok(0) };
+        head.first_retained = mark;
+        if turns.is_empty() {
+            return edit.save_head(&mut head).map(|()| 0);
+        }
+        write::discard(call, edit, &head, turns)
+    })?;
+    if count > 0 {
+        run.log(head, Chore::Purge, count)?;
+    }
+    Ok(true)
+}
+
+/// The next turns that are past the period, and the row after them.
+fn old_turns(snapshot: &Snapshot, head: &Head, now: i64) -> Result<Option<(Vec<Address>, u32)>> {
+    let days = i64::from(snapshot.policy()?.keep_turns_days);
+    // In whole days, or each call would find one more turn and rewrite the file for it.
+    let cutoff = (now.div_euclid(Timestamp::DAY) - days).saturating_mul(Timestamp::DAY);
+    let rows = if days == 0 { 0..0 } else { head.first_retained..head.next_row };
+    let (mut turns, mut mark) = (Vec::new(), None);
+    for stored in snapshot.bodies(head.number, rows)?.take(BATCH_ROWS) {
+        let (address, body) = stored?;
+        if body.created_at >= cutoff {
+            break;
+        }
+        turns.extend(body.is_turn().then_some(address));
+        mark = Some(address.row + 1);
+    }
+    Ok(mark.map(|mark| (turns, mark)))
+}

@@ -1,0 +1,70 @@
+//! Erasure: `select` what was asked for, `spread` to what cannot stay without it, `remove` it all
+//! in one transaction, and then rewrite the file so that its bytes go too.
+
+mod mention;
+mod remove;
+mod select;
+mod spread;
+mod traces;
+
+use self::select::Target;
+use self::spread::{Plan, Reach};
+use crate::record::{Address, Head};
+use crate::storage::{Edit, Snapshot};
+use crate::store::Call;
+use crate::{Erase, Erased, Result};
+
+pub(crate) fn erase(call: &Call, request: Erase) -> Result<Erased> {
+    let target = Target::of(&request)?;
+    let plan = |snapshot: &Snapshot| target.plan(call, snapshot, request.brain.as_deref());
+    if request.dry_run == Some(true) {
+        return call.file.read(|snapshot| Ok(plan(snapshot)?.receipt()));
+    }
+    // Or they would bring a name back afterwards.
+    call.disclosures.save(call)?;
+    let mut receipt = call.write(|edit| {
+        let plan = plan(edit)?;
+        remove::remove(call, edit, &plan, request.tombstones != Some(false))?;
+        traces::remove(call, edit, &plan)?;
+        if edit.changed() {
+            edit.ask_for_scrub()?;
+        }
+        Ok(plan.receipt())
+    })?;
+    if request.defer_scrub != Some(true) {
+        match scrub(call) {
+            Ok(_) => receipt.scrubbed = true,
+            Err(cause) => receipt.notices.push(format!(
+                "It is erased, but stays in the file's bytes until `maintain` or `compact`: {cause}"
+            )),
+        }
+    }
+    Ok(receipt)
+}
+
+/// Rewrites the file if erased text may be left in it. Returns whether it had to.
+pub(crate) fn scrub(call: &Call) -> Result<bool> {
+    let is_due = call.file.read(|snapshot| snapshot.needs_scrub())?;
+    if is_due {
+        call.file.rewrite()?;
+        call.indexes.clear();
+    }
+    Ok(is_due)
+}
+
+/// Erases memories whose time is up, and nothing that was made of them. Returns how many.
+pub(crate) fn discard(
+    call: &Call,
+    edit: &mut Edit,
+    head: &Head,
+    memories: Vec<Address>,
+) -> Result<u32> {
+    let mut plan = Plan::default();
+    plan.spread(call, edit, memories.into_iter().map(|address| (address, Reach::Alone)))?;
+    plan.heads.insert(head.number, head.clone());
+    remove::remove(call, edit, &plan, true)?;
+    if !plan.gone.is_empty() {
+        edit.ask_for_scrub()?;
+    }
+    Ok(plan.receipt().erased)
+}

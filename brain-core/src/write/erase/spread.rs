@@ -1,0 +1,170 @@
+//! Follows evidence from the memories that were asked for to all that must go with them.
+
+use std::collections::{BTreeMap, HashMap, hash_map};
+
+use super::mention::Names;
+use crate::access::Rights;
+use crate::record::{Address, Change, Entry, Head};
+use crate::storage::{Lookup, Snapshot};
+use crate::store::Call;
+use crate::{Erased, Error, Form, Kind, Layer, Result, names};
+
+/// Why a memory goes, which says how much it takes along. Each takes all that the one before does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// Its time is up. What was learned from it stays.
+    Alone,
+    /// It is a turn that says a memory that goes. Summaries of it go, and its other facts stay.
+    Quoted,
+    /// It was made of a memory that goes. What was made of it goes.
+    Derived,
+    /// It is of the source or the brain that was named.
+    Sourced,
+    /// It is in the history of a chosen memory. The turns that say it go, and lessons from it.
+    Version,
+    Chosen,
+}
+
+pub(super) struct Gone {
+    pub(super) id: String,
+    pub(super) is_turn: bool,
+    reach: Reach,
+    /// An actor is told only of what it wrote, or keeps.
+    is_counted: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub(super) gone: BTreeMap<Address, Gone>,
+    /// The brains that change, and those of them that go whole, by number.
+    pub(super) heads: BTreeMap<u32, Head>,
+    pub(super) brains: BTreeMap<u32, Head>,
+    /// Who or what is being erased, and whether from the whole file.
+    pub(super) names: Names,
+    pub(super) is_file_wide: bool,
+}
+
+impl Plan {
+    pub(super) fn gone_from(
+        &self,
+        head: &Head,
+    ) -> impl Iterator<Item = (&Address, &Gone)> + use<'_> {
+        self.gone.range(head.address(0)..=head.address(u32::MAX))
+    }
+
+    pub(super) fn receipt(&self) -> Erased {
+        let count = |test: fn(&Gone) -> bool| {
+            self.gone.values().filter(|gone| gone.is_counted && test(gone)).count() as u32
+        };
+        Erased {
+            erased: count(|_| true),
+            turns: count(|gone| gone.is_turn),
+            dependents: count(|gone| {
+                matches!(gone.reach, Reach::Quoted | Reach::Derived | Reach::Version)
+            }),
+            brains: self.brains.len() as u32,
+            scrubbed: false,
+            notices: Vec::new(),
+        }
+    }
+
+    pub(super) fn spread(
+        &mut self,
+        call: &Call,
+        snapshot: &Snapshot,
+        chosen: impl IntoIterator<Item = (Address, Reach)>,
+    ) -> Result<()> {
+        let (mut waiting, mut sayings) = (Vec::from_iter(chosen), Sayings::default());
+        while let Some((address, reach)) = waiting.pop() {
+            if self.gone.get(&address).is_some_and(|known| known.reach >= reach) {
+                continue;
+            }
+            let entry = snapshot.entry(address)?;
+            let found = snapshot.locate(&entry.body.id)?;
+            let (head, _) =
+                found.ok_or_else(|| Error::damaged("an id is missing; `rebuild` it"))?;
+            let rights = Rights::read(snapshot, &head.name, call.actor, call.now)?;
+            let is_counted = rights.may_erase(&entry);
+            // What Brain made of it goes whoever asks, unless the person has since vouched for it.
+            let follows =
+                entry.body.is_derived && entry.layer != Layer::Told && reach < Reach::Sourced;
+            if !is_counted && !follows {
+                continue;
+            }
+            if reach > Reach::Alone {
+                waiting.extend(made_of(snapshot, &entry, reach)?);
+            }
+            if reach > Reach::Quoted {
+                waiting.extend(sayings.of(snapshot, &entry, reach)?);
+            }
+            let (is_turn, id) = (entry.body.is_turn(), entry.body.id);
+            self.gone.insert(address, Gone { id, is_turn, reach, is_counted });
+            self.heads.insert(head.number, head);
+        }
+        Ok(())
+    }
+}
+
+fn made_of(snapshot: &Snapshot, source: &Entry, reach: Reach) -> Result<Vec<(Address, Reach)>> {
+    let (id, mut made) = (&source.body.id, Vec::new());
+    for address in snapshot.citing_anywhere(id)? {
+        // As it was written. Evidence that came later only bore it out.
+        let body = snapshot.body(address)?;
+        let retells = body.kind == Kind::Observation && body.is_derived
+            || matches!(body.form(), Form::Summary | Form::Profile);
+        let is_guess = body.layer != Layer::Told && reach >= Reach::Derived;
+        let is_copy = body.form() == Form::Lesson && reach >= Reach::Version;
+        let rests_on_it = body.evidence.iter().any(|quote| quote.id == *id);
+        made.extend((rests_on_it && (retells || is_guess || is_copy)).then_some(address));
+    }
+    for address in snapshot.look_up(source.address.brain, Lookup::standing_in(id), 0..=0)? {
+        made.push(address?);
+    }
+    Ok(made.into_iter().map(|address| (address, Reach::Derived)).collect())
+}
+
+/// For each brain, the turns that are linked to each row.
+#[derive(Default)]
+struct Sayings(HashMap<u32, HashMap<u32, Vec<Address>>>);
+
+impl Sayings {
+    /// The turns that would keep a memory's words in the file.
+    fn of(
+        &mut self,
+        snapshot: &Snapshot,
+        memory: &Entry,
+        reach: Reach,
+    ) -> Result<Vec<(Address, Reach)>> {
+        let Address { brain, row } = memory.address;
+        let linked = match self.0.entry(brain) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(unknown) => unknown.insert(Self::read(snapshot, brain)?),
+        };
+        let mut turns = linked.get(&row).cloned().unwrap_or_default();
+        for quote in memory.body.evidence.iter().filter(|quote| quote.words.is_some()) {
+            turns.extend(snapshot.locate(&quote.id)?.map(|(_, address)| address));
+        }
+        let mut going = Vec::new();
+        for address in turns.into_iter().filter(|address| address.brain == brain) {
+            let turn = snapshot.body(address)?;
+            let is_echo = turn.created_at == memory.body.created_at
+                && names::is_software(turn.speaker.as_deref(), turn.agent.as_deref());
+            let goes = turn.is_turn() && (is_echo || reach >= Reach::Version);
+            going.extend(goes.then_some((address, Reach::Quoted)));
+        }
+        Ok(going)
+    }
+
+    fn read(snapshot: &Snapshot, brain: u32) -> Result<HashMap<u32, Vec<Address>>> {
+        let mut linked = HashMap::<_, Vec<_>>::new();
+        for stored in snapshot.all_events(brain)? {
+            let (address, events) = stored?;
+            for event in events {
+                if let Change::Says(saying) = event.change {
+                    linked.entry(saying.memory.row).or_default().push(address);
+                }
+            }
+        }
+        Ok(linked)
+    }
+}
