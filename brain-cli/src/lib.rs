@@ -4,11 +4,15 @@ mod commands;
 mod failure;
 mod hook;
 mod input;
+mod launcher;
 mod mcp;
 mod output;
+mod project;
 mod settings;
 mod setup;
 mod ui;
+mod user;
+mod worker;
 
 use std::ffi::OsString;
 
@@ -17,6 +21,8 @@ use clap::Parser;
 
 use crate::commands::Command;
 use crate::failure::Failure;
+pub(crate) use crate::launcher::relaunch;
+pub use crate::launcher::set_launcher;
 use crate::settings::Settings;
 
 const SUCCESS: u8 = 0;

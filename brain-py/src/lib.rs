@@ -10,9 +10,11 @@ use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
-/// Runs the `brain` command and returns its exit status. The first argument is the program's name.
+/// Runs the `brain` command and returns its exit status. The first argument is the program's name,
+/// and `launcher` is the command line that starts it again.
 #[pyfunction]
-fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+fn run_command(py: Python<'_>, arguments: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
+    brain_cli::set_launcher(launcher);
     py.detach(|| std::panic::catch_unwind(|| brain_cli::run(arguments)).unwrap_or(PANICKED))
 }
 

@@ -64,6 +64,9 @@ pub(crate) enum Command {
     /// Answer JSON requests from standard input, one a line
     #[command(after_help = call::EXAMPLE)]
     Call,
+    /// The background worker, which `encode` starts
+    #[command(hide = true)]
+    Worker,
 }
 
 impl Command {
@@ -89,6 +92,7 @@ impl Command {
             Self::Setup(arguments) => crate::setup::run(arguments, settings),
             Self::Model(command) => model::run(command, settings),
             Self::Call => call::run(settings),
+            Self::Worker => Ok(crate::worker::run(settings)?),
         }
     }
 }

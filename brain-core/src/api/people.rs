@@ -107,6 +107,12 @@ request! {
             brain: String,
             /// Only those of this type.
             contact_type: ContactType,
+            /// Only users: those who have been dealt with as `human` in a brain named after them.
+            /// Only such dealings count, and none that is dated in the future.
+            users: bool,
+            /// Read only this many of each contact's latest dealings, which bounds the time that
+            /// it takes. The default is all of them.
+            recent: u32,
             /// The most to return. The default is 100.
             limit: u32,
         }
@@ -133,6 +139,9 @@ request! {
             brain: String,
             /// Read only this project's memories and those with no project.
             project: String,
+            /// Read only this many of the latest dealings, and of the latest memories that speak
+            /// of them. The default is all of them.
+            recent: u32,
             /// The most traits to return. The default is 100.
             limit: u32,
         }

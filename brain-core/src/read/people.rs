@@ -13,7 +13,7 @@ use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
 use crate::write::key_lookup_of;
 use crate::{
-    Contact, ContactList, ContactType, Contacts, Evidence, Interaction, InteractionList,
+    Contact, ContactList, ContactType, Contacts, Error, Evidence, Interaction, InteractionList,
     Interactions, Memory, Profile, ReadProfile, Result, TaskOutcome, Tense, Timestamp, Trait,
     limits, names,
 };
@@ -23,14 +23,48 @@ const DOUBT_LEFT: f64 = 0.7;
 
 pub(crate) fn contacts(call: &Call, request: Contacts) -> Result<ContactList> {
     let most = limits::result_count(request.limit, limits::DEFAULT_RESULTS)?;
+    let recent = depth(request.recent)?;
     let mut contacts = in_brains(call, request.brain, |view| {
+        if request.users == Some(true) {
+            return users(view, recent, most);
+        }
         let ids = contact_ids(view)?;
-        ids.iter().filter_map(|id| contact(view, id).transpose()).collect::<Result<Vec<_>>>()
+        ids.iter().filter_map(|id| contact(view, id, recent).transpose()).collect()
     })?;
     contacts.retain(|found| request.contact_type.is_none_or(|wanted| wanted == found.contact_type));
     contacts.sort_by_key(|found| Reverse(found.last_seen));
     contacts.truncate(most);
     Ok(ContactList { contacts })
+}
+
+/// How far back in a list to read.
+fn depth(recent: Option<u32>) -> Result<usize> {
+    match recent {
+        Some(0) => Err(Error::invalid("recent must be at least 1")),
+        recent => Ok(recent.map_or(usize::MAX, |count| count as usize)),
+    }
+}
+
+/// One dealing a brain puts them in order, so only those who are returned are read in full.
+fn users(view: &View, recent: usize, most: usize) -> Result<Vec<Contact>> {
+    let is_human = |entry: &Entry| {
+        let met = entry.body.detail.meeting();
+        is_shown(entry) && met.is_some_and(|met| met.contact_type == Some(ContactType::Human))
+    };
+    let own_dealings = |head: &Head, count| {
+        let so_far = view.listed_in(head, Lookup::contact(&head.name), i64::MIN..=view.scope.now);
+        first(so_far.rev().take(recent), count, is_human)
+    };
+    let mut seen = Vec::new();
+    for head in &view.heads {
+        seen.extend(own_dealings(head, 1)?.pop().map(|latest| (latest.body.valid_from, head)));
+    }
+    seen.sort_by_key(|(at, _)| Reverse(*at));
+    let mut users = Vec::new();
+    for (_, head) in seen.into_iter().take(most) {
+        users.extend(sum_up(&head.name, &own_dealings(head, recent)?));
+    }
+    Ok(users)
 }
 
 pub(crate) fn interactions(call: &Call, request: Interactions) -> Result<InteractionList> {
@@ -84,12 +118,18 @@ fn dealings(view: &View, id: &str, most: usize) -> Result<Vec<Entry>> {
     Ok(found)
 }
 
-fn contact(view: &View, id: &str) -> Result<Option<Contact>> {
-    let dealings = dealings(view, id, usize::MAX)?;
+fn contact(view: &View, id: &str, recent: usize) -> Result<Option<Contact>> {
+    let mut dealings = dealings(view, id, recent)?;
+    dealings.truncate(recent);
+    Ok(sum_up(id, &dealings))
+}
+
+/// `dealings` have the latest first.
+fn sum_up(id: &str, dealings: &[Entry]) -> Option<Contact> {
     let meetings = || dealings.iter().filter_map(|entry| entry.body.detail.meeting());
     let count = |outcome| meetings().filter(|met| met.outcome == Some(outcome)).count() as u32;
     let time = |entry: &Entry| Timestamp::from_unix_micros(entry.body.valid_from);
-    Ok(dealings.first().zip(dealings.last()).map(|(latest, earliest)| Contact {
+    dealings.first().zip(dealings.last()).map(|(latest, earliest)| Contact {
         id: id.to_owned(),
         name: meetings().find_map(|met| met.name.clone()),
         contact_type: meetings().find_map(|met| met.contact_type).unwrap_or(ContactType::Human),
@@ -98,13 +138,14 @@ fn contact(view: &View, id: &str) -> Result<Option<Contact>> {
         failures: count(TaskOutcome::Failure),
         first_seen: time(earliest),
         last_seen: time(latest),
-    }))
+    })
 }
 
 pub(crate) fn profile(call: &Call, request: ReadProfile) -> Result<Profile> {
-    let ReadProfile { contact: id, brain, project, limit } = request;
+    let ReadProfile { contact: id, brain, project, recent, limit } = request;
+    let recent = depth(recent)?;
     let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
-    let contact = in_brains(call, brain.clone(), |view| contact(view, &id))?;
+    let contact = in_brains(call, brain.clone(), |view| contact(view, &id, recent))?;
     let brains = match brain {
         None if check_brain_name(&id).is_ok() => vec![id.clone(), DEFAULT_BRAIN.to_owned()],
         brain => brain_names(brain, None)?,
@@ -115,7 +156,7 @@ pub(crate) fn profile(call: &Call, request: ReadProfile) -> Result<Profile> {
         };
         let graph = Graph { view, head };
         let mut traits = Vec::new();
-        for (entry, claims) in lasting(&graph, &id)? {
+        for (entry, claims) in lasting(&graph, &id, recent)? {
             let memory = view.show(entry)?;
             traits.extend(claims.into_iter().map(|claim| trait_of(claim, &memory)));
         }
@@ -152,7 +193,7 @@ fn summary_key(head: &Head, id: &str) -> String {
 }
 
 /// The memories that say how someone is, each with those of its claims, the newest first.
-fn lasting(graph: &Graph, id: &str) -> Result<Vec<(Entry, Vec<Claim>)>> {
+fn lasting(graph: &Graph, id: &str, recent: usize) -> Result<Vec<(Entry, Vec<Claim>)>> {
     let mut node = graph.node(subject(graph.head, id))?;
     // Others speak of a contact by name, and not by id.
     for met in graph.view.listed_in(graph.head, Lookup::contact(id), ALL_RANKS).rev().take(1) {
@@ -162,7 +203,7 @@ fn lasting(graph: &Graph, id: &str) -> Result<Vec<(Entry, Vec<Claim>)>> {
     }
     let is_trait = |claim: &&Claim| claim.tense == Tense::Present && node.is_called(&claim.subject);
     let mut found = Vec::new();
-    for entry in graph.mentions(&node, None)? {
+    for entry in graph.mentions(&node, None)?.take(recent) {
         let entry = entry?;
         let claims: Vec<_> = entry.body.reading.claims.iter().filter(is_trait).cloned().collect();
         if !claims.is_empty() && entry.challengers.is_empty() {
@@ -204,7 +245,8 @@ pub(crate) fn sitters(call: &Call, brain: &str) -> Result<Vec<Sitter>> {
         let (graph, mut ids) = (Graph { view, head }, contact_ids(view)?);
         ids.retain(|id| subject(head, id) != names::ME);
         let sitter = |id: String| {
-            let traits = lasting(&graph, &id)?.into_iter().map(|(entry, _)| entry).collect();
+            let traits = lasting(&graph, &id, usize::MAX)?;
+            let traits = traits.into_iter().map(|(entry, _)| entry).collect();
             let (key, summary) = (summary_key(head, &id), summary(&graph, &id)?);
             let name = if id == DEFAULT_BRAIN { "the user".to_owned() } else { id };
             Ok(Sitter { name, key, traits, summary })

@@ -1,0 +1,210 @@
+//! The flags that every command takes, and the store that they open.
+//!
+//! A flag wins over its variable, and a variable over the settings file.
+
+mod chat;
+pub(crate) mod clock;
+mod saved;
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use brain_core::{Error, ErrorKind, Options, Result, Store};
+use clap::Args;
+use clap::builder::FalseyValueParser;
+
+use self::chat::ChatFlags;
+pub(crate) use self::saved::Saved;
+use crate::output::Meter;
+
+const DEFAULT_FILE: &str = "~/.brain/agent.brain";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Settings {
+    /// The brain file [env: BRAIN_FILE] [default: ~/.brain/agent.brain]
+    #[arg(long, global = true, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Print the answer, or the error, as one line of JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Speak as the person from a script, as you would at a terminal. Not for agents
+    #[arg(long, global = true)]
+    owner: bool,
+    /// A folder that holds the encoder, or `none` to match by words only [env: BRAIN_MODEL]
+    #[arg(long, global = true, value_name = "FOLDER", hide_short_help = true)]
+    model: Option<PathBuf>,
+    /// Never download a model
+    #[arg(long, global = true, env = "BRAIN_OFFLINE", hide_env_values = true)]
+    #[arg(value_parser = FalseyValueParser::new(), hide_short_help = true)]
+    pub(crate) offline: bool,
+    /// Run `maintain` this often while a command such as `call` runs [env: BRAIN_MAINTAIN_EVERY]
+    #[arg(long, global = true, value_name = "SECONDS", hide_short_help = true)]
+    maintain_every: Option<String>,
+    #[command(flatten)]
+    chat: ChatFlags,
+}
+
+pub(crate) enum Model {
+    Default,
+    Folder(PathBuf),
+    None,
+}
+
+impl Settings {
+    pub(crate) fn model(&self) -> Result<Model> {
+        let saved = Saved::load()?.get("model").map(OsString::from);
+        Ok(match flag_or_variable(&self.model, "BRAIN_MODEL").or(saved) {
+            None => Model::Default,
+            Some(word) if word.as_os_str() == "none" => Model::None,
+            Some(folder) => Model::Folder(expand_home(folder.as_ref())?),
+        })
+    }
+
+    /// The name of the chat model that maintenance uses.
+    pub(crate) fn chat_model(&self) -> Result<Option<String>> {
+        let model = self.chat.resolve(&Saved::load()?).model.filter(|name| name != "none");
+        Ok(model.map(|name| name.to_string_lossy().into_owned()))
+    }
+
+    pub(crate) fn has_worker(&self) -> Result<bool> {
+        let saved = Saved::load()?.get("worker").map(OsString::from);
+        Ok(variable("BRAIN_WORKER").or(saved).is_none_or(is_clearly_on))
+    }
+
+    pub(crate) fn path(&self) -> Result<PathBuf> {
+        let named = flag_or_variable(&self.file, "BRAIN_FILE");
+        expand_home(named.as_ref().map_or(Path::new(DEFAULT_FILE), Path::new))
+    }
+
+    /// Whether the person is the one who runs this. An agent may well inherit a terminal as its
+    /// input, but it has to capture the output.
+    pub(crate) fn is_owner(&self) -> bool {
+        self.owner || (io::stdin().is_terminal() && io::stdout().is_terminal())
+    }
+
+    /// `what` is what only the person may do, such as "resolve a review".
+    pub(crate) fn require_owner(&self, what: &str) -> Result<()> {
+        if self.is_owner() {
+            return Ok(());
+        }
+        let message = format!(
+            "only the person may {what}: they can run this at a terminal, or with --owner in a \
+             script of their own. An agent should ask them to"
+        );
+        Err(Error::new(ErrorKind::Denied, message))
+    }
+
+    /// Opens the file, creating it if there is none.
+    pub(crate) fn open(&self) -> Result<OpenStore> {
+        self.open_at(&self.path()?, self.with_chat(self.options()?)?)
+    }
+
+    /// Opens the file only if it is there, so that a mistyped path does not pass for an empty brain.
+    pub(crate) fn open_existing(&self) -> Result<OpenStore> {
+        let Some(store) = self.open_if_there()? else {
+            let message = format!(
+                "there is no brain file at {}; start one with `brain remember TEXT`, or name \
+                 another with --file or BRAIN_FILE",
+                self.path()?.display()
+            );
+            return Err(Error::new(ErrorKind::NotFound, message));
+        };
+        Ok(store)
+    }
+
+    pub(crate) fn open_if_there(&self) -> Result<Option<OpenStore>> {
+        match self.path()?.try_exists() {
+            Ok(false) => Ok(None),
+            _ => self.open().map(Some),
+        }
+    }
+
+    /// Everything but the chat model.
+    pub(crate) fn options(&self) -> Result<Options> {
+        let meter = Meter::new();
+        let mut options = Options::new()
+            .offline(self.offline)
+            .on_progress(move |progress| meter.show(&progress.task, progress.done, progress.total));
+        if let Some(interval) = flag_or_variable(&self.maintain_every, "BRAIN_MAINTAIN_EVERY") {
+            options = options.maintain_every(seconds(&interval)?);
+        }
+        Ok(match self.model()? {
+            Model::Default => options,
+            Model::Folder(folder) => options.model_folder(folder),
+            Model::None => options.no_model(),
+        })
+    }
+
+    pub(crate) fn with_chat(&self, options: Options) -> Result<Options> {
+        self.chat.resolve(&Saved::load()?).add_to(options)
+    }
+
+    fn open_at(&self, path: &Path, options: Options) -> Result<OpenStore> {
+        let Some(set) = clock::set_time()? else {
+            return Store::open_with(path, options).map(OpenStore);
+        };
+        let store = OpenStore(Store::open_with(path, options.clock(move || clock::tick(set)))?);
+        clock::catch_up(&store, set)?;
+        Ok(store)
+    }
+
+    /// Gives another `brain` the file and the models of this one.
+    pub(crate) fn pass_on(&self, command: &mut Command) {
+        let flags = [("BRAIN_FILE", &self.file), ("BRAIN_MODEL", &self.model)];
+        command.envs(flags.into_iter().filter_map(|(name, flag)| Some((name, flag.as_ref()?))));
+        command.envs(self.offline.then_some(("BRAIN_OFFLINE", "1")));
+        self.chat.pass_on(command);
+    }
+}
+
+/// An empty variable counts as unset, where clap would refuse it.
+fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn flag_or_variable<T: AsRef<OsStr>>(flag: &Option<T>, name: &str) -> Option<OsString> {
+    flag.as_ref().map(|value| value.as_ref().to_owned()).or_else(|| variable(name))
+}
+
+fn seconds(text: &OsStr) -> Result<Duration> {
+    let parse = || Duration::try_from_secs_f64(text.to_str()?.parse().ok()?).ok();
+    let message = format!("{text:?} is not a number of seconds");
+    parse().ok_or_else(|| Error::new(ErrorKind::InvalidInput, message))
+}
+
+/// A mistyped "off" must not send sensitive text anywhere.
+fn is_clearly_on(value: OsString) -> bool {
+    ["1", "true", "yes", "on"].iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// A path from an agent's settings file has passed through no shell.
+pub(crate) fn expand_home(path: &Path) -> Result<PathBuf> {
+    let Ok(rest) = path.strip_prefix("~") else { return Ok(path.to_owned()) };
+    std::env::home_dir().map(|home| home.join(rest)).ok_or_else(|| {
+        let message = format!("there is no home folder for {}; give a full path", path.display());
+        Error::new(ErrorKind::InvalidInput, message)
+    })
+}
+
+/// A store that closes when dropped, even while its background thread holds on to it.
+pub(crate) struct OpenStore(Store);
+
+impl Deref for OpenStore {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.0
+    }
+}
+
+impl Drop for OpenStore {
+    fn drop(&mut self) {
+        // Every write is already durable, so only access counts are at stake.
+        let _ = self.0.close();
+    }
+}

@@ -1,0 +1,82 @@
+//! The people whom an agent talks to. Each has a person brain, named by their id.
+
+use std::fmt;
+
+use brain_core::{BrainInfo, Brains, Contacts, DefineBrain, Result, Store};
+use serde::Serialize;
+
+use crate::settings::clock;
+
+/// The brain that is no user's, and that all of them read.
+pub(crate) const SHARED_BRAIN: &str = "self";
+
+/// After this long, in microseconds, whoever is talking is no longer taken for the last user.
+const FORGOTTEN_AFTER: i64 = 30 * 86_400_000_000;
+/// How many dealings are searched for a name.
+const RECENT_DEALINGS: u32 = 32;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct User {
+    /// Also the name of their brain.
+    pub(crate) id: String,
+    pub(crate) name: Option<String>,
+}
+
+impl fmt::Display for User {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.name.as_ref().filter(|name| **name != self.id) {
+            Some(name) => write!(out, "{} ({name})", self.id),
+            None => out.write_str(&self.id),
+        }
+    }
+}
+
+/// The human most recently dealt with, unless that was over 30 days ago.
+pub(crate) fn current(store: &Store) -> Result<Option<User>> {
+    let earliest = clock::now()?.unix_micros() - FORGOTTEN_AFTER;
+    let latest = store.contacts(latest_user())?.contacts.pop();
+    let latest = latest.filter(|contact| contact.last_seen.unix_micros() >= earliest);
+    latest.map(|contact| with_name(store, contact.id, contact.name)).transpose()
+}
+
+/// The user with this id, whether or not anything is known of them.
+pub(crate) fn named(store: &Store, id: &str) -> Result<User> {
+    let known = store.contacts(latest_user().brain(id))?.contacts.pop();
+    with_name(store, id.to_owned(), known.and_then(|contact| contact.name))
+}
+
+/// Makes the user's person brain if there is none, and keeps their name as its description. A
+/// brain that was made in another way is left as it is.
+pub(crate) fn ensure(store: &Store, id: &str, name: Option<&str>) -> Result<()> {
+    let mut request = DefineBrain::new(id);
+    request.description = name.filter(|name| !name.trim().is_empty()).map(str::to_owned);
+    let is_renamed = |brain: &BrainInfo| {
+        is_personal(brain) && name.is_some() && brain.description != request.description
+    };
+    match brain_named(store, id)? {
+        None => store.define_brain(request.owner(format!("person:{id}"))).map(drop),
+        Some(brain) if is_renamed(&brain) => store.define_brain(request).map(drop),
+        Some(_) => Ok(()),
+    }
+}
+
+pub(crate) fn brain_named(store: &Store, name: &str) -> Result<Option<BrainInfo>> {
+    let below = store.brains(Brains::new().under(name))?.brains;
+    Ok(below.into_iter().find(|brain| brain.name == name))
+}
+
+fn latest_user() -> Contacts {
+    Contacts::new().users(true).recent(RECENT_DEALINGS).limit(1)
+}
+
+fn with_name(store: &Store, id: String, name: Option<String>) -> Result<User> {
+    let name = match name {
+        Some(name) => Some(name),
+        None => brain_named(store, &id)?.filter(is_personal).and_then(|brain| brain.description),
+    };
+    Ok(User { id, name })
+}
+
+fn is_personal(brain: &BrainInfo) -> bool {
+    brain.owner.as_deref().and_then(|owner| owner.strip_prefix("person:")) == Some(&brain.name)
+}

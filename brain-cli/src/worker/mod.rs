@@ -1,0 +1,84 @@
+//! The one process that maintains a file in the background, for as long as there is work.
+//!
+//! A command leaves a request and then tries the lock. A worker frees the lock and then looks for a
+//! request. So whichever comes second sees the other, and no request is lost.
+
+mod desk;
+mod health;
+mod process;
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use brain_core::{Maintain, Result, Store};
+
+use self::desk::{Desk, Report};
+pub(crate) use self::health::{Health, health};
+use crate::failure::unreadable;
+use crate::settings::{Settings, clock};
+
+/// A burst of writes shares one worker, and its loaded models.
+const IDLE_BEFORE_EXIT: Duration = Duration::from_secs(2);
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+
+/// Has the file maintained soon. It never waits, and `activity` is where a failure shows.
+pub(crate) fn wake(settings: &Settings) {
+    let desk = settings.path().ok().and_then(|file| Desk::of(&file).ok());
+    if let Some(desk) = desk.filter(|_| settings.has_worker() == Ok(true))
+        && let Err(cause) = request(&desk, settings)
+    {
+        let error = Some(format!("the worker could not be started: {cause}"));
+        desk.file_report(&Report { error, ..Report::default() });
+    }
+}
+
+fn request(desk: &Desk, settings: &Settings) -> io::Result<()> {
+    desk.leave_request()?;
+    desk.try_lock()?.map_or(Ok(()), |lock| process::start(lock, settings))
+}
+
+/// The worker's whole life.
+pub(crate) fn run(settings: &Settings) -> Result<()> {
+    let file = settings.path()?;
+    let failed = |cause| unreadable(file.display(), cause);
+    let desk = Desk::of(&file).map_err(failed)?;
+    let mut held = process::lock(&desk).map_err(failed)?;
+    while let Some(lock) = held {
+        if let Err(error) = serve(&desk, settings) {
+            let (last_run, error) = (clock::now().ok(), Some(error.to_string()));
+            desk.file_report(&Report { last_run, error, ..Report::default() });
+            // Trying again at once would meet the same fault. The next write does.
+            break;
+        }
+        lock.unlock().map_err(failed)?;
+        held = if desk.has_request() { desk.try_lock().map_err(failed)? } else { None };
+    }
+    Ok(())
+}
+
+fn serve(desk: &Desk, settings: &Settings) -> Result<()> {
+    let store = settings.open_existing()?;
+    let mut last_round = Instant::now();
+    while last_round.elapsed() < IDLE_BEFORE_EXIT {
+        if desk.take_request() {
+            round(desk, &store)?;
+            last_round = Instant::now();
+        }
+        std::thread::sleep(LOOK_EVERY);
+    }
+    Ok(())
+}
+
+fn round(desk: &Desk, store: &Store) -> Result<()> {
+    let pid = Some(std::process::id());
+    desk.file_report(&Report { pid, is_working: true, ..desk.report().unwrap_or_default() });
+    loop {
+        // Each call starts with the quick chores, so a long backlog does not hold them up.
+        let done = store.maintain(Maintain::new())?;
+        let (is_working, last_run) = (!done.finished, Some(clock::now()?));
+        desk.file_report(&Report { pid, is_working, last_run, error: None, notices: done.notices });
+        if done.finished {
+            return Ok(());
+        }
+    }
+}
