@@ -30,11 +30,16 @@ const FAILURE: u8 = 1;
 const MISUSE: u8 = 2;
 
 const EXAMPLES: &str = "\
-Examples:
-  brain remember \"I build in React\" --key stack
+For a person:
   brain remember \"I build in Svelte\" --key stack
   brain recall \"what do I build in?\" --why
-  brain context \"start a new web app\"";
+  brain review
+
+For an agent, before a reply and after it:
+  brain context --topics \"billing,deploys\"
+  brain encode --user ana --name Ana --agent coder --prompt \"…\" --response \"…\"
+
+`brain help COMMAND` gives every flag, with examples.";
 
 /// Long-term memory for AI agents, in one file
 #[derive(Parser)]
@@ -51,11 +56,13 @@ struct Arguments {
 /// The first argument is the program's name. The code is 0 for success, 1 for a failure and 2 for
 /// a command line that cannot be understood. It never exits the process.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let Arguments { command, settings } = match Arguments::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let Arguments { command, settings } = match Arguments::try_parse_from(&args) {
         Ok(arguments) => arguments,
-        Err(refusal) => return explain(&refusal),
+        Err(refusal) => return explain(&refusal, args.iter().any(|word| word == "--json")),
     };
-    let as_json = settings.json && !matches!(command, Command::Call);
+    // These two have printed their answers by the time that they fail.
+    let as_json = settings.json && !matches!(command, Command::Call | Command::Doctor);
     match command.run(&settings) {
         Ok(()) | Err(Failure::ReaderLeft) => SUCCESS,
         Err(Failure::Error(error)) => {
@@ -66,7 +73,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 }
 
 /// Prints help, the version or a usage error, all of which clap returns as errors.
-fn explain(refusal: &clap::Error) -> u8 {
+fn explain(refusal: &clap::Error, as_json: bool) -> u8 {
     use clap::error::ErrorKind::{
         DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion,
     };
@@ -75,7 +82,7 @@ fn explain(refusal: &clap::Error) -> u8 {
             let _ = refusal.print();
         }
         // clap quotes arguments, which may hold a credential. `Error` masks it.
-        _ => output::usage(Error::new(ErrorKind::InvalidInput, refusal.to_string()).message()),
+        _ => output::usage(&Error::new(ErrorKind::InvalidInput, refusal.to_string()), as_json),
     }
     if refusal.use_stderr() { MISUSE } else { SUCCESS }
 }

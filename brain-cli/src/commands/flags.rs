@@ -1,7 +1,8 @@
 //! Flags that several commands share.
 
-use brain_core::{Filter, Json, Kind, Layer, Source, Status, Timestamp};
+use brain_core::{Filter, Json, Kind, Layer, Source, Status, Timestamp, limits};
 use clap::Args;
+use clap::builder::RangedI64ValueParser;
 
 /// Conditions on the memories read.
 #[derive(Args)]
@@ -103,6 +104,10 @@ impl Times {
     pub(super) fn include_history(&self) -> Option<bool> {
         self.history.then_some(true)
     }
+}
+
+pub(super) fn result_limit() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=limits::RESULTS as i64)
 }
 
 pub(super) fn parse_json(text: &str) -> serde_json::Result<Json> {

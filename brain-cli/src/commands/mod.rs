@@ -1,22 +1,24 @@
-//! The commands. Each turns its flags into one request of the core, and lays out the answer.
+//! The commands. Each turns its flags into requests of the core, and lays out the answer.
 
-mod amend;
+mod agent;
 mod call;
-mod context;
+mod completions;
 mod export;
+mod file;
 mod flags;
 mod import;
-mod ingest;
-mod inspect;
-mod list;
-mod model;
-mod recall;
-mod remember;
-mod stats;
+mod memory;
+mod person;
+mod scope;
 mod upkeep;
 
 use clap::Subcommand;
 
+use self::agent::{context, exchange, lists, notes, people};
+use self::file::{activity, config, doctor, meta, model, stats};
+use self::memory::{amend, ingest, inspect, list, recall, remember};
+use self::person::{agree, brains, grants, graph, loops, review};
+use self::scope::Reader;
 use crate::failure::Result;
 use crate::settings::Settings;
 
@@ -24,28 +26,66 @@ use crate::settings::Settings;
 pub(crate) enum Command {
     /// Remember one thing
     Remember(remember::Arguments),
-    /// Store a conversation from a JSON Lines file, all or none
-    Ingest(ingest::Arguments),
     /// Find the memories that bear on a query
     Recall(recall::Arguments),
-    /// Print a block of memories for a prompt
+    /// Print what an agent should know before it replies
     Context(context::Arguments),
+    /// Store an exchange with a user, and learn from it
+    Encode(exchange::EncodeArguments),
+    /// Note something lasting, as an agent
+    #[command(after_help = notes::EXAMPLES)]
+    Fact(notes::Note),
+    /// Note something that happened, as an agent
+    #[command(after_help = notes::EXAMPLES)]
+    Episode(notes::Note),
+    /// Note what is going on now. It expires by itself
+    Working(notes::WorkingArguments),
+    /// Record a dealing with a person or an agent
+    Interact(exchange::InteractArguments),
+    /// Print the current user
+    Whoami(Reader),
+    /// List the live working memories
+    Attention(lists::Arguments),
+    /// List what happened, the latest first
+    Episodes(lists::EpisodesArguments),
+    /// List ways to do things
+    Procedures(lists::Arguments),
+    /// List the people and agents that have been dealt with
+    Contacts(people::ContactsArguments),
+    /// List what holds of someone
+    Traits(people::Subject),
+    /// Show someone's dealings, summary and traits
+    Profile(people::Subject),
+    /// List the memories of someone, the latest first
+    Memories(people::Subject),
+    /// List what waits for your answer, or answer it
+    Review(review::Arguments),
+    /// Make a learned memory your own word
+    Confirm(amend::OneId),
+    /// Say that a memory is wrong, so that it is not learned again
+    Correct(amend::CorrectArguments),
+    /// Settle something with your agents, or list what is settled
+    Agree(agree::Arguments),
+    /// List, add or close things to do
+    Loops(loops::Arguments),
+    /// List, define or dissolve brains
+    Brains(brains::Arguments),
+    /// List or change who may read and write a brain
+    Grants(grants::Arguments),
+    /// Show people, places and things, and how they are related
+    Graph(graph::Arguments),
     /// Show one memory in full
     Get(inspect::Arguments),
-    /// List memories, the most recently recorded first
+    /// List a brain's memories, the most recently recorded first
     List(list::Arguments),
     /// Show every version of a memory, oldest first
     History(inspect::Arguments),
     /// Withdraw a memory as never true
     Retract(amend::RetractArguments),
     /// Strengthen a memory that proved right or useful
-    Reinforce(amend::ReinforceArguments),
-    /// Count what the file holds
-    Stats(stats::Arguments),
-    /// Make vectors, merge restatements, refresh profiles and do the other upkeep
-    Maintain(upkeep::MaintainArguments),
-    /// Rewrite the file without its unused space
-    Compact,
+    Reinforce(amend::OneId),
+    /// Store a conversation from a JSON Lines file, all or none
+    Ingest(ingest::Arguments),
     /// Bring in chat exports, calendars, notes or another memory's dump
     Import(import::Arguments),
     /// Write out what the file holds, as JSON Lines or Markdown
@@ -58,10 +98,26 @@ pub(crate) enum Command {
     Hook(crate::hook::Arguments),
     /// Connect an agent's app to Brain
     Setup(crate::setup::Arguments),
+    /// Show or change settings, or pause capture
+    Config(config::Arguments),
+    /// Check the file, the models and the worker
+    Doctor,
+    /// Count what the file holds
+    Stats(Reader),
+    /// Say which file this is, and what it is used with
+    Meta(Reader),
+    /// Show the background worker's health, and what maintenance has done
+    Activity(activity::Arguments),
+    /// Make vectors, merge restatements, refresh profiles and do the other upkeep
+    Maintain(upkeep::MaintainArguments),
+    /// Rewrite the file without its unused space
+    Compact,
     /// Work with the encoder
     #[command(subcommand)]
     Model(model::Command),
-    /// Answer JSON requests from standard input, one a line
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+    /// Answer JSON requests from standard input, one a line, as the file's owner
     #[command(after_help = call::EXAMPLE)]
     Call,
     /// The background worker, which `encode` starts
@@ -73,24 +129,50 @@ impl Command {
     pub(crate) fn run(self, settings: &Settings) -> Result {
         match self {
             Self::Remember(arguments) => remember::run(arguments, settings),
-            Self::Ingest(arguments) => ingest::run(arguments, settings),
             Self::Recall(arguments) => recall::run(arguments, settings),
             Self::Context(arguments) => context::run(arguments, settings),
+            Self::Encode(arguments) => exchange::encode(arguments, settings),
+            Self::Fact(note) => notes::fact(note, settings),
+            Self::Episode(note) => notes::episode(note, settings),
+            Self::Working(arguments) => notes::working(arguments, settings),
+            Self::Interact(arguments) => exchange::interact(arguments, settings),
+            Self::Whoami(reader) => people::whoami(reader, settings),
+            Self::Attention(arguments) => lists::attention(arguments, settings),
+            Self::Episodes(arguments) => lists::episodes(arguments, settings),
+            Self::Procedures(arguments) => lists::procedures(arguments, settings),
+            Self::Contacts(arguments) => people::contacts(arguments, settings),
+            Self::Traits(subject) => people::traits(subject, settings),
+            Self::Profile(subject) => people::profile(subject, settings),
+            Self::Memories(subject) => people::memories(subject, settings),
+            Self::Review(arguments) => review::run(arguments, settings),
+            Self::Confirm(id) => amend::confirm(id, settings),
+            Self::Correct(arguments) => amend::correct(arguments, settings),
+            Self::Agree(arguments) => agree::run(arguments, settings),
+            Self::Loops(arguments) => loops::run(arguments, settings),
+            Self::Brains(arguments) => brains::run(arguments, settings),
+            Self::Grants(arguments) => grants::run(arguments, settings),
+            Self::Graph(arguments) => graph::run(arguments, settings),
             Self::Get(arguments) => inspect::get(arguments, settings),
             Self::List(arguments) => list::run(arguments, settings),
             Self::History(arguments) => inspect::history(arguments, settings),
             Self::Retract(arguments) => amend::retract(arguments, settings),
-            Self::Reinforce(arguments) => amend::reinforce(arguments, settings),
-            Self::Stats(arguments) => stats::run(arguments, settings),
-            Self::Maintain(arguments) => upkeep::maintain(arguments, settings),
-            Self::Compact => upkeep::compact(settings),
+            Self::Reinforce(id) => amend::reinforce(id, settings),
+            Self::Ingest(arguments) => ingest::run(arguments, settings),
             Self::Import(arguments) => import::run(arguments, settings),
             Self::Export(arguments) => export::run(arguments, settings),
             Self::Ui(arguments) => crate::ui::run(arguments, settings),
             Self::Mcp(arguments) => crate::mcp::run(arguments, settings),
             Self::Hook(arguments) => crate::hook::run(arguments, settings),
             Self::Setup(arguments) => crate::setup::run(arguments, settings),
+            Self::Config(arguments) => config::run(arguments, settings),
+            Self::Doctor => doctor::run(settings),
+            Self::Stats(reader) => stats::run(reader, settings),
+            Self::Meta(_) => meta::run(settings),
+            Self::Activity(arguments) => activity::run(arguments, settings),
+            Self::Maintain(arguments) => upkeep::maintain(arguments, settings),
+            Self::Compact => upkeep::compact(settings),
             Self::Model(command) => model::run(command, settings),
+            Self::Completions(arguments) => completions::run(arguments, settings),
             Self::Call => call::run(settings),
             Self::Worker => Ok(crate::worker::run(settings)?),
         }

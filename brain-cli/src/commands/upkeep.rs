@@ -24,7 +24,7 @@ pub(super) fn maintain(arguments: MaintainArguments, settings: &Settings) -> Res
     let seconds = arguments.max_seconds.unwrap_or(f64::MAX);
     let mut request = Maintain::new().reembed(arguments.reembed).max_seconds(seconds);
     request.brain = arguments.brain;
-    let report = settings.open_existing()?.maintain(request)?;
+    let report = settings.open_to_maintain()?.maintain(request)?;
     output::notices(&report.notices);
     output::answer(settings, &report, |page| describe(page, &report))
 }

@@ -7,18 +7,32 @@ fn is_active(c: char) -> bool {
 
 /// One line, in which active characters are spelled out, as in `\n` and `\u{1b}`.
 pub(super) fn text(text: &str) -> String {
-    replace(text, |c| c.escape_default().to_string())
+    replace(text, is_active, |c| c.escape_default().to_string())
 }
 
 /// The same JSON value, with the active characters that JSON allows in a string escaped too.
 pub(super) fn json(json: &str) -> String {
-    replace(json, |c| format!("\\u{:04x}", u32::from(c)))
+    replace(json, is_active, in_json)
 }
 
-fn replace(text: &str, spell: impl Fn(char) -> String) -> String {
+/// A JSON string for a prompt, in which nothing can pass for a tag or hide from a reader.
+pub(crate) fn quoted(text: &str) -> String {
+    let is_invisible = |c| {
+        matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}'..='\u{2065}' | '\u{feff}')
+            || matches!(c, '\u{e0000}'..='\u{e007f}')
+    };
+    let json = serde_json::Value::from(text).to_string();
+    replace(&json, |c| is_active(c) || is_invisible(c) || matches!(c, '<' | '>'), in_json)
+}
+
+fn in_json(c: char) -> String {
+    c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+}
+
+fn replace(text: &str, is_unsafe: impl Fn(char) -> bool, spell: fn(char) -> String) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_active(c) {
+        if is_unsafe(c) {
             escaped.push_str(&spell(c));
         } else {
             escaped.push(c);

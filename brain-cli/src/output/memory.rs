@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use brain_core::{Claim, Memory, Privacy, Status, Timestamp};
+use brain_core::{Claim, Layer, Memory, Privacy, Status, Timestamp};
 
 use super::Page;
 
@@ -11,10 +11,12 @@ const PREVIEW_CHARS: usize = 200;
 impl Page {
     /// The start of a memory's text, then where it stands.
     pub(crate) fn preview(&mut self, lead: &str, memory: &Memory) {
-        match memory.text.char_indices().nth(PREVIEW_CHARS) {
-            Some((end, _)) => self.excerpt(lead, memory, &format!("{}…", &memory.text[..end])),
-            None => self.excerpt(lead, memory, &memory.text),
-        }
+        self.excerpt(lead, memory, &shortened(&memory.text, PREVIEW_CHARS));
+    }
+
+    /// A preview of each, or `if_none`.
+    pub(crate) fn previews(&mut self, memories: &[Memory], if_none: &str) {
+        self.each(memories, if_none, |page, memory| page.preview("- ", memory));
     }
 
     /// Some of a memory's text, then where it stands.
@@ -90,7 +92,7 @@ impl Page {
         self.optional("last recalled", &memory.last_accessed_at);
     }
 
-    fn optional(&mut self, label: &str, value: &Option<impl Display>) {
+    pub(crate) fn optional(&mut self, label: &str, value: &Option<impl Display>) {
         if let Some(value) = value {
             self.field(label, value);
         }
@@ -100,6 +102,7 @@ impl Page {
 /// The id, the layer, when it held, and whatever else differs from the defaults.
 fn standing(memory: &Memory) -> String {
     let held = match memory.valid_until {
+        Some(until) if memory.layer == Layer::Now => format!("until {}", minute(until)),
         Some(until) => format!("{} to {}", day(memory.valid_from), day(until)),
         None => day(memory.valid_from),
     };
@@ -110,12 +113,24 @@ fn standing(memory: &Memory) -> String {
         (memory.privacy != Privacy::Private).then(|| memory.privacy.to_string()),
         (memory.brain != "self").then(|| format!("brain {}", memory.brain)),
         memory.project.as_ref().map(|project| format!("project {project}")),
+        (!memory.tags.is_empty()).then(|| format!("tags {}", memory.tags.join(" "))),
         memory.superseded_by.as_ref().map(|id| format!("replaced by {id}")),
         memory.disputes.as_ref().map(|id| format!("goes against {id}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn day(time: Timestamp) -> String {
+pub(crate) fn shortened(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub(crate) fn minute(time: Timestamp) -> String {
+    format!("{:.16}Z", time.to_string())
+}
+
+pub(crate) fn day(time: Timestamp) -> String {
     time.to_string().chars().take_while(|&c| c != 'T').collect()
 }

@@ -10,6 +10,8 @@ use std::io::{self, Write};
 use brain_core::{Error, ErrorKind};
 use serde::Serialize;
 
+pub(crate) use escape::quoted;
+pub(crate) use memory::{day, minute, shortened};
 pub(crate) use page::{Page, count, size};
 pub(crate) use progress::Meter;
 
@@ -52,9 +54,12 @@ pub(crate) fn notice(text: &str) {
     remark("note", text);
 }
 
-pub(crate) fn usage(message: &str) {
+pub(crate) fn usage(error: &Error, as_json: bool) {
+    if as_json && json_error(error).is_ok() {
+        return;
+    }
     let mut page = Page::default();
-    message.lines().for_each(|line| page.line(line));
+    error.message().lines().for_each(|line| page.line(line));
     print_aside(page.as_str());
 }
 

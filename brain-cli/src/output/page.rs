@@ -20,6 +20,14 @@ impl Page {
         self.line(format!("{label:LABEL_WIDTH$} {value}"));
     }
 
+    /// Lays out each item, or says `if_none`.
+    pub(crate) fn each<T>(&mut self, items: &[T], if_none: &str, show: impl Fn(&mut Self, &T)) {
+        if items.is_empty() {
+            self.line(if_none);
+        }
+        items.iter().for_each(|item| show(self, item));
+    }
+
     /// Text after `lead`. A bar marks its later lines, so that they cannot pose as the command's.
     pub(super) fn quote(&mut self, lead: &str, text: &str) {
         let mut lines = text.lines();

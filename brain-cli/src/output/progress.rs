@@ -1,15 +1,13 @@
 //! Progress on standard error: a line that redraws on a terminal, and one per download in a log.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::{escape, print_aside, size};
 
-const ERASE_LINE: &str = "\r\x1b[K";
-
-/// Whether an unfinished line is on the terminal. A failed download leaves one behind.
-static IS_DRAWN: AtomicBool = AtomicBool::new(false);
+/// The width of the unfinished line on the terminal. A failed download leaves one behind.
+static DRAWN: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) struct Meter {
     /// The task last shown, and its percentage.
@@ -40,14 +38,17 @@ impl Meter {
         } else if percent == 100 {
             clear();
         } else {
-            IS_DRAWN.store(true, Ordering::Relaxed);
-            print_aside(&format!("{ERASE_LINE}{task}: {percent}% of {amount}"));
+            let line = format!("{task}: {percent}% of {amount}");
+            let width = DRAWN.fetch_max(line.len(), Ordering::Relaxed);
+            print_aside(&format!("\r{line:width$}"));
         }
     }
 }
 
+/// With spaces, which a terminal that takes no escape sequences can do too.
 pub(super) fn clear() {
-    if IS_DRAWN.swap(false, Ordering::Relaxed) {
-        print_aside(ERASE_LINE);
+    let width = DRAWN.swap(0, Ordering::Relaxed);
+    if width > 0 {
+        print_aside(&format!("\r{:width$}\r", ""));
     }
 }

@@ -39,6 +39,10 @@ pub(super) struct Chat {
 }
 
 impl ChatFlags {
+    pub(super) fn is_given(&self) -> bool {
+        self.chat_model.is_some() || self.chat_url.is_some() || self.chat_timeout.is_some()
+    }
+
     /// Naming a model or a server sets all that was saved aside, so that leave to show sensitive
     /// text to one server never carries over to another.
     pub(super) fn resolve(&self, saved: &Saved) -> Chat {

@@ -7,6 +7,7 @@ pub(crate) mod clock;
 mod saved;
 
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::io::{self, IsTerminal};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,16 @@ pub(crate) enum Model {
     None,
 }
 
+impl fmt::Display for Model {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Default => out.write_str("all-MiniLM-L6-v2"),
+            Self::Folder(folder) => folder.display().fmt(out),
+            Self::None => out.write_str("none"),
+        }
+    }
+}
+
 impl Settings {
     pub(crate) fn model(&self) -> Result<Model> {
         let saved = Saved::load()?.get("model").map(OsString::from);
@@ -101,27 +112,48 @@ impl Settings {
 
     /// Opens the file, creating it if there is none.
     pub(crate) fn open(&self) -> Result<OpenStore> {
-        self.open_at(&self.path()?, self.with_chat(self.options()?)?)
+        let is_of_a_setting =
+            |error: &Error| matches!(error.kind(), ErrorKind::Model | ErrorKind::InvalidInput);
+        match self.with_chat(self.options()?).and_then(|options| self.open_with(options)) {
+            // A standing chat setting that has gone bad stops maintenance, and nothing else.
+            Err(error) if is_of_a_setting(&error) && !self.chat.is_given() => {
+                self.open_with(self.options()?)
+            }
+            opened => opened,
+        }
     }
 
     /// Opens the file only if it is there, so that a mistyped path does not pass for an empty brain.
     pub(crate) fn open_existing(&self) -> Result<OpenStore> {
-        let Some(store) = self.open_if_there()? else {
-            let message = format!(
-                "there is no brain file at {}; start one with `brain remember TEXT`, or name \
-                 another with --file or BRAIN_FILE",
-                self.path()?.display()
-            );
-            return Err(Error::new(ErrorKind::NotFound, message));
-        };
-        Ok(store)
+        self.require_file()?;
+        self.open()
+    }
+
+    /// As `open_existing`, but a chat model that cannot be used is an error.
+    pub(crate) fn open_to_maintain(&self) -> Result<OpenStore> {
+        self.require_file()?;
+        self.open_with(self.with_chat(self.options()?)?)
     }
 
     pub(crate) fn open_if_there(&self) -> Result<Option<OpenStore>> {
-        match self.path()?.try_exists() {
-            Ok(false) => Ok(None),
-            _ => self.open().map(Some),
+        self.has_file()?.then(|| self.open()).transpose()
+    }
+
+    /// A path that cannot be looked at counts, so that opening it names the cause.
+    pub(crate) fn has_file(&self) -> Result<bool> {
+        Ok(self.path()?.try_exists().unwrap_or(true))
+    }
+
+    fn require_file(&self) -> Result<()> {
+        if self.has_file()? {
+            return Ok(());
         }
+        let message = format!(
+            "there is no brain file at {}; start one with `brain remember TEXT`, or name another \
+             with --file or BRAIN_FILE",
+            self.path()?.display()
+        );
+        Err(Error::new(ErrorKind::NotFound, message))
     }
 
     /// Everything but the chat model.
@@ -144,7 +176,8 @@ impl Settings {
         self.chat.resolve(&Saved::load()?).add_to(options)
     }
 
-    fn open_at(&self, path: &Path, options: Options) -> Result<OpenStore> {
+    pub(crate) fn open_with(&self, options: Options) -> Result<OpenStore> {
+        let path = self.path()?;
         let Some(set) = clock::set_time()? else {
             return Store::open_with(path, options).map(OpenStore);
         };

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use brain_core::{Maintain, Result, Store};
 
 use self::desk::{Desk, Report};
-pub(crate) use self::health::{Health, health};
+pub(crate) use self::health::health;
 use crate::failure::unreadable;
 use crate::settings::{Settings, clock};
 
@@ -57,7 +57,7 @@ pub(crate) fn run(settings: &Settings) -> Result<()> {
 }
 
 fn serve(desk: &Desk, settings: &Settings) -> Result<()> {
-    let store = settings.open_existing()?;
+    let store = settings.open_to_maintain()?;
     let mut last_round = Instant::now();
     while last_round.elapsed() < IDLE_BEFORE_EXIT {
         if desk.take_request() {

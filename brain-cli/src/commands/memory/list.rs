@@ -3,18 +3,18 @@
 use brain_core::List;
 use clap::Args;
 
-use super::flags::{Filters, Times};
+use crate::commands::flags::{Filters, Times};
+use crate::commands::scope::{OneBrain, given_project};
 use crate::failure::Result;
 use crate::output;
 use crate::settings::Settings;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The brain to list [default: self]
-    #[arg(long, value_name = "NAME")]
-    brain: Option<String>,
+    #[command(flatten)]
+    brain: OneBrain,
     /// List only this project's memories
-    #[arg(long)]
+    #[arg(long, value_name = "PATH")]
     project: Option<String>,
     /// The page's size [default: 50]
     #[arg(long, value_name = "N")]
@@ -28,9 +28,9 @@ pub(crate) struct Arguments {
     filters: Filters,
 }
 
-pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
     let mut request = List::new();
-    request.brain = arguments.brain;
+    request.brain = arguments.brain.name();
     request.limit = arguments.limit;
     request.cursor = arguments.cursor;
     request.as_of = arguments.times.as_of;
@@ -38,15 +38,12 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
     request.include_history = arguments.times.include_history();
     request.filter = arguments.filters.into_filter();
     if arguments.project.is_some() {
-        request.filter.get_or_insert_default().project = arguments.project;
+        request.filter.get_or_insert_default().project = given_project(&arguments.project);
     }
 
     let listed = settings.open_existing()?.list(request)?;
     output::answer(settings, &listed, |page| {
-        if listed.memories.is_empty() {
-            page.line("No memories.");
-        }
-        listed.memories.iter().for_each(|memory| page.preview("- ", memory));
+        page.previews(&listed.memories, "No memories. `brain brains` lists the other brains.");
         if let Some(cursor) = &listed.next {
             page.line("");
             page.line(format!("For more, add --cursor {cursor}"));

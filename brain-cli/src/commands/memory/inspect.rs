@@ -16,14 +16,14 @@ pub(crate) struct Arguments {
     known_at: Option<Timestamp>,
 }
 
-pub(super) fn get(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn get(arguments: Arguments, settings: &Settings) -> Result {
     let mut request = Get::new(arguments.id);
     request.known_at = arguments.known_at;
     let found = settings.open_existing()?.get(request)?;
     output::answer(settings, &found, |page| page.record(&found.memory))
 }
 
-pub(super) fn history(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn history(arguments: Arguments, settings: &Settings) -> Result {
     let mut request = History::new(arguments.id);
     request.known_at = arguments.known_at;
     let versions = settings.open_existing()?.history(request)?;

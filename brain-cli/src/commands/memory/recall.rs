@@ -3,7 +3,8 @@
 use brain_core::{Hit, Mode, Recall};
 use clap::Args;
 
-use super::flags::{Filters, Times};
+use crate::commands::flags::{Filters, Times};
+use crate::commands::scope::{Projects, Reader};
 use crate::failure::Result;
 use crate::input;
 use crate::output::{self, Page};
@@ -11,6 +12,7 @@ use crate::settings::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
+  brain recall postgres --all
   brain recall \"where do I live?\" --why
   brain recall \"where do I live?\" --as-of 2023-06-01
   brain recall \"deploy steps\" --brain self --brain team --kind procedural";
@@ -19,7 +21,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     /// A question, a topic or some keywords, or - for standard input
+    #[arg(allow_hyphen_values = true)]
     query: String,
+    /// Keywords need no quotes around them.
+    #[arg(hide = true)]
+    more: Vec<String>,
     /// Show what each signal added to the score
     #[arg(long)]
     why: bool,
@@ -29,41 +35,42 @@ pub(crate) struct Arguments {
     /// fast (no model), balanced or deep (reranked) [default: balanced]
     #[arg(long)]
     mode: Option<Mode>,
-    /// A brain to search. Repeat it to search several [default: self]
-    #[arg(long, value_name = "NAME")]
-    brain: Option<Vec<String>>,
-    /// Search only this project's memories and those with no project
-    #[arg(long)]
-    project: Option<String>,
+    #[command(flatten)]
+    reader: Reader,
+    #[command(flatten)]
+    projects: Projects,
     #[command(flatten)]
     times: Times,
     #[command(flatten)]
     filters: Filters,
 }
 
-pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
-    let mut request = Recall::new(input::text(arguments.query)?);
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    let words = [vec![input::text(arguments.query)?], arguments.more].concat();
+    let mut request = Recall::new(words.join(" "));
     request.limit = arguments.limit;
     request.mode = arguments.mode;
-    request.brains = arguments.brain;
-    request.project = arguments.project;
     request.as_of = arguments.times.as_of;
     request.known_at = arguments.times.known_at;
     request.include_history = arguments.times.include_history();
     request.filter = arguments.filters.into_filter();
 
     let store = settings.open_existing()?;
+    let scope = arguments.reader.scope(&store, arguments.projects.chosen())?;
+    (request.brains, request.project) = (Some(scope.brains), scope.project);
     let recalled = store.recall(request)?;
     output::notices(&recalled.notices);
-    output::answer(settings, &recalled, |page| describe(page, &recalled.hits, arguments.why))
+    output::answer(settings, &recalled, |page| {
+        if !recalled.hits.iter().any(|hit| hit.relevant) {
+            page.line(format!("Nothing relevant was found.{}", arguments.projects.hint()));
+        }
+        describe(page, &recalled.hits, arguments.why);
+    })
 }
 
 fn describe(page: &mut Page, hits: &[Hit], why: bool) {
     let (relevant, nearest): (Vec<_>, Vec<_>) = hits.iter().partition(|hit| hit.relevant);
     let width = hits.len().to_string().len();
-    if relevant.is_empty() {
-        page.line("Nothing relevant was found.");
-    }
     for (index, hit) in relevant.iter().chain(&nearest).enumerate() {
         if index == relevant.len() {
             page.line("");

@@ -7,8 +7,10 @@ use std::path::PathBuf;
 use brain_core::{Error, ErrorKind, Ingest, Ingested, Privacy, Turn, limits};
 use clap::Args;
 
-use super::flags::Tags;
-use super::upkeep::finish_vectors;
+use super::remember::check_privacy;
+use crate::commands::flags::Tags;
+use crate::commands::scope::{OneBrain, given_project};
+use crate::commands::upkeep::finish_vectors;
 use crate::failure::{Result, unreadable};
 use crate::input::{Line, Lines, STDIN, STDIN_NAME};
 use crate::output::{self, count};
@@ -25,11 +27,10 @@ pub(crate) struct Arguments {
     /// The turns, one JSON object a line, or - for standard input
     #[arg(value_name = "FILE")]
     turns: PathBuf,
-    /// The brain to write to, made on first use [default: self]
-    #[arg(long, value_name = "NAME")]
-    brain: Option<String>,
-    /// The project they belong to
-    #[arg(long)]
+    #[command(flatten)]
+    brain: OneBrain,
+    /// A folder of the project that they belong to, or the project's name [default: none]
+    #[arg(long, value_name = "PATH")]
     project: Option<String>,
     /// Their area of life, such as health
     #[arg(long)]
@@ -47,7 +48,8 @@ pub(crate) struct Arguments {
     time_zone: Option<String>,
 }
 
-pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    check_privacy(arguments.privacy, settings)?;
     let (origin, turns) = if arguments.turns.as_os_str() == STDIN {
         read_turns(STDIN_NAME.to_owned(), io::stdin().lock())?
     } else {
@@ -56,8 +58,8 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
         read_turns(name, BufReader::new(file))?
     };
     let mut request = Ingest::new(turns);
-    request.brain = arguments.brain.clone();
-    request.project = arguments.project;
+    request.brain = arguments.brain.name();
+    request.project = given_project(&arguments.project);
     request.domain = arguments.domain;
     request.privacy = arguments.privacy;
     request.tags = arguments.tags.into_list();
@@ -65,10 +67,11 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
     request.time_zone = arguments.time_zone;
 
     let store = settings.open()?;
+    arguments.brain.prepare(&store)?;
     let ingested = store.ingest(request).map_err(|error| origin.locate(error))?;
     output::notices(&ingested.notices);
     output::answer(settings, &ingested, |page| page.line(summary(&ingested)))?;
-    finish_vectors(&store, arguments.brain, &ingested.notices, settings)
+    finish_vectors(&store, arguments.brain.name(), &ingested.notices, settings)
 }
 
 /// Where the turns came from.

@@ -1,29 +1,36 @@
 //! `brain remember`.
 
-use brain_core::{Json, Kind, Layer, Outcome, Privacy, Remember, Remembered, Timestamp};
+use brain_core::{
+    Json, Kind, Layer, Memory, Outcome, Privacy, Remember, Remembered, Store, Timestamp,
+};
 use clap::Args;
 
-use super::flags::{Tags, parse_json};
-use super::upkeep::finish_vectors;
+use crate::commands::flags::{Tags, parse_json};
+use crate::commands::scope::{OneBrain, given_project};
+use crate::commands::upkeep::finish_vectors;
 use crate::failure::Result;
 use crate::settings::Settings;
+use crate::user::{self, SHARED_BRAIN, User};
 use crate::{input, output};
+
+const UNVOUCHED: &str = "With no terminal and no --owner, this is `learned` and not `told`. The \
+                         person can make it theirs with `brain confirm ID`";
 
 const EXAMPLES: &str = "\
 Examples:
   brain remember \"I live in Porto\" --key home --valid-from 2024-03-01
   brain remember \"At the airport until six\" --layer now
-  brain remember - --kind procedural --project shop < deploy.md";
+  brain remember - --kind procedural --project . < deploy.md";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
     /// What to remember, or - for standard input
+    #[arg(allow_hyphen_values = true, value_parser = input::unless_a_flag)]
     text: String,
-    /// The brain to write to, made on first use [default: self]
-    #[arg(long, value_name = "NAME")]
-    brain: Option<String>,
-    /// told, learned or now [default: told, or learned with --agent]
+    #[command(flatten)]
+    brain: OneBrain,
+    /// told, learned or now [default: told at a terminal or with --owner, or else learned]
     #[arg(long)]
     layer: Option<Layer>,
     /// episodic, semantic, preference, procedural, contextual, commitment or observation
@@ -47,8 +54,8 @@ pub(crate) struct Arguments {
     /// Its area of life, such as health
     #[arg(long)]
     domain: Option<String>,
-    /// The project it belongs to
-    #[arg(long)]
+    /// A folder of the project that it belongs to, or the project's name [default: none]
+    #[arg(long, value_name = "PATH")]
     project: Option<String>,
     #[command(flatten)]
     tags: Tags,
@@ -66,10 +73,17 @@ pub(crate) struct Arguments {
     dry_run: bool,
 }
 
-pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    if arguments.layer == Some(Layer::Told) {
+        settings.require_owner("write `told`")?;
+    }
+    check_privacy(arguments.privacy, settings)?;
+    let is_unvouched = arguments.layer.is_none() && !settings.is_owner();
+    let has_agent = arguments.agent.is_some();
     let mut request = Remember::new(input::text(arguments.text)?);
-    request.brain = arguments.brain.clone();
-    request.layer = arguments.layer;
+    request.brain = arguments.brain.name();
+    // A blank --agent is no agent to the core, and must not be taken for the person either.
+    request.layer = arguments.layer.or((is_unvouched || has_agent).then_some(Layer::Learned));
     request.kind = arguments.kind;
     request.key = arguments.key;
     request.supersedes = arguments.supersedes;
@@ -77,28 +91,61 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
     request.valid_until = arguments.valid_until;
     request.privacy = arguments.privacy;
     request.domain = arguments.domain;
-    request.project = arguments.project;
+    request.project = given_project(&arguments.project);
     request.tags = arguments.tags.into_list();
     request.source_id = arguments.source_id;
     request.agent = arguments.agent;
     request.metadata = arguments.metadata;
 
     let store = settings.open()?;
+    if !arguments.dry_run {
+        arguments.brain.prepare(&store)?;
+    }
     let remembered = store.remember(request.dry_run(arguments.dry_run))?;
     if arguments.dry_run {
         let Remembered { outcome, rule, .. } = remembered;
         let line = format!("Dry run: the outcome would be {outcome}, by the rule {rule}.");
         return output::answer(settings, &remembered, |page| page.line(line));
     }
-    output::notices(&remembered.notices);
-    output::answer(settings, &remembered, |page| {
-        page.line(headline(&remembered));
-        page.preview("  ", &remembered.memory);
-    })?;
-    finish_vectors(&store, arguments.brain, &remembered.notices, settings)
+    if is_unvouched && !has_agent {
+        output::notice(UNVOUCHED);
+    }
+    if arguments.brain.name().is_none() {
+        warn_if_shared(&store, &remembered.memory);
+    }
+    announce(&remembered, settings)?;
+    finish_vectors(&store, Some(remembered.memory.brain), &remembered.notices, settings)
 }
 
-fn headline(Remembered { outcome, rule, memory, .. }: &Remembered) -> String {
+/// Whoever can make a memory public can disclose what they have read.
+pub(super) fn check_privacy(privacy: Option<Privacy>, settings: &Settings) -> Result {
+    if privacy == Some(Privacy::Public) {
+        settings.require_owner("make a memory public")?;
+    }
+    Ok(())
+}
+
+/// Someone who has just been talking to an agent may expect this to go where that went.
+pub(crate) fn warn_if_shared(store: &Store, memory: &Memory) {
+    if let Ok(Some(User { id, .. })) = user::current(store)
+        && memory.brain == SHARED_BRAIN
+        && id != SHARED_BRAIN
+    {
+        output::notice(&format!(
+            "This is in the brain `self`, which every user reads. --user {id:?} writes to theirs alone"
+        ));
+    }
+}
+
+pub(crate) fn announce(remembered: &Remembered, settings: &Settings) -> Result {
+    output::notices(&remembered.notices);
+    output::answer(settings, remembered, |page| {
+        page.line(headline(remembered));
+        page.preview("  ", &remembered.memory);
+    })
+}
+
+pub(crate) fn headline(Remembered { outcome, rule, memory, .. }: &Remembered) -> String {
     match (outcome, &memory.supersedes) {
         (Outcome::Stored, _) => "Stored:".to_owned(),
         (Outcome::Superseded, Some(old)) => format!("Stored in place of {old}:"),

@@ -20,7 +20,7 @@ pub(crate) enum Command {
     },
 }
 
-pub(super) fn run(command: Command, settings: &Settings) -> Result {
+pub(crate) fn run(command: Command, settings: &Settings) -> Result {
     match command {
         Command::Bundle { folder } => bundle(&folder, settings),
     }

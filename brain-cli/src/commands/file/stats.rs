@@ -3,22 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use brain_core::{BrainStats, Stats};
-use clap::Args;
 
+use crate::commands::scope::Reader;
 use crate::failure::Result;
 use crate::output::{self, count, size};
 use crate::settings::Settings;
 
-#[derive(Args)]
-pub(crate) struct Arguments {
-    /// Count only this brain
-    #[arg(long, value_name = "NAME")]
-    brain: Option<String>,
-}
-
-pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
+pub(crate) fn run(reader: Reader, settings: &Settings) -> Result {
     let mut request = Stats::new();
-    request.brain = arguments.brain;
+    request.brain = reader.named();
     let store = settings.open_existing()?;
     let stats = store.stats(request)?;
     output::answer(settings, &stats, |page| {

@@ -1,0 +1,188 @@
+//! Whose memories a command is about, and which project's.
+
+use brain_core::{Memory, Result, Store};
+use clap::Args;
+
+use crate::project;
+use crate::settings::Settings;
+use crate::user::{self, SHARED_BRAIN, User};
+
+/// An empty id is most likely an unset variable, and must not stand for whoever spoke last.
+pub(super) fn parse_id(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("the id is empty; give a handle, an email address or the like"),
+        id => Ok(id.to_owned()),
+    }
+}
+
+/// The brains that a read takes in.
+#[derive(Args)]
+pub(crate) struct Reader {
+    /// Read as this user [default: the current user]
+    #[arg(long, global = true, value_name = "ID")]
+    #[arg(value_parser = parse_id, allow_negative_numbers = true)]
+    user: Option<String>,
+    /// Read this brain, in place of the user's and `self`. Repeat it to read several
+    #[arg(long, global = true, value_name = "NAME")]
+    brain: Option<Vec<String>>,
+    /// Agents give this to every command. A read has no use for it.
+    #[arg(long, global = true, hide = true)]
+    pub(super) agent: Option<String>,
+}
+
+impl Reader {
+    pub(super) fn user(&self, store: &Store) -> Result<Option<User>> {
+        match (&self.user, &self.brain) {
+            (Some(id), _) => user::named(store, id).map(Some),
+            (None, Some(_)) => Ok(None),
+            (None, None) => user::current(store),
+        }
+    }
+
+    /// Who the user is when there is no file to ask.
+    pub(super) fn stranger(&self) -> Option<User> {
+        self.user.clone().map(|id| User { id, name: None })
+    }
+
+    /// The brain that was asked for by name, if one was.
+    pub(super) fn named(&self) -> Option<String> {
+        self.brain.iter().flatten().chain(&self.user).next().cloned()
+    }
+
+    pub(super) fn scope(&self, store: &Store, project: Option<String>) -> Result<Scope> {
+        let user = self.user(store)?;
+        let brains = match (&self.brain, &user) {
+            (Some(brains), _) => brains.clone(),
+            (None, Some(User { id, .. })) if id != SHARED_BRAIN => {
+                let shared = user::brain_named(store, SHARED_BRAIN)?.map(|brain| brain.name);
+                [id.clone()].into_iter().chain(shared).collect()
+            }
+            (None, _) => vec![SHARED_BRAIN.to_owned()],
+        };
+        Ok(Scope { user, brains, project })
+    }
+
+    /// Runs `read`. With no file yet, there is nothing to find.
+    pub(super) fn read<T: Default>(
+        &self,
+        settings: &Settings,
+        project: Option<String>,
+        read: impl FnOnce(&Store, &Scope) -> Result<T>,
+    ) -> Result<T> {
+        let Some(store) = settings.open_if_there()? else { return Ok(T::default()) };
+        read(&store, &self.scope(&store, project)?)
+    }
+}
+
+/// The projects that a read takes in.
+#[derive(Args)]
+pub(crate) struct Projects {
+    /// Read this project's memories and those with none [default: the working directory's]
+    #[arg(long, value_name = "PATH")]
+    project: Option<String>,
+    /// Read every project's memories
+    #[arg(long, conflicts_with = "project")]
+    all: bool,
+}
+
+impl Projects {
+    pub(super) fn chosen(&self) -> Option<String> {
+        (!self.all).then(|| given_project(&self.project).unwrap_or_else(project::to_read))
+    }
+
+    /// What to say when no `things` were found.
+    pub(super) fn none_found(&self, things: &str) -> String {
+        format!("No {things}.{}", self.hint())
+    }
+
+    pub(super) fn hint(&self) -> &'static str {
+        if self.all { "" } else { " With --all, other projects are read too." }
+    }
+}
+
+pub(super) fn given_project(flag: &Option<String>) -> Option<String> {
+    flag.as_deref().filter(|value| !value.trim().is_empty()).map(project::named)
+}
+
+pub(super) struct Scope {
+    pub(super) user: Option<User>,
+    /// The user's own comes first.
+    pub(super) brains: Vec<String>,
+    /// `None` takes in every project.
+    pub(super) project: Option<String>,
+}
+
+impl Scope {
+    /// For the operations that read one brain at a time.
+    pub(super) fn gather<T>(&self, read: impl Fn(&str) -> Result<Vec<T>>) -> Result<Vec<T>> {
+        let lists = self.brains.iter().map(|brain| read(brain)).collect::<Result<Vec<_>>>()?;
+        Ok(lists.into_iter().flatten().collect())
+    }
+
+    pub(super) fn admits(&self, memory: &Memory) -> bool {
+        self.project.is_none() || memory.project.is_none() || memory.project == self.project
+    }
+}
+
+/// One brain, which is `self` unless it is named.
+#[derive(Args)]
+pub(crate) struct OneBrain {
+    /// The user whose brain it is
+    #[arg(long, global = true, value_name = "ID", conflicts_with = "brain")]
+    #[arg(value_parser = parse_id, allow_negative_numbers = true)]
+    user: Option<String>,
+    /// The brain, which a write makes on first use [default: self]
+    #[arg(long, global = true, value_name = "NAME")]
+    brain: Option<String>,
+}
+
+impl OneBrain {
+    pub(super) fn name(&self) -> Option<String> {
+        self.user.clone().or_else(|| self.brain.clone())
+    }
+
+    /// Makes a new user's person brain.
+    pub(super) fn prepare(&self, store: &Store) -> Result<()> {
+        self.user.as_ref().map_or(Ok(()), |id| user::ensure(store, id, None))
+    }
+}
+
+/// Who an agent's write is for, and who makes it.
+#[derive(Args)]
+pub(crate) struct Writer {
+    /// The user that it is for [default: the current user]
+    #[arg(long, value_name = "ID", value_parser = parse_id, allow_negative_numbers = true)]
+    pub(super) user: Option<String>,
+    /// What to call them
+    #[arg(long, requires = "user", allow_hyphen_values = true)]
+    pub(super) name: Option<String>,
+    /// The agent that writes it, for the record
+    #[arg(long, value_name = "ID")]
+    pub(super) agent: Option<String>,
+    /// A folder of the project that it belongs to, or the project's name
+    #[arg(long, value_name = "PATH")]
+    project: Option<String>,
+    /// It belongs to no project, and is read in all of them
+    #[arg(long, conflicts_with = "project")]
+    no_project: bool,
+}
+
+impl Writer {
+    /// The user, whose brain is made if they are new.
+    pub(super) fn user(&self, store: &Store) -> Result<Option<User>> {
+        let Some(id) = &self.user else { return user::current(store) };
+        let name = self.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        user::ensure(store, id, name)?;
+        let known = user::named(store, id)?;
+        Ok(Some(User { name: name.map(str::to_owned).or(known.name), ..known }))
+    }
+
+    pub(super) fn named_project(&self) -> Option<String> {
+        given_project(&self.project)
+    }
+
+    /// The project that was named, or else the working directory's.
+    pub(super) fn project(&self) -> Option<String> {
+        self.named_project().or_else(project::to_write).filter(|_| !self.no_project)
+    }
+}
