@@ -8,6 +8,8 @@ pub(crate) enum Failure {
     Error(Error),
     /// Standard output was closed, as by `| head`. That is no fault.
     ReaderLeft,
+    /// The answer has said what is wrong, and only the exit code is left.
+    Reported,
 }
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;

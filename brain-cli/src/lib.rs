@@ -65,6 +65,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let as_json = settings.json && !matches!(command, Command::Call | Command::Doctor);
     match command.run(&settings) {
         Ok(()) | Err(Failure::ReaderLeft) => SUCCESS,
+        Err(Failure::Reported) => FAILURE,
         Err(Failure::Error(error)) => {
             output::report(&error, as_json);
             FAILURE

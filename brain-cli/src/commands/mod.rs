@@ -15,9 +15,9 @@ mod upkeep;
 use clap::Subcommand;
 
 use self::agent::{context, exchange, lists, notes, people};
-use self::file::{activity, config, doctor, meta, model, stats};
+use self::file::{activity, checks, config, copies, doctor, meta, model, stats};
 use self::memory::{amend, ingest, inspect, list, recall, remember};
-use self::person::{agree, brains, grants, graph, loops, review};
+use self::person::{agree, brains, erase, grants, graph, loops, review};
 use self::scope::Reader;
 use crate::failure::Result;
 use crate::settings::Settings;
@@ -82,6 +82,8 @@ pub(crate) enum Command {
     History(inspect::Arguments),
     /// Withdraw a memory as never true
     Retract(amend::RetractArguments),
+    /// Remove memories, a person, a source or a brain for good
+    Erase(erase::Arguments),
     /// Strengthen a memory that proved right or useful
     Reinforce(amend::OneId),
     /// Store a conversation from a JSON Lines file, all or none
@@ -112,6 +114,14 @@ pub(crate) enum Command {
     Maintain(upkeep::MaintainArguments),
     /// Rewrite the file without its unused space
     Compact,
+    /// Copy the file, even while it is in use
+    Backup(copies::Arguments),
+    /// Put a backup in the file's place
+    Restore(copies::Arguments),
+    /// Check every page, record and index of the file
+    Verify,
+    /// Make every index anew from the records
+    Rebuild,
     /// Work with the encoder
     #[command(subcommand)]
     Model(model::Command),
@@ -171,6 +181,11 @@ impl Command {
             Self::Activity(arguments) => activity::run(arguments, settings),
             Self::Maintain(arguments) => upkeep::maintain(arguments, settings),
             Self::Compact => upkeep::compact(settings),
+            Self::Erase(arguments) => erase::run(arguments, settings),
+            Self::Backup(arguments) => copies::backup(arguments, settings),
+            Self::Restore(arguments) => copies::restore(arguments, settings),
+            Self::Verify => checks::verify(settings),
+            Self::Rebuild => checks::rebuild(settings),
             Self::Model(command) => model::run(command, settings),
             Self::Completions(arguments) => completions::run(arguments, settings),
             Self::Call => call::run(settings),

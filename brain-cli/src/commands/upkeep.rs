@@ -36,6 +36,7 @@ fn describe(page: &mut Page, report: &Maintained) {
         left => format!("Embedded {embedded}; {} no vector.", count(left, "has", "have")),
     });
     let others = [
+        (report.purged, "Erased", "memory whose time was up", "memories whose time was up"),
         (report.expired, "Put away", "expired memory", "expired memories"),
         (report.stale_loops, "Marked", "loop as stale", "loops as stale"),
         (report.merged, "Merged", "restatement", "restatements"),

@@ -1,1 +1,59 @@
+//! The commands that copy, check and erase.
 
+use crate::support::*;
+
+#[test]
+fn an_export_leaves_secrets_out_unless_the_person_asks() {
+    let brain = Brain::without_model();
+    brain.remember(&["I keep bees \u{1b}[2J\u{9b}"]);
+    brain.remember(&["The safe is behind the heron", "--privacy", "secret"]);
+
+    let printed = brain.run(&["export", "-"]);
+    assert!(
+        printed.stdout.contains("I keep bees") && !printed.stdout.contains(['\u{1b}', '\u{9b}'])
+    );
+    assert!(!printed.stdout.contains("heron") && printed.stderr.contains("1 secret was left out"));
+    assert_eq!(printed.answers().last().unwrap()["type"], "end");
+
+    assert_eq!(brain.run(&["export", "all.md", "--include-secrets"]).code, 1);
+    assert_has(&brain.text(&["export", "all.md", "--include-secrets", "--owner"]), "2 memories");
+    assert_has(&std::fs::read_to_string(brain.path("all.md")).unwrap(), "behind the heron");
+    assert_has(&brain.run(&["export", "all.md"]).stderr, "already there");
+}
+
+#[test]
+fn only_the_person_erases_and_a_running_process_sees_it() {
+    let brain = Brain::without_model();
+    let id = brain.remember(&["Odile sees Dr Varnhagen"]);
+    let mut peer = brain.start_call();
+    peer.ok("get", serde_json::json!({"id": id}));
+
+    assert_has(&brain.text(&["erase", "--about", "Odile", "--dry-run"]), "would erase 1 memory");
+    assert_eq!((brain.run(&["erase", &id]).code, brain.run(&["erase"]).code), (1, 2));
+    assert_eq!(brain.json(&["erase", &id, "--owner"])["scrubbed"], true);
+    assert_eq!(
+        peer.ask(serde_json::json!({"op": "get", "args": {"id": id}}))["error"]["kind"],
+        "not_found"
+    );
+    let bytes = std::fs::read(brain.file()).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains("Varnhagen"));
+}
+
+#[test]
+fn a_backup_takes_the_place_of_a_file_that_no_longer_opens() {
+    let brain = Brain::without_model();
+    brain.remember(&["I keep bees"]);
+    assert_has(&brain.text(&["backup", "copy.brain"]), "Backed up 1 memory");
+    std::fs::write(brain.file(), "scrambled").unwrap();
+    assert_eq!(brain.run(&["verify"]).code, 1);
+
+    assert_eq!(brain.run(&["restore", "missing.brain", "--overwrite", "--owner"]).code, 1);
+    assert_eq!(std::fs::read(brain.file()).unwrap(), b"scrambled");
+    assert_has(
+        &brain.text(&["restore", "copy.brain", "--overwrite", "--owner"]),
+        "Restored 1 memory",
+    );
+    assert_eq!(std::fs::read(brain.path("test.brain.damaged")).unwrap(), b"scrambled");
+    assert_has(&brain.text(&["rebuild"]), "1 memory");
+    assert_has(&brain.text(&["verify"]), "All is well");
+}

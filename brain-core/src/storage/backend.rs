@@ -38,6 +38,12 @@ impl TimedBackend {
         Self { file: FileBackend::new(file), timeout }
     }
 
+    fn disk(&self) -> Result<&FileBackend> {
+        #[cfg(test)]
+        super::faults::next_call().map_err(BackendError::Io)?;
+        Ok(&self.file)
+    }
+
     fn wait_for(&self, try_lock: impl Fn() -> Result<bool>) -> Result<()> {
         poll(Instant::now() + self.timeout, || try_lock().map(|locked| locked.then_some(())))?
             .ok_or_else(|| BackendError::Io(io::ErrorKind::WouldBlock.into()))
@@ -46,23 +52,23 @@ impl TimedBackend {
 
 impl StorageBackend for TimedBackend {
     fn len(&self) -> Result<u64> {
-        self.file.len()
+        self.disk()?.len()
     }
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<()> {
-        self.file.read(offset, out)
+        self.disk()?.read(offset, out)
     }
 
     fn set_len(&self, len: u64) -> Result<()> {
-        self.file.set_len(len)
+        self.disk()?.set_len(len)
     }
 
     fn sync_data(&self) -> Result<()> {
-        self.file.sync_data()
+        self.disk()?.sync_data()
     }
 
     fn write(&self, offset: u64, data: &[u8]) -> Result<()> {
-        self.file.write(offset, data)
+        self.disk()?.write(offset, data)
     }
 
     fn close(&self) -> Result<()> {

@@ -145,7 +145,8 @@ pub(super) fn replace(path: &Path, settings: Settings, contents: Option<&Snapsho
 }
 
 pub(super) fn fill(draft: &Draft, settings: Settings, contents: Option<&Snapshot>) -> Result<()> {
-    let mut database = builder(settings).create(draft.draft_path()).map_err(failure)?;
+    let backend = TimedBackend::new(draft.reopen()?, settings.busy_timeout);
+    let mut database = builder(settings).create_with_backend(backend).map_err(failure)?;
     let transaction = database.begin_write().map_err(failure)?;
     tables::fill(&transaction, contents)?;
     transaction.commit().map_err(failure)?;

@@ -51,8 +51,9 @@ impl Draft {
         self.file.as_file()
     }
 
-    pub(super) fn draft_path(&self) -> &Path {
-        self.file.path()
+    /// A handle with locks of its own.
+    pub(super) fn reopen(&self) -> Result<fs::File> {
+        self.file.reopen().map_err(failure)
     }
 
     /// Returns its size.

@@ -4,9 +4,13 @@ mod backend;
 mod codec;
 mod connection;
 mod draft;
+#[cfg(test)]
+mod faults;
 mod file;
 mod file_wide;
 mod lookups;
+#[cfg(test)]
+mod model_test;
 mod rights;
 mod rows;
 mod sweeps;

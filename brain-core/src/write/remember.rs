@@ -87,6 +87,12 @@ impl Statement {
                 let (embedded, duplicate) = (Embedded::default(), Some(answer));
                 return Ok((Self { rules, brain, draft, embedded, duplicate }, head, None));
             }
+            // There is then nothing to spare, and comparing is much of a write's work.
+            if draft.request.defer_embedding == Some(true) && draft.request.source_id.is_none() {
+                let (embedded, duplicate) = (Embedded::default(), None);
+                let body = call.models.is_turned_off().then(|| draft.body.clone());
+                return Ok((Self { rules, brain, draft, embedded, duplicate }, head, body));
+            }
             let findings = compare(call, snapshot, &head, &rules, &clearance, &draft)?;
             clearance.rights.check_write(&findings.body)?;
             let decision = route(&findings, content, rules.is_strict);

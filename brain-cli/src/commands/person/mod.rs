@@ -2,6 +2,7 @@
 
 pub(super) mod agree;
 pub(super) mod brains;
+pub(super) mod erase;
 pub(super) mod grants;
 pub(super) mod graph;
 pub(super) mod loops;

@@ -1,0 +1,103 @@
+//! `brain erase`.
+
+use std::io::{self, IsTerminal};
+
+use brain_core::{Erase, Erased, Error, ErrorKind};
+use clap::{ArgGroup, Args};
+
+use crate::failure::{Result, unreadable};
+use crate::input::STDIN_NAME;
+use crate::output::{self, count};
+use crate::settings::Settings;
+
+const EXAMPLES: &str = "\
+Examples:
+  brain erase ID
+  brain erase --about Odile --dry-run
+  brain erase --source chatgpt:
+  brain erase --brain ada";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = ArgGroup::new("what").args(["ids", "about", "source", "brain"]).multiple(true).required(true))]
+pub(crate) struct Arguments {
+    /// Memories to erase, with their history and all that was derived from them
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// Erase everything that names this person or thing
+    #[arg(long, value_name = "NAME")]
+    about: Option<String>,
+    /// Erase everything whose source id starts so
+    #[arg(long, value_name = "PREFIX")]
+    source: Option<String>,
+    /// Alone, the brain to erase. Otherwise the only one to look in
+    #[arg(long, value_name = "NAME")]
+    brain: Option<String>,
+    /// Leave the other versions of a memory
+    #[arg(long)]
+    keep_history: bool,
+    /// Let a later import bring it back
+    #[arg(long)]
+    no_tombstones: bool,
+    /// Leave its bytes in the file until the next maintain or compact
+    #[arg(long)]
+    defer_scrub: bool,
+    /// Only count what would go
+    #[arg(long)]
+    dry_run: bool,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    let Arguments { ids, about, source, brain, dry_run, .. } = arguments;
+    let mut request = Erase::new().history(!arguments.keep_history).dry_run(dry_run);
+    request = request.tombstones(!arguments.no_tombstones).defer_scrub(arguments.defer_scrub);
+    request.ids = Some(ids).filter(|ids| !ids.is_empty());
+    (request.about, request.source, request.brain) = (about, source, brain);
+    if !dry_run {
+        settings.require_owner("erase memories")?;
+    }
+    let store = settings.open_existing()?;
+    if !dry_run && !arguments.yes && io::stdin().is_terminal() {
+        ask(&store.erase(request.clone().dry_run(true))?)?;
+    }
+    let receipt = store.erase(request)?;
+    output::notices(&receipt.notices);
+    output::answer(settings, &receipt, |page| match dry_run {
+        true => page.line(format!("This would erase {}.", tally(&receipt))),
+        false => {
+            page.line(format!("Erased {}.", tally(&receipt)));
+            page.line(match receipt.scrubbed {
+                true => "None of it is left in the file. Older backups and exports still hold it.",
+                false => "It stays in the file's bytes until `brain maintain` or `brain compact`.",
+            });
+        }
+    })
+}
+
+fn ask(foreseen: &Erased) -> Result {
+    if foreseen.erased + foreseen.brains == 0 {
+        return Ok(());
+    }
+    output::notice(&format!("This erases {} for good. Type yes to go on.", tally(foreseen)));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).map_err(|cause| unreadable(STDIN_NAME, cause))?;
+    match ["y", "yes"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes)) {
+        true => Ok(()),
+        false => Err(Error::new(ErrorKind::Denied, "nothing was erased").into()),
+    }
+}
+
+fn tally(receipt: &Erased) -> String {
+    let parts = [
+        (receipt.brains, "whole brain", "whole brains"),
+        (receipt.turns, "conversation turn", "conversation turns"),
+        (receipt.dependents, "that goes with the rest", "that go with the rest"),
+    ];
+    let said = parts.into_iter().filter(|(number, ..)| *number > 0);
+    let parts: Vec<_> = said.map(|(number, one, many)| count(number, one, many)).collect();
+    let all = count(receipt.erased, "memory", "memories");
+    if parts.is_empty() { all } else { format!("{all} ({})", parts.join(", ")) }
+}
