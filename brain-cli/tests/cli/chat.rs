@@ -9,7 +9,15 @@ use serde_json::json;
 use crate::support::*;
 
 /// The server's URL, and each request that it gets.
-fn serve(answer: &'static str) -> (String, mpsc::Receiver<String>) {
+pub fn serve(answer: &'static str) -> (String, mpsc::Receiver<String>) {
+    serve_after(|| (), answer)
+}
+
+/// As `serve`, with a call of `wait` before each answer.
+pub fn serve_after(
+    wait: impl Fn() + Send + 'static,
+    answer: &'static str,
+) -> (String, mpsc::Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1", listener.local_addr().unwrap());
     let (sender, requests) = mpsc::channel();
@@ -21,9 +29,10 @@ fn serve(answer: &'static str) -> (String, mpsc::Receiver<String>) {
             let length = head.iter().find_map(|line| line.strip_prefix("content-length: "));
             let mut request = head.join("\n");
             reader.take(length.unwrap().parse().unwrap()).read_to_string(&mut request).unwrap();
-            sender.send(request).unwrap();
+            sender.send(request).ok();
+            wait();
             let body = json!({"choices": [{"message": {"content": answer}}]});
-            write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{body}").unwrap();
+            write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n{body}").ok();
         }
     });
     (url, requests)

@@ -10,7 +10,10 @@ fn a_fact_changes_and_every_view_says_so() {
     let brain = Brain::without_model();
     let old = brain.remember(&["I live in Leeds", "--key", "home", "--valid-from", "2021-05-01"]);
     let change = ["remember", "I live in Porto", "--key", "home", "--valid-from", "2024-09-01"];
-    assert_has(&brain.text(&change), &format!("Stored in place of {old}"));
+    assert_has(
+        &brain.text(&[&change[..], &["--owner"]].concat()),
+        &format!("Stored in place of {old}"),
+    );
 
     let now = brain.text(&["recall", "where do I live", "--why"]);
     assert!(now.starts_with("1. I live in Porto\n") && !now.contains("Leeds"), "{now}");
@@ -48,9 +51,9 @@ fn retracting_brings_back_what_was_replaced() {
     let brain = Brain::without_model();
     let old = brain.remember(&["The office is on Mill Lane"]);
     let new = brain.remember(&["The office is on Mall Lane", "--supersedes", &old]);
-    assert_has(&brain.text(&["retract", &new, "--reason", "a typo"]), "[retracted]");
+    assert_has(&brain.text(&["retract", &new, "--reason", "a typo", "--owner"]), "[retracted]");
     assert_has(&brain.text(&["get", &new]), "a typo");
-    assert_eq!(brain.json(&["reinforce", &old])["memory"]["reinforcement_count"], 1);
+    assert_eq!(brain.json(&["reinforce", &old, "--owner"])["memory"]["reinforcement_count"], 1);
     assert_eq!(texts(&brain.json(&["list"])["memories"]), ["The office is on Mill Lane"]);
 }
 
@@ -77,14 +80,14 @@ fn flags_reach_the_memory_and_filter_reads() {
     brain.remember(&["Deploy rota is on the wall", "--brain", "team"]);
 
     for filter in fields {
-        let recalled = brain.json(&[&["recall", "deploy"][..], &filter].concat());
+        let recalled = brain.json(&[&["recall", "deploy", "--all"][..], &filter].concat());
         assert_eq!(texts(&recalled["hits"]), ["Deploy with make ship"], "{filter:?}");
     }
     let listed = brain.json(&["list", "--project", "shop"]);
     assert_eq!(texts(&listed["memories"]), ["Deploy with make ship"]);
     let elsewhere = brain.json(&["recall", "deploy", "--project", "blog"]);
     assert_eq!(texts(&elsewhere["hits"]), ["Never deploy on Fridays"]);
-    let both = brain.json(&["recall", "--brain", "self", "--brain", "team", "deploy"]);
+    let both = brain.json(&["recall", "--brain", "self", "--brain", "team", "deploy", "--all"]);
     assert_eq!(texts(&both["hits"]).len(), 3);
 }
 
@@ -133,8 +136,7 @@ fn the_default_file_is_in_the_home_folder() {
 #[test]
 fn reading_a_missing_file_says_so_and_creates_nothing() {
     let brain = Brain::without_model();
-    for line in
-        ["recall a", "context", "get a", "list", "history a", "stats", "retract a", "compact"]
+    for line in ["recall a", "meta", "get a", "list", "history a", "stats", "retract a", "compact"]
     {
         let ran = brain.run(&line.split(' ').collect::<Vec<_>>());
         assert_eq!((ran.code, ran.stdout.as_str()), (1, ""), "{line}");

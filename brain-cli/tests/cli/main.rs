@@ -1,16 +1,25 @@
 //! Runs the `brain` binary as real processes.
 
+mod agent;
 mod call;
 mod chat;
 mod commands;
+mod config;
 mod export;
 mod hook;
 mod import;
 mod ingest;
 mod mcp;
 mod model;
+mod owner;
+mod person;
+mod projects;
 mod setup;
 mod sharing;
+mod shell;
+mod story;
 mod support;
 mod terminal;
 mod ui;
+mod users;
+mod worker;

@@ -40,6 +40,7 @@ impl Brain {
         let mut command = Command::new(env!("CARGO_BIN_EXE_brain"));
         command.args(args).current_dir(&self.folder);
         command.env("BRAIN_FILE", self.file()).env("BRAIN_MODEL", self.model);
+        command.env("BRAIN_CONFIG", self.path("config.toml"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -65,10 +66,13 @@ impl Brain {
         serde_json::from_str(&self.text(&[&["--json"], args].concat())).unwrap()
     }
 
-    /// Remembers something, and returns its id.
+    /// Remembers something as the person, and returns its id.
     #[track_caller]
     pub fn remember(&self, args: &[&str]) -> String {
-        self.json(&[&["remember"], args].concat())["memory"]["id"].as_str().unwrap().to_owned()
+        self.json(&[&["remember", "--owner"], args].concat())["memory"]["id"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     pub fn start_call(&self) -> Call {

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::shell::Shell;
 use crate::support::{Brain, Ran, assert_has};
 
 const HOSTILE: &str = "alarm \x1b[2J\x1b]0;title\x07\r\x08\x7f\u{9b}31m\u{202e}\u{2066}\u{2028}end";
@@ -43,6 +44,33 @@ fn every_printed_field_is_escaped() {
         assert_inert(&ran);
     }
     assert_has(&brain.text(&["get", id]), r"alarm \u{1b}[2J");
+}
+
+#[test]
+fn every_command_for_agents_and_people_is_escaped() {
+    let shell = Shell::new();
+    let who = "--user `alarm\u{202e}`";
+    for line in [
+        format!(
+            "encode {who} --name `X` --agent `alarm\u{2066}` --prompt `I like X` --response `X`"
+        ),
+        format!("fact {who} --tags `X` `X`"),
+        format!("fact {who} `I am allergic to X`"),
+        format!("episode {who} `Yesterday X`"),
+        format!("working {who} `X`"),
+        "interact --id `alarm\u{202e}` --notes `X`".to_owned(),
+        format!("agree {who} --owner `Never X` --reason `X`"),
+        "loops add `Call X`".to_owned(),
+    ] {
+        assert_inert(&shell.run(&line.replace('X', HOSTILE)));
+    }
+    let reads = "context whoami attention episodes contacts review loops brains graph doctor";
+    let about = ["profile", "memories"].map(|read| format!("{read} `alarm\u{202e}`"));
+    for line in reads.split(' ').chain(about.iter().map(String::as_str)) {
+        assert_inert(&shell.run(line));
+        assert_inert(&shell.run(&format!("{line} --json")));
+    }
+    assert_inert(&shell.run(&format!("context --topics `{HOSTILE}`")));
 }
 
 #[test]

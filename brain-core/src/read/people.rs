@@ -20,6 +20,7 @@ use crate::{
 
 /// Each restatement leaves this share of the doubt in a trait.
 const DOUBT_LEFT: f64 = 0.7;
+const USER: &str = "user";
 
 pub(crate) fn contacts(call: &Call, request: Contacts) -> Result<ContactList> {
     let most = limits::result_count(request.limit, limits::DEFAULT_RESULTS)?;
@@ -195,11 +196,18 @@ fn summary_key(head: &Head, id: &str) -> String {
 /// The memories that say how someone is, each with those of its claims, the newest first.
 fn lasting(graph: &Graph, id: &str, recent: usize) -> Result<Vec<(Entry, Vec<Claim>)>> {
     let mut node = graph.node(subject(graph.head, id))?;
+    // In someone's own brain, an agent's notes call them the user, or by their first name.
+    let is_own = subject(graph.head, id) == names::ME;
+    let mut other_names: Vec<String> = is_own.then(|| USER.to_owned()).into_iter().collect();
     // Others speak of a contact by name, and not by id.
     for met in graph.view.listed_in(graph.head, Lookup::contact(id), ALL_RANKS).rev().take(1) {
         if let Some(name) = met?.body.detail.meeting().and_then(|met| met.name.as_deref()) {
-            node.0.extend(graph.node(name)?.0);
+            other_names.push(name.to_owned());
+            other_names.extend(name.split_once(' ').filter(|_| is_own).map(|it| it.0.to_owned()));
         }
+    }
+    for name in other_names {
+        node.0.extend(graph.node(&name)?.0);
     }
     let is_trait = |claim: &&Claim| claim.tense == Tense::Present && node.is_called(&claim.subject);
     let mut found = Vec::new();

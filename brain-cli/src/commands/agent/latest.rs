@@ -16,6 +16,7 @@ const PAGE: u32 = 100;
 const LOOKED_AT: u32 = limits::RESULTS as u32;
 /// A context has this many noted episodes and this many turns, so chatter crowds nothing out.
 const OF_EACH_SORT: usize = 4;
+const RECENT_FACTS: usize = 8;
 
 /// The live working memories, the newest first. Unlike `list`, `context` has an index of them.
 pub(super) fn working(store: &Store, scope: &Scope) -> Result<Vec<Memory>> {
@@ -49,8 +50,14 @@ pub(super) fn matching(
     Ok(newest_first(found, most))
 }
 
-/// The few latest episodes, for a context. A turn that no longer tells the truth is left out.
-pub(super) fn recent_episodes(store: &Store, scope: &Scope) -> Result<Vec<Memory>> {
+/// The few latest of each sort, for a context.
+pub(super) struct Recent {
+    /// A turn that no longer tells the truth is left out.
+    pub(super) episodes: Vec<Memory>,
+    pub(super) facts: Vec<Memory>,
+}
+
+pub(super) fn recent(store: &Store, scope: &Scope) -> Result<Recent> {
     use Status::{Active, Disputed, Expired, Retracted, Superseded, Uncertain};
     let any = Filter::new().statuses([Active, Disputed, Expired, Retracted, Superseded, Uncertain]);
     let latest = scope.gather(|brain| {
@@ -60,14 +67,19 @@ pub(super) fn recent_episodes(store: &Store, scope: &Scope) -> Result<Vec<Memory
         latest.into_iter().partition(|memory| memory.status == Active && memory.review.is_none());
     let outdated = cited_by(&unsound);
     sound.retain(|memory| {
-        memory.kind == Kind::Episodic
-            && is_worth_reading(memory, scope)
+        is_worth_reading(memory, scope)
             && !(memory.form == Form::Turn && outdated.contains(&memory.id))
     });
-    prefer_turns(&mut sound);
-    let (turns, noted) = sound.into_iter().partition(|memory| memory.form == Form::Turn);
-    let both = [turns, noted].map(|sort| newest_first(sort, OF_EACH_SORT)).concat();
-    Ok(newest_first(both, usize::MAX))
+    let (mut episodes, mut facts): (Vec<_>, Vec<_>) =
+        sound.into_iter().partition(|memory| memory.kind == Kind::Episodic);
+    facts.retain(|memory| memory.layer == Layer::Learned && memory.form != Form::Loop);
+    prefer_turns(&mut episodes);
+    let (turns, noted) = episodes.into_iter().partition(|memory| memory.form == Form::Turn);
+    let episodes = [turns, noted].map(|sort| newest_first(sort, OF_EACH_SORT)).concat();
+    Ok(Recent {
+        episodes: newest_first(episodes, usize::MAX),
+        facts: newest_first(facts, RECENT_FACTS),
+    })
 }
 
 /// Drops what was read out of a turn that is there too.

@@ -36,6 +36,8 @@ pub(super) struct Briefing {
     memories: Vec<Memory>,
     topics: Vec<Topic>,
     episodes: Vec<Memory>,
+    /// The latest, when there is neither a topic nor a query to choose by.
+    facts: Vec<Memory>,
     traits: Vec<Trait>,
     pending_reviews: u32,
     pub(super) notices: Vec<String>,
@@ -69,7 +71,11 @@ impl Briefing {
         // These parts take no filter, so a filtered block goes without them.
         if request.filter.is_none() {
             briefing.working = latest::working(store, &scope)?;
-            briefing.episodes = latest::recent_episodes(store, &scope)?;
+            let recent = latest::recent(store, &scope)?;
+            briefing.episodes = recent.episodes;
+            if briefing.topics.is_empty() && request.query.is_none() {
+                briefing.facts = recent.facts;
+            }
             briefing.traits = traits(store, &scope)?;
             request.filter.get_or_insert_default().layers = Some(vec![Layer::Told, Layer::Learned]);
         }
@@ -122,6 +128,8 @@ impl Briefing {
         sections.push(Section::new("Recent episodes", self.episodes.iter().map(Line::of_memory)));
         sections.push(Section::new("Traits", self.traits.iter().map(Line::of_trait)));
         block.add(sections, budget);
+        let facts = Section::new("Recent facts", self.facts.iter().map(Line::of_memory));
+        block.add(vec![facts], budget);
 
         if let Some((text, tokens)) = block.finish() {
             (self.text, self.tokens) = (format!("{}\n{text}", self.text), tokens);

@@ -1,0 +1,108 @@
+//! Only the person writes `told`, answers a review, grants or changes a setting.
+
+use crate::shell::Shell;
+use crate::support::assert_has;
+
+#[test]
+fn without_a_terminal_or_the_flag_remember_is_learned_and_says_so() {
+    let shell = Shell::new();
+    let ran = shell.run("remember `I live in Porto` --json");
+    assert_eq!(ran.answers()[0]["memory"]["layer"], "learned");
+    assert_has(&ran.stderr, "brain confirm");
+    for (flags, layer) in [
+        ("--agent ``", "learned"),
+        ("--owner --agent coder", "learned"),
+        ("--layer now", "now"),
+        ("--owner", "told"),
+    ] {
+        let written = shell.json(&format!("remember Hello {flags}"));
+        assert_eq!(written["memory"]["layer"], layer, "{flags}");
+    }
+    assert_eq!(
+        shell.run("remember Hi --owner --agent a --layer told --json").verdicts(),
+        ["denied"]
+    );
+}
+
+#[test]
+fn what_only_the_person_may_do_is_refused_and_changes_nothing() {
+    let shell = Shell::new();
+    let told = shell.id("remember --owner `I drink tea` --key drink");
+    let waiting = shell.id("remember `I drink coffee` --key drink");
+    let guess = shell.id("remember `The office is on Mill Lane`");
+    let task = shell.json("loops add `Call the plumber` --owner")["item"]["id"].take();
+    let task = task.as_str().unwrap();
+    let audit = || shell.brain.feed(&["call"], r#"{"op": "audit"}"#).stdout;
+    let before = audit();
+    for line in [
+        "remember Hello --layer told".to_owned(),
+        "remember Hello --privacy public".to_owned(),
+        "ingest - --privacy public".to_owned(),
+        format!("retract {told}"),
+        format!("retract {waiting}"),
+        format!("reinforce {told}"),
+        format!("confirm {guess}"),
+        format!("correct {guess} Elsewhere"),
+        format!("review accept {waiting}"),
+        format!("review reject {waiting}"),
+        format!("review keep-both {waiting}"),
+        format!("review edit {waiting} Cocoa"),
+        format!("loops done {task}"),
+        "agree `Buy anything`".to_owned(),
+        "grants give agent:a --write".to_owned(),
+        "grants release agent:a --domain health".to_owned(),
+        "grants revoke agent:a".to_owned(),
+        "brains define self --person person:eve".to_owned(),
+        "brains dissolve self".to_owned(),
+        "config set strict off".to_owned(),
+        "config set chat-url http://localhost/v1".to_owned(),
+        "config unset worker".to_owned(),
+        "config pause".to_owned(),
+        "config resume".to_owned(),
+    ] {
+        let ran = shell.run(&format!("--json {line}"));
+        assert_eq!((ran.code, ran.verdicts()), (1, vec!["denied".to_owned()]), "{line}");
+        assert_has(&ran.stdout, "terminal");
+    }
+    assert_eq!(audit(), before);
+    assert!(!shell.has("config.toml"));
+    shell.shows(&format!("retract {guess}"), &["[retracted]"], &[]);
+}
+
+#[test]
+fn no_write_that_is_allowed_displaces_what_was_told() {
+    let shell = Shell::new();
+    let told = shell.id("remember --owner --user ana `I drink tea` --key drink");
+    for line in [
+        format!("remember Coffee --user ana --supersedes {told}"),
+        format!("remember Cocoa --user ana --layer now --supersedes {told}"),
+        "fact --user ana --key drink Juice".to_owned(),
+        "working --user ana --key drink Water".to_owned(),
+        "loops add --user ana `Buy more tea`".to_owned(),
+        "fact --owner --user ana --agent a `I like milk`".to_owned(),
+    ] {
+        shell.run(&line);
+        assert!(shell.json(&format!("get {told}"))["memory"]["superseded_by"].is_null(), "{line}");
+    }
+    assert_eq!(shell.json("stats")["layers"]["told"], 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_stands_for_the_person_unless_the_output_is_captured() {
+    use std::process::{Command, Stdio};
+
+    let shell = Shell::new();
+    let at_terminal = |line: &str| {
+        let mut script = Command::new("script");
+        script.args(["-qec", &format!("'{}' {line}", env!("CARGO_BIN_EXE_brain")), "/dev/null"]);
+        let settings = shell.command("");
+        script.envs(settings.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        script.env("TERM", "xterm").env("NO_COLOR", "1").stdin(Stdio::null());
+        String::from_utf8(script.output().unwrap().stdout).unwrap()
+    };
+    assert_has(&at_terminal("remember Typed"), ", told,");
+    assert_has(&at_terminal("remember Captured | cat"), ", learned,");
+    let help = at_terminal("--help");
+    assert!(help.contains("whoami") && !help.contains('\x1b'), "{help}");
+}

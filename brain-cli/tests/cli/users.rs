@@ -1,0 +1,110 @@
+//! Who the current user is, and that each has their own memories.
+
+use serde_json::json;
+
+use crate::shell::Shell;
+
+#[test]
+fn the_user_is_the_human_last_named_by_interact_working_or_encode() {
+    let mut shell = Shell::new();
+    shell.at("2025-03-03");
+    for (line, user) in [
+        ("interact --id ana --name Ana", "ana (Ana)"),
+        ("working --user ben --agent a Reading", "ben"),
+        ("encode --user cy --name Cy --agent a --prompt Hi --response Hello", "cy (Cy)"),
+        ("fact --user ana --agent a `Ana likes tea`", "cy (Cy)"),
+        ("episode --user ben --agent a Shipped", "cy (Cy)"),
+        ("interact --id bot --entity agent", "cy (Cy)"),
+        ("interact --id bot", "cy (Cy)"),
+        ("context --user ana", "cy (Cy)"),
+        ("encode --user ana --agent a --prompt `` --response `Still there?`", "ana (Ana)"),
+        ("encode --user ben --name Ben --agent a --prompt `` --response ``", "ben (Ben)"),
+        ("encode --user claude --agent claude --prompt Hi --response Hello", "claude"),
+    ] {
+        shell.ok(line);
+        assert_eq!(shell.ok("whoami"), format!("user: {user}\n"), "{line}");
+    }
+    shell.brain.feed(&["ingest", "-", "--brain", "Di"], r#"{"speaker": "Di", "text": "Hello"}"#);
+    shell.at("2025-04-01");
+    assert_eq!(shell.json("whoami"), json!({"user": {"id": "claude", "name": null}}));
+    shell.at("2025-04-03");
+    assert_eq!(shell.json("whoami"), json!({"user": null}));
+    assert_eq!(shell.ok("whoami --user ana"), "user: ana (Ana)\n");
+}
+
+#[test]
+fn a_name_outlasts_many_dealings_without_one() {
+    let shell = Shell::new();
+    shell.ok("interact --id ana --name Ana");
+    let turn = json!({"op": "encode", "args": {"user": "ana", "prompt": "ok", "response": ""}});
+    shell.brain.feed(&["call"], format!("{turn}\n").repeat(40));
+    assert_eq!(shell.ok("whoami"), "user: ana (Ana)\n");
+}
+
+#[test]
+fn ids_of_every_shape_keep_their_memories_apart() {
+    let shell = Shell::new();
+    let ids = [
+        "ana@example.org",
+        "+1 (415) 555-0100",
+        "Ana Silva",
+        "ana silva",
+        "-1002003004",
+        "123456789012345678",
+        "team",
+        "team/oak",
+        "slack:U024BE7LH",
+        "美咲",
+        "550e8400-e29b-41d4-a716-446655440000",
+    ];
+    let marks: Vec<_> = (10..).take(ids.len()).map(|n| format!("parcel{n}")).collect();
+    for (id, mark) in ids.iter().zip(&marks) {
+        shell.ok(&format!("encode --user `{id}` --agent a --prompt `Find parcel {mark}`"));
+        shell.ok(&format!("working --user `{id}` --agent a `Tracking {mark}`"));
+        assert_eq!(shell.json("whoami")["user"]["id"], *id);
+    }
+    for (id, mark) in ids.iter().zip(&marks) {
+        let others: Vec<_> = marks.iter().filter(|it| *it != mark).map(String::as_str).collect();
+        for read in ["context --topics parcel", "recall parcel --all", "episodes", "attention"] {
+            shell.shows(&format!("{read} --user `{id}`"), &[mark], &others);
+        }
+        shell.shows(&format!("memories `{id}`"), &[mark], &others);
+    }
+}
+
+#[test]
+fn an_empty_id_is_not_taken_for_the_last_user() {
+    let shell = Shell::new();
+    shell.ok("working --user ana Reading");
+    for line in ["encode --user `` --prompt Hi", "context --user ` `", "interact --id ``"] {
+        assert_eq!(shell.run(line).code, 2, "{line}");
+    }
+}
+
+#[test]
+fn every_user_reads_the_default_brain() {
+    let shell = Shell::new();
+    shell.ok("working --user ana Reading");
+    let ran = shell.run("remember --owner `The office is on Mill Lane`");
+    assert!(ran.stderr.contains("which every user reads"), "{ran:?}");
+    shell.ok("remember --owner --user ana `My office key is blue`");
+    shell.ok("interact --id helper --entity agent --notes `Planned her office party`");
+    shell.shows("recall office", &["Mill Lane", "blue", "party"], &[]);
+    shell.ok("interact --id ben");
+    shell.shows("recall office", &["Mill Lane"], &["blue", "party"]);
+    shell.shows("context", &["Mill Lane"], &["blue", "party"]);
+    shell.shows("memories helper", &[], &["party"]);
+}
+
+#[test]
+fn notes_that_call_the_user_by_name_or_role_are_traits() {
+    let shell = Shell::new();
+    shell.ok("interact --id u7 --name `Ana Silva`");
+    for fact in ["The user prefers dark mode", "Ana works at Fernway", "Ravi lives in Ghent"] {
+        shell.ok(&format!("fact --user u7 --agent a `{fact}`"));
+    }
+    shell.shows("traits u7", &["dark mode", "Fernway"], &["Ghent"]);
+    shell.shows("traits Ravi", &["home: Ghent"], &["Fernway"]);
+    shell.shows("memories Ravi", &["Ghent"], &["Fernway"]);
+    shell.shows("traits nobody", &["No traits of nobody"], &[]);
+}
