@@ -13,7 +13,10 @@ pub(crate) const STDIN_NAME: &str = "standard input";
 /// Checks a text that may start with a dash. One that could be a flag was surely meant as one.
 pub(crate) fn unless_a_flag(text: &str) -> Result<String, &'static str> {
     let name = text.strip_prefix("--").and_then(|rest| rest.split('=').next());
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_name = |name: &str| {
+        name.split('-')
+            .all(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase()))
+    };
     match name.is_some_and(is_name) && !text.contains(char::is_whitespace) {
         true => Err("there is no such flag; to use it as text, give - and send it as input"),
         false => Ok(text.to_owned()),

@@ -43,7 +43,7 @@ fn expired_and_disputed_memories_are_marked() {
     brain.remember(&["I drink tea", "--key", "drink"]);
     let guess = brain.text(&["remember", "I drink coffee", "--key", "drink", "--agent", "waiter"]);
     assert_has(&guess, "waiting for review");
-    assert_has(&brain.text(&["recall", "coffee"]), "[disputed] I drink coffee");
+    assert_has(&brain.text(&["recall", "coffee"]), "[disputed] [unconfirmed] I drink coffee");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn flags_reach_the_memory_and_filter_reads() {
         (&memory["tags"], &memory["privacy"]),
         (&json!(["ops", "release"]), &json!("public"))
     );
-    brain.remember(&["Never deploy on Fridays"]);
+    brain.remember(&["Never deploy on Fridays", "--kind", "semantic"]);
     brain.remember(&["Deploy rota is on the wall", "--brain", "team"]);
 
     for filter in fields {

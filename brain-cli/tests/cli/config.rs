@@ -57,8 +57,13 @@ fn capture_is_paused_everywhere_or_for_one_project() {
     shell.cd("shop/src");
     shell.shows("config pause --project . --owner", &["capture is off for"], &[]);
     assert_eq!((stored(&shell, ""), stored(&shell, "--project blog")), (0, 1));
+    assert_eq!(stored(&shell, "--no-project"), 0);
     shell.ok("config resume --project .. --owner");
     assert_eq!(stored(&shell, ""), 1);
+
+    shell.cd("no-repository");
+    shell.ok("config pause --project . --owner");
+    assert_eq!(stored(&shell, ""), 0);
 }
 
 #[test]
@@ -73,4 +78,5 @@ fn raw_turns_are_erased_after_their_period() {
     shell.at("2025-03-11");
     shell.ok("maintain");
     shell.shows("list --user ana --history", &[], &["stapler", "shelf"]);
+    assert_eq!(shell.ok("whoami"), "user: ana\n");
 }

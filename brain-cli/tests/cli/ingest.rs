@@ -9,7 +9,7 @@ const SECOND: &str = r#"{"id": "t2", "speaker": "Ben", "text": "What is her name
 fn a_file_saved_on_windows_holds_the_same_turns() {
     let brain = Brain::without_model();
     std::fs::write(brain.path("chat.jsonl"), format!("\u{feff}{FIRST}\r\n\r\n{SECOND}")).unwrap();
-    assert_eq!(brain.text(&["ingest", "chat.jsonl"]), "Stored 2 turns.\n");
+    assert_eq!(brain.text(&["ingest", "chat.jsonl"]), "Stored 2 turns. Derived 1 memory.\n");
     let again = brain.feed(&["ingest", "-"], format!("{FIRST}\n{SECOND}\n"));
     assert_eq!(again.stdout, "Stored 0 turns; 2 were already there.\n");
     assert_has(&brain.text(&["recall", "greyhound"]), "1. Ana: We adopted a greyhound");

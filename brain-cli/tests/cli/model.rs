@@ -42,7 +42,7 @@ fn offline_with_an_empty_cache_only_a_bundle_gives_vectors() {
         finish(command.env("BRAIN_OFFLINE", "1"), b"")
     };
 
-    let ran = offline(&["remember", FACT]);
+    let ran = offline(&["remember", FACT, "--owner"]);
     assert_eq!(ran.code, 0);
     assert_has(&ran.stderr, "downloads are off");
     assert_eq!(offline(&["maintain", "--model", "encoder"]).stdout, "Embedded 1 memory.\n");

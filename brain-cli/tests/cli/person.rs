@@ -8,16 +8,16 @@ use crate::support::{assert_has, texts};
 #[test]
 fn reviews_show_both_sides_and_take_each_answer() {
     for (answer, left) in [
-        ("accept ID", vec!["I drink coffee"]),
-        ("reject ID --note `A guest did`", vec!["I drink tea"]),
-        ("keep-both ID", vec!["I drink coffee", "I drink tea"]),
-        ("edit ID `I drink cocoa`", vec!["I drink cocoa"]),
+        ("accept ID", vec!["I live in Ghent"]),
+        ("reject ID --note `A guest does`", vec!["I live in Porto"]),
+        ("keep-both ID", vec!["I live in Ghent", "I live in Porto"]),
+        ("edit ID `I live in Turku`", vec!["I live in Turku"]),
     ] {
         let shell = Shell::new();
-        shell.ok("remember --owner --user ana `I drink tea` --key drink");
-        let id = shell.id("fact --user ana --agent waiter `I drink coffee` --key drink");
+        shell.ok("remember --owner --user ana `I live in Porto`");
+        let id = shell.id("fact --user ana --agent waiter `I live in Ghent`");
         shell.shows("review", &["Nothing waits", "--all"], &[]);
-        shell.shows("review --all", &[&id, "against what you told", "tea", "coffee"], &[]);
+        shell.shows("review --all", &[&id, "against what you told", "Porto", "Ghent"], &[]);
         shell.ok(&format!("review {} --owner", answer.replace("ID", &id)));
         assert_eq!(shell.json("review --user ana")["pending"], 0);
         assert_eq!(texts(&shell.json("list --user ana")["memories"]), left, "{answer}");

@@ -28,9 +28,9 @@ fn every_printed_field_is_escaped() {
 
     let id = memory["id"].as_str().unwrap();
     let commands: [&[&str]; 9] = [
-        &["remember", HOSTILE, "--brain", "alarm\u{202e}"],
+        &["remember", HOSTILE, "--brain", "alarm\u{202e}", "--owner"],
         &["stats"],
-        &["recall", "alarm", "--why"],
+        &["recall", "alarm", "--why", "--all"],
         &["list"],
         &["list", "--json"],
         &["history", id],

@@ -1,8 +1,8 @@
 //! `brain encode` and `brain interact`: dealings with people, which also say who the user is.
 
 use brain_core::{
-    ContactType, Encode, Encoded, Error, ErrorKind, Interact, Outcome, ReadProfile, Store,
-    TaskOutcome,
+    ContactType, Encode, Encoded, Error, ErrorKind, Interact, Outcome, ReadProfile, ReadSettings,
+    Store, TaskOutcome,
 };
 use clap::{ArgGroup, Args};
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::input::{self, STDIN};
 use crate::output::{self, Page};
 use crate::settings::Settings;
 use crate::user::{self, SHARED_BRAIN, User};
-use crate::worker;
+use crate::{project, worker};
 
 const ENCODE_EXAMPLES: &str = "\
 Examples:
@@ -55,18 +55,23 @@ pub(crate) fn encode(arguments: EncodeArguments, settings: &Settings) -> Result 
     let mut request = Encode::new(input::text(prompt)?, input::text(response)?);
     let is_silent = request.prompt.trim().is_empty() && request.response.trim().is_empty();
     request.agent = writer.agent.clone();
-    request.project = writer.project();
     (request.session, request.source_id, request.outcome) = (session, source_id, outcome);
 
     let store = settings.open()?;
+    let kept = store.settings(ReadSettings::new())?;
+    // Where capture is off, having no project is no way around that.
+    let if_off = || Some(project::to_read()).filter(|here| kept.capture_off.contains(here));
+    request.project = writer.project().or_else(if_off);
     let user = writer.user(&store)?;
     request.user = user.as_ref().map(|user| user.id.clone());
     request.name = user.as_ref().and_then(|user| user.name.clone());
+    // A change of user must outlast the turn that shows it.
+    if kept.keep_turns_days > 0 {
+        switch_to(&store, user.as_ref(), &writer)?;
+    }
     let encoded = (!is_silent).then(|| store.encode(request)).transpose()?;
     // Even if none of their words were kept, the next context must not be the last user's.
-    if let Some(user) = user.filter(|user| !is_current(&store, user)) {
-        meet(&store, &user, writer.agent)?;
-    }
+    switch_to(&store, user.as_ref(), &writer)?;
     worker::wake(settings);
 
     let Some(encoded) = encoded else {
@@ -77,8 +82,12 @@ pub(crate) fn encode(arguments: EncodeArguments, settings: &Settings) -> Result 
     output::answer(settings, &encoded, |page| describe(page, &encoded))
 }
 
-fn is_current(store: &Store, user: &User) -> bool {
-    user::current(store).is_ok_and(|current| current.is_some_and(|it| it.id == user.id))
+fn switch_to(store: &Store, user: Option<&User>, writer: &Writer) -> Result {
+    let current = user::current(store).ok().flatten().map(|current| current.id);
+    match user.filter(|user| Some(&user.id) != current.as_ref()) {
+        Some(user) => meet(store, user, writer.agent.clone()),
+        None => Ok(()),
+    }
 }
 
 /// Makes someone the current user, by a dealing that has no words.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use brain_core::{Error, ErrorKind, Options, ReadSettings};
+use brain_core::{Configure, Error, ErrorKind, Options, ReadSettings};
 use clap::builder::{BoolishValueParser, TypedValueParser};
 use clap::{Args, Subcommand, ValueEnum};
 use serde_json::{Map, Value, json};
@@ -171,17 +171,15 @@ fn set(key: Key, value: Option<Value>, settings: &Settings) -> Result {
 fn set_capture(is_on: bool, Extent { project }: Extent, settings: &Settings) -> Result {
     let store = open(settings)?;
     let change = match project.as_deref().map(project::named) {
-        None => json!({"capture": is_on}),
+        None => Configure::new().capture(is_on),
         Some(project) => {
-            let mut off: Vec<String> =
-                serde_json::from_value(current(settings)?["capture_off"].take())
-                    .unwrap_or_default();
+            let mut off = store.settings(ReadSettings::new())?.capture_off;
             off.retain(|other| *other != project);
             off.extend((!is_on).then_some(project));
-            json!({"capture_off": off})
+            Configure::new().capture_off(off)
         }
     };
-    store.call("configure", &change.to_string())?;
+    store.configure(change)?;
     Ok(())
 }
 

@@ -131,13 +131,10 @@ fn worker_health(settings: &Settings) -> Finding {
 }
 
 fn capture(store: &Store) -> Finding {
-    let kept = json!(store.settings(ReadSettings::new())?);
-    let (verdict, detail) = if kept["capture"] == false {
+    let kept = store.settings(ReadSettings::new())?;
+    let (verdict, detail) = if !kept.capture {
         (Verdict::Note, "paused; `brain config resume` turns it on")
-    } else if kept["capture_off"]
-        .as_array()
-        .is_some_and(|off| off.contains(&project::to_read().into()))
-    {
+    } else if kept.capture_off.contains(&project::to_read()) {
         (Verdict::Note, "off for this project; `brain config resume --project .` turns it on")
     } else {
         (Verdict::Ok, "on")
