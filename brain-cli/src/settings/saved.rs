@@ -20,13 +20,13 @@ impl Saved {
         expand_home(variable("BRAIN_CONFIG").as_ref().map_or(Path::new(DEFAULT_FILE), Path::new))
     }
 
-    /// With no file, or no home folder to hold one, nothing is set.
+    /// With no file, or no home folder that can be entered, nothing is set.
     pub(crate) fn load() -> Result<Self> {
-        let Ok(path) = Self::path() else { return Ok(Self::default()) };
-        let text = match std::fs::read_to_string(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            text => text.map_err(|cause| unreadable(path.display(), cause))?,
+        let Some(path) = Self::path().ok().filter(|path| path.exists()) else {
+            return Ok(Self::default());
         };
+        let text =
+            std::fs::read_to_string(&path).map_err(|cause| unreadable(path.display(), cause))?;
         text.parse().map(Self).map_err(|cause: toml_edit::TomlError| {
             let (path, cause) = (path.display(), cause.message());
             let message = format!("{path} is not valid TOML ({cause}); mend it or delete it");

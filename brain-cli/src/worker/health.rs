@@ -71,7 +71,7 @@ impl fmt::Display for Health {
             (State::Off, _) => write!(out, "off; run `brain maintain` yourself"),
             (State::Failed, _) => {
                 let cause = self.error.as_deref().unwrap_or_default();
-                write!(out, "failed: {cause}; `brain maintain` tries again")
+                write!(out, "failed: {cause}; the next `encode` tries again")
             }
         }
     }

@@ -31,6 +31,7 @@ pub(crate) fn whoami(reader: Reader, settings: &Settings) -> Result {
 }
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  brain contacts --type human")]
 pub(crate) struct ContactsArguments {
     /// Only those of this type: human or agent
     #[arg(long = "type", alias = "entity", value_name = "TYPE")]
@@ -64,7 +65,14 @@ fn describe(contact: &Contact) -> String {
     format!("{who}: {contact_type}, {dealings}{outcomes}, last seen {}", day(contact.last_seen))
 }
 
+const SUBJECT_EXAMPLES: &str = "\
+Examples:
+  brain traits ana
+  brain profile ana@example.org
+  brain memories Ravi --user ana --limit 10";
+
 #[derive(Args)]
+#[command(after_help = SUBJECT_EXAMPLES)]
 pub(crate) struct Subject {
     /// A user's or a contact's id, or the name of someone whom the current user speaks of
     #[arg(value_parser = parse_id, allow_negative_numbers = true)]

@@ -9,6 +9,7 @@ use crate::settings::Settings;
 use crate::{input, output};
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  brain retract ID --reason \"A typo\"")]
 pub(crate) struct RetractArguments {
     /// The memory's id
     id: String,

@@ -10,6 +10,7 @@ use crate::output;
 use crate::settings::Settings;
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  brain list --user ana --layer told --history")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     brain: OneBrain,
