@@ -211,6 +211,13 @@ export function toContextBlock(data: Parsed): types.ContextBlock {
   };
 }
 
+export function toCopied(data: Parsed): types.Copied {
+  return {
+    memories: data.memories,
+    bytes: data.bytes,
+  };
+}
+
 export function toDecision(data: Parsed): types.Decision {
   return {
     verdict: data.verdict,
@@ -265,10 +272,29 @@ export function toEntityList(data: Parsed): types.EntityList {
   };
 }
 
+export function toErased(data: Parsed): types.Erased {
+  return {
+    erased: data.erased,
+    turns: data.turns,
+    dependents: data.dependents,
+    brains: data.brains,
+    scrubbed: data.scrubbed,
+    notices: data.notices,
+  };
+}
+
 export function toEvidence(data: Parsed): types.Evidence {
   return {
     id: data.id,
     quote: data.quote,
+  };
+}
+
+export function toExported(data: Parsed): types.Exported {
+  return {
+    memories: data.memories,
+    brains: data.brains,
+    secretsLeftOut: data.secrets_left_out,
   };
 }
 
@@ -312,6 +338,7 @@ export function toHit(data: Parsed): types.Hit {
 export function toIngested(data: Parsed): types.Ingested {
   return {
     stored: data.stored,
+    ids: data.ids,
     duplicates: data.duplicates,
     skipped: data.skipped,
     derived: data.derived,
@@ -395,6 +422,7 @@ export function toMaintained(data: Parsed): types.Maintained {
     extracted: data.extracted,
     summaries: data.summaries,
     purged: data.purged,
+    scrubbed: data.scrubbed,
     finished: data.finished,
     notices: data.notices,
   };
@@ -554,6 +582,13 @@ export function toReason(data: Parsed): types.Reason {
   };
 }
 
+export function toRebuilt(data: Parsed): types.Rebuilt {
+  return {
+    memories: data.memories,
+    pendingVectors: data.pending_vectors,
+  };
+}
+
 export function toRecalled(data: Parsed): types.Recalled {
   return {
     hits: data.hits.map((item: Parsed) => toHit(item)),
@@ -628,6 +663,9 @@ export function toSettings(data: Parsed): types.Settings {
     strict: data.strict,
     requireBrain: data.require_brain,
     attributes: data.attributes.map((item: Parsed) => toAttribute(item)),
+    capture: data.capture,
+    captureOff: data.capture_off,
+    keepTurnsDays: data.keep_turns_days,
   };
 }
 
@@ -715,6 +753,16 @@ export function toTrait(data: Parsed): types.Trait {
     layer: data.layer,
     confidence: data.confidence,
     evidence: data.evidence.map((item: Parsed) => toEvidence(item)),
+  };
+}
+
+export function toVerified(data: Parsed): types.Verified {
+  return {
+    ok: data.ok,
+    memories: data.memories,
+    faults: data.faults,
+    rebuildRepairs: data.rebuild_repairs,
+    scrubPending: data.scrub_pending,
   };
 }
 

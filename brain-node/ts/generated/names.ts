@@ -40,6 +40,11 @@ export const AuditNames: Names = {
   limit: ["limit"],
 };
 
+export const BackupNames: Names = {
+  path: ["path"],
+  overwrite: ["overwrite"],
+};
+
 export const BrainsNames: Names = {
   under: ["under"],
 };
@@ -84,6 +89,9 @@ export const ConfigureNames: Names = {
   strict: ["strict"],
   requireBrain: ["require_brain"],
   attributes: ["attributes", () => AttributeNames],
+  capture: ["capture"],
+  captureOff: ["capture_off"],
+  keepTurnsDays: ["keep_turns_days"],
 };
 
 export const ConfirmNames: Names = {
@@ -178,9 +186,29 @@ export const EntitiesNames: Names = {
   limit: ["limit"],
 };
 
+export const EraseNames: Names = {
+  id: ["id"],
+  ids: ["ids"],
+  about: ["about"],
+  source: ["source"],
+  brain: ["brain"],
+  history: ["history"],
+  tombstones: ["tombstones"],
+  deferScrub: ["defer_scrub"],
+  dryRun: ["dry_run"],
+};
+
 export const EvidenceNames: Names = {
   id: ["id"],
   quote: ["quote"],
+};
+
+export const ExportNames: Names = {
+  path: ["path"],
+  format: ["format"],
+  brain: ["brain"],
+  includeSecrets: ["include_secrets"],
+  overwrite: ["overwrite"],
 };
 
 export const FactSheetNames: Names = {
@@ -396,6 +424,9 @@ export const ReadProfileNames: Names = {
 export const ReadSettingsNames: Names = {
 };
 
+export const RebuildNames: Names = {
+};
+
 export const RecallNames: Names = {
   query: ["query"],
   brain: ["brain"],
@@ -463,6 +494,7 @@ export const RememberNames: Names = {
   importance: ["importance"],
   claims: ["claims", () => ClaimNames],
   steps: ["steps"],
+  verbatim: ["verbatim"],
   deferEmbedding: ["defer_embedding"],
   dryRun: ["dry_run"],
 };
@@ -480,6 +512,11 @@ export const ResolveNames: Names = {
   resolution: ["resolution"],
   text: ["text"],
   note: ["note"],
+};
+
+export const RestoreNames: Names = {
+  path: ["path"],
+  overwrite: ["overwrite"],
 };
 
 export const RetractNames: Names = {
@@ -602,4 +639,7 @@ export const UpdateLoopNames: Names = {
   state: ["state"],
   due: ["due"],
   note: ["note"],
+};
+
+export const VerifyNames: Names = {
 };

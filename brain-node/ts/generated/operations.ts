@@ -61,6 +61,15 @@ export abstract class Operations {
   }
 
   /**
+   * Removes memories for good, with their history and all that was derived from them, from the
+   * file's bytes too. Other processes may keep the file open.
+   */
+  async erase(options: types.EraseOptions = {}): Promise<types.Erased> {
+    const _request = encode(names.EraseNames, {}, options);
+    return decode.toErased(await this.call("erase", _request));
+  }
+
+  /**
    * Finds the memories that bear on a query, each with the reasons for its score.
    * @param query A question, a topic or some keywords.
    */
@@ -557,5 +566,45 @@ export abstract class Operations {
   async compact(): Promise<types.Compacted> {
     const _request = encode(names.CompactNames, {}, {});
     return decode.toCompacted(await this.call("compact", _request));
+  }
+
+  /**
+   * Writes out what the file holds, as JSON Lines that import back to an equal store or as
+   * Markdown.
+   * @param path The file to write. Only its user may read it.
+   */
+  async export(path: string, options: types.ExportOptions = {}): Promise<types.Exported> {
+    const _request = encode(names.ExportNames, { path }, options);
+    return decode.toExported(await this.call("export", _request));
+  }
+
+  /**
+   * Copies the file as it is at one moment, while others go on writing.
+   * @param path The file to write. Only its user may read it.
+   */
+  async backup(path: string, options: types.BackupOptions = {}): Promise<types.Copied> {
+    const _request = encode(names.BackupNames, { path }, options);
+    return decode.toCopied(await this.call("backup", _request));
+  }
+
+  /**
+   * Checks a backup and puts it in the file's place. Other processes see it on their next call.
+   * @param path The backup, which is left as it is.
+   */
+  async restore(path: string, options: types.RestoreOptions = {}): Promise<types.Copied> {
+    const _request = encode(names.RestoreNames, { path }, options);
+    return decode.toCopied(await this.call("restore", _request));
+  }
+
+  /** Checks every page, record and index of the file, and changes nothing. */
+  async verify(): Promise<types.Verified> {
+    const _request = encode(names.VerifyNames, {}, {});
+    return decode.toVerified(await this.call("verify", _request));
+  }
+
+  /** Makes every index anew from the records. */
+  async rebuild(): Promise<types.Rebuilt> {
+    const _request = encode(names.RebuildNames, {}, {});
+    return decode.toRebuilt(await this.call("rebuild", _request));
   }
 }

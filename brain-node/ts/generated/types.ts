@@ -44,7 +44,7 @@ export type BudgetPeriod =
  * - `observe`: Turning repetition into observations.
  * - `profile`: Writing profiles.
  * - `embed`: Making vectors.
- * - `purge`: Deleting the memories of dissolved brains whose time is up.
+ * - `purge`: Erasing what has been kept for long enough, and scrubbing the file's bytes.
  */
 export type Chore =
   | "expire"
@@ -108,6 +108,15 @@ export type EntityType =
   | "place"
   | "project"
   | "thing";
+
+/**
+ * A form of export.
+ * - `jsonl`: JSON Lines, which import back to an equal store.
+ * - `markdown`: A document to read.
+ */
+export type ExportFormat =
+  | "jsonl"
+  | "markdown";
 
 /**
  * The part that a memory plays in the record.
@@ -404,6 +413,8 @@ export type Verdict =
  * stored as if it did not, and only those who can read both are asked.
  * - `source_changed`: It is a stand-in, and the memory that it stands for has changed.
  * - `mistakes`: It is one of repeated failures at a task, which then needs the person's yes.
+ * - `erased_source`: Its source was erased. Nothing is stored, and the memory in the answer has no
+ * id.
  */
 export type WriteRule =
   | "same_source"
@@ -426,7 +437,8 @@ export type WriteRule =
   | "completion"
   | "hidden_conflict"
   | "source_changed"
-  | "mistakes";
+  | "mistakes"
+  | "erased_source";
 
 /**
  * What went wrong, for code to branch on.
@@ -736,6 +748,14 @@ export interface ContextBlock {
   notices: string[];
 }
 
+/** The answer to `backup` and `restore`. */
+export interface Copied {
+  /** The memories in the copy. */
+  memories: number;
+  /** The copy's size. */
+  bytes: number;
+}
+
 /** The answer to `decide`. */
 export interface Decision {
   /** What is to be done. */
@@ -808,12 +828,38 @@ export interface EntityList {
   entities: Entity[];
 }
 
+/** The receipt of `erase`. It holds no text. */
+export interface Erased {
+  /** All the memories that went. */
+  erased: number;
+  /** How many of those were conversation turns. */
+  turns: number;
+  /** How many of those were not asked for, but went with one that was. */
+  dependents: number;
+  /** The brains that went whole. */
+  brains: number;
+  /** Whether the file was rewritten, so that none of it is left in its bytes. */
+  scrubbed: boolean;
+  /** Anything the caller should know, such as why the file could not be rewritten. */
+  notices: string[];
+}
+
 /** A memory that supports another. */
 export interface Evidence {
   /** The supporting memory's id. */
   id: string;
   /** The words in it that matter, exactly as they stand there. */
   quote: string | null;
+}
+
+/** The answer to `export`. */
+export interface Exported {
+  /** The memories that were written. */
+  memories: number;
+  /** The brains that were written. */
+  brains: number;
+  /** The `secret` memories that were left out. */
+  secretsLeftOut: number;
 }
 
 /** One cell of the disclosure matrix, and the right to write there. */
@@ -870,7 +916,9 @@ export interface Hit {
 export interface Ingested {
   /** Turns that were added. */
   stored: number;
-  /** Turns that were already there. */
+  /** The ids of their memories, in order. */
+  ids: string[];
+  /** Turns that were already there, or whose source was erased. */
   duplicates: number;
   /** Turns that held nothing but Brain's own context block. */
   skipped: number;
@@ -980,8 +1028,10 @@ export interface Maintained {
   extracted: number;
   /** Conversations that the chat model summarized. */
   summaries: number;
-  /** Memories of dissolved brains that were deleted. */
+  /** Memories that were erased: those of dissolved brains, and turns past their period. */
   purged: number;
+  /** Whether the file was rewritten, to take erased text out of its bytes. */
+  scrubbed: boolean;
   /** False if time ran out. The next call goes on from there. */
   finished: boolean;
   /** Anything the caller should know, such as that no model was available. */
@@ -1206,6 +1256,14 @@ export interface Reason {
   added: number;
 }
 
+/** The answer to `rebuild`. */
+export interface Rebuilt {
+  /** The memories that were indexed. */
+  memories: number;
+  /** Those that have no vector, which `maintain` makes. */
+  pendingVectors: number;
+}
+
 /** The answer to `recall`. */
 export interface Recalled {
   /** The hits, best first. */
@@ -1310,6 +1368,12 @@ export interface Settings {
   requireBrain: boolean;
   /** The attributes that hosts have declared. */
   attributes: Attribute[];
+  /** Whether `encode` stores anything. */
+  capture: boolean;
+  /** The projects for which it does not. */
+  captureOff: string[];
+  /** How many days a turn is kept, or 0 for ever. */
+  keepTurnsDays: number;
 }
 
 /** The answer to `resolve` and to `correct`. */
@@ -1430,6 +1494,20 @@ export interface Trait {
   confidence: number;
   /** That memory, and then what it cites. */
   evidence: Evidence[];
+}
+
+/** The answer to `verify`. */
+export interface Verified {
+  /** Whether nothing is wrong. */
+  ok: boolean;
+  /** The memories that were checked. */
+  memories: number;
+  /** The first 100 faults, with ids and no text. */
+  faults: string[];
+  /** Whether every fault is in an index, which `rebuild` makes anew. If not, `restore` a backup. */
+  rebuildRepairs: boolean;
+  /** Whether erased text may still be in the file's bytes, until `maintain` or `compact`. */
+  scrubPending: boolean;
 }
 
 /** The answer to `history`. */
@@ -1679,6 +1757,12 @@ export interface RememberOptions {
   claims?: ReadonlyArray<ClaimInput> | null | undefined;
   /** The steps of a procedure. They are added to the text as a numbered list. */
   steps?: ReadonlyArray<string> | null | undefined;
+  /**
+   * It is the host's own record, such as a row of a key-value store. It is masked, but not read, so
+   * it restates nothing, waits for no review and replaces only what it names. It cannot be `told`,
+   * and only the file's owner may write one.
+   */
+  verbatim?: boolean | null | undefined;
   /** Return as soon as the text is durable, and embed it afterwards. */
   deferEmbedding?: boolean | null | undefined;
   /** Say what would happen, and by which rule, but store nothing. */
@@ -1743,6 +1827,34 @@ export interface IngestOptions {
 export interface RetractOptions {
   /** Why, for the record. */
   reason?: string | null | undefined;
+}
+
+/** The options of `erase`. */
+export interface EraseOptions {
+  /** A memory. The turns that say it go too, and so does all that was derived from it. */
+  id?: string | null | undefined;
+  /** Several memories, as for `id`. */
+  ids?: ReadonlyArray<string> | null | undefined;
+  /**
+   * A name. Every memory goes that holds it or an alias of it, or that they wrote, and so does a
+   * person brain of that name.
+   */
+  about?: string | null | undefined;
+  /** The start of a `sourceId`, such as `chatgpt:`. */
+  source?: string | null | undefined;
+  /** Alone, the brain to erase. With `about` or `source`, the only brain to look in. */
+  brain?: string | null | undefined;
+  /** Whether the other versions of a memory named by id go too. The default is yes. */
+  history?: boolean | null | undefined;
+  /** Whether a later sync of what was erased stores nothing. The default is yes. */
+  tombstones?: boolean | null | undefined;
+  /**
+   * Leave the bytes in the file until the next `maintain`, `compact` or `erase`, so that one
+   * rewrite serves many erasures.
+   */
+  deferScrub?: boolean | null | undefined;
+  /** Count what would go, but change nothing. */
+  dryRun?: boolean | null | undefined;
 }
 
 /** The options of `recall`. */
@@ -2344,6 +2456,15 @@ export interface ConfigureOptions {
   requireBrain?: boolean | null | undefined;
   /** Attributes to declare. Each replaces any of the same name, for later writes. */
   attributes?: ReadonlyArray<AttributeInput> | null | undefined;
+  /** Whether `encode` stores anything. Turn it off to pause capture. */
+  capture?: boolean | null | undefined;
+  /** All the projects for which `encode` stores nothing. */
+  captureOff?: ReadonlyArray<string> | null | undefined;
+  /**
+   * How many days after storing a turn `maintain` erases it. What was derived from it stays. With
+   * 0, the default, turns are kept.
+   */
+  keepTurnsDays?: number | null | undefined;
 }
 
 /** The options of `stats`. */
@@ -2370,4 +2491,28 @@ export interface ActivityOptions {
   brain?: string | null | undefined;
   /** The most to return. The default is 100. */
   limit?: number | null | undefined;
+}
+
+/** The options of `export`. */
+export interface ExportOptions {
+  /** The default is `markdown` for a path that ends in `.md`, and otherwise `jsonl`. */
+  format?: ExportFormat | null | undefined;
+  /** Only this brain. The default is all of them, with the file's settings and groups. */
+  brain?: string | null | undefined;
+  /** Write `secret` memories too. */
+  includeSecrets?: boolean | null | undefined;
+  /** Replace a file that is already at `path`. */
+  overwrite?: boolean | null | undefined;
+}
+
+/** The options of `backup`. */
+export interface BackupOptions {
+  /** Replace a file that is already at `path`. */
+  overwrite?: boolean | null | undefined;
+}
+
+/** The options of `restore`. */
+export interface RestoreOptions {
+  /** Go ahead though the file holds memories. Those that the backup lacks are lost. */
+  overwrite?: boolean | null | undefined;
 }

@@ -48,6 +48,7 @@ class AsyncOperations(ABC):
         importance: float | None = None,
         claims: Sequence[types.Claim | Mapping[str, Any]] | None = None,
         steps: Sequence[str] | None = None,
+        verbatim: bool | None = None,
         defer_embedding: bool | None = None,
         dry_run: bool | None = None,
     ) -> types.Remembered:
@@ -92,6 +93,9 @@ class AsyncOperations(ABC):
             claims: All that the text asserts, in place of what Brain would read in it. With an
                 empty list it conflicts with nothing.
             steps: The steps of a procedure. They are added to the text as a numbered list.
+            verbatim: It is the host's own record, such as a row of a key-value store. It is masked,
+                but not read, so it restates nothing, waits for no review and replaces only what it
+                names. It cannot be `told`, and only the file's owner may write one.
             defer_embedding: Return as soon as the text is durable, and embed it afterwards.
             dry_run: Say what would happen, and by which rule, but store nothing.
         """
@@ -125,6 +129,7 @@ class AsyncOperations(ABC):
             "importance": importance,
             "claims": claims,
             "steps": steps,
+            "verbatim": verbatim,
             "defer_embedding": defer_embedding,
             "dry_run": dry_run,
         }
@@ -271,6 +276,49 @@ class AsyncOperations(ABC):
         }
         _answer = await self._call("reinforce", _arguments)
         return _decode.one_memory(_answer)
+
+    async def erase(
+        self,
+        *,
+        id: str | None = None,
+        ids: Sequence[str] | None = None,
+        about: str | None = None,
+        source: str | None = None,
+        brain: str | None = None,
+        history: bool | None = None,
+        tombstones: bool | None = None,
+        defer_scrub: bool | None = None,
+        dry_run: bool | None = None,
+    ) -> types.Erased:
+        """Removes memories for good, with their history and all that was derived from them, from
+        the file's bytes too. Other processes may keep the file open.
+
+        Args:
+            id: A memory. The turns that say it go too, and so does all that was derived from it.
+            ids: Several memories, as for `id`.
+            about: A name. Every memory goes that holds it or an alias of it, or that they wrote,
+                and so does a person brain of that name.
+            source: The start of a `source_id`, such as `chatgpt:`.
+            brain: Alone, the brain to erase. With `about` or `source`, the only brain to look in.
+            history: Whether the other versions of a memory named by id go too. The default is yes.
+            tombstones: Whether a later sync of what was erased stores nothing. The default is yes.
+            defer_scrub: Leave the bytes in the file until the next `maintain`, `compact` or
+                `erase`, so that one rewrite serves many erasures.
+            dry_run: Count what would go, but change nothing.
+        """
+        _arguments = {
+            "id": id,
+            "ids": ids,
+            "about": about,
+            "source": source,
+            "brain": brain,
+            "history": history,
+            "tombstones": tombstones,
+            "defer_scrub": defer_scrub,
+            "dry_run": dry_run,
+        }
+        _answer = await self._call("erase", _arguments)
+        return _decode.erased(_answer)
 
     async def recall(
         self,
@@ -1715,6 +1763,9 @@ class AsyncOperations(ABC):
         strict: bool | None = None,
         require_brain: bool | None = None,
         attributes: Sequence[types.Attribute | Mapping[str, Any]] | None = None,
+        capture: bool | None = None,
+        capture_off: Sequence[str] | None = None,
+        keep_turns_days: int | None = None,
     ) -> types.Settings:
         """Changes the settings that the file keeps.
 
@@ -1724,11 +1775,18 @@ class AsyncOperations(ABC):
             require_brain: Whether to refuse a call that names no brain, as a server with many users
                 should.
             attributes: Attributes to declare. Each replaces any of the same name, for later writes.
+            capture: Whether `encode` stores anything. Turn it off to pause capture.
+            capture_off: All the projects for which `encode` stores nothing.
+            keep_turns_days: How many days after storing a turn `maintain` erases it. What was
+                derived from it stays. With 0, the default, turns are kept.
         """
         _arguments = {
             "strict": strict,
             "require_brain": require_brain,
             "attributes": attributes,
+            "capture": capture,
+            "capture_off": capture_off,
+            "keep_turns_days": keep_turns_days,
         }
         _answer = await self._call("configure", _arguments)
         return _decode.settings(_answer)
@@ -1807,3 +1865,86 @@ class AsyncOperations(ABC):
         """Rewrites the file without its unused space. Other processes may keep it open."""
         _answer = await self._call("compact", {})
         return _decode.compacted(_answer)
+
+    async def export(
+        self,
+        path: str,
+        *,
+        format: types.ExportFormat | None = None,
+        brain: str | None = None,
+        include_secrets: bool | None = None,
+        overwrite: bool | None = None,
+    ) -> types.Exported:
+        """Writes out what the file holds, as JSON Lines that import back to an equal store or as
+        Markdown.
+
+        Args:
+            path: The file to write. Only its user may read it.
+            format: The default is `markdown` for a path that ends in `.md`, and otherwise `jsonl`.
+            brain: Only this brain. The default is all of them, with the file's settings and groups.
+            include_secrets: Write `secret` memories too.
+            overwrite: Replace a file that is already at `path`.
+        """
+        _arguments = {
+            "path": path,
+            "format": format,
+            "brain": brain,
+            "include_secrets": include_secrets,
+            "overwrite": overwrite,
+        }
+        _answer = await self._call("export", _arguments)
+        return _decode.exported(_answer)
+
+    async def backup(
+        self,
+        path: str,
+        *,
+        overwrite: bool | None = None,
+    ) -> types.Copied:
+        """Copies the file as it is at one moment, while others go on writing.
+
+        Args:
+            path: The file to write. Only its user may read it.
+            overwrite: Replace a file that is already at `path`.
+        """
+        _arguments = {
+            "path": path,
+            "overwrite": overwrite,
+        }
+        _answer = await self._call("backup", _arguments)
+        return _decode.copied(_answer)
+
+    async def restore(
+        self,
+        path: str,
+        *,
+        overwrite: bool | None = None,
+    ) -> types.Copied:
+        """Checks a backup and puts it in the file's place. Other processes see it on their next
+        call.
+
+        Args:
+            path: The backup, which is left as it is.
+            overwrite: Go ahead though the file holds memories. Those that the backup lacks are
+                lost.
+        """
+        _arguments = {
+            "path": path,
+            "overwrite": overwrite,
+        }
+        _answer = await self._call("restore", _arguments)
+        return _decode.copied(_answer)
+
+    async def verify(
+        self,
+    ) -> types.Verified:
+        """Checks every page, record and index of the file, and changes nothing."""
+        _answer = await self._call("verify", {})
+        return _decode.verified(_answer)
+
+    async def rebuild(
+        self,
+    ) -> types.Rebuilt:
+        """Makes every index anew from the records."""
+        _answer = await self._call("rebuild", {})
+        return _decode.rebuilt(_answer)

@@ -217,6 +217,13 @@ def context_block(data: Any) -> types.ContextBlock:
     )
 
 
+def copied(data: Any) -> types.Copied:
+    return types.Copied(
+        data["memories"],
+        data["bytes"],
+    )
+
+
 def decision(data: Any) -> types.Decision:
     return types.Decision(
         data["verdict"],
@@ -271,10 +278,29 @@ def entity_list(data: Any) -> types.EntityList:
     )
 
 
+def erased(data: Any) -> types.Erased:
+    return types.Erased(
+        data["erased"],
+        data["turns"],
+        data["dependents"],
+        data["brains"],
+        data["scrubbed"],
+        data["notices"],
+    )
+
+
 def evidence(data: Any) -> types.Evidence:
     return types.Evidence(
         id=data["id"],
         quote=data["quote"],
+    )
+
+
+def exported(data: Any) -> types.Exported:
+    return types.Exported(
+        data["memories"],
+        data["brains"],
+        data["secrets_left_out"],
     )
 
 
@@ -318,6 +344,7 @@ def hit(data: Any) -> types.Hit:
 def ingested(data: Any) -> types.Ingested:
     return types.Ingested(
         data["stored"],
+        data["ids"],
         data["duplicates"],
         data["skipped"],
         data["derived"],
@@ -401,6 +428,7 @@ def maintained(data: Any) -> types.Maintained:
         data["extracted"],
         data["summaries"],
         data["purged"],
+        data["scrubbed"],
         data["finished"],
         data["notices"],
     )
@@ -560,6 +588,13 @@ def reason(data: Any) -> types.Reason:
     )
 
 
+def rebuilt(data: Any) -> types.Rebuilt:
+    return types.Rebuilt(
+        data["memories"],
+        data["pending_vectors"],
+    )
+
+
 def recalled(data: Any) -> types.Recalled:
     return types.Recalled(
         [hit(item) for item in data["hits"]],
@@ -634,6 +669,9 @@ def settings(data: Any) -> types.Settings:
         data["strict"],
         data["require_brain"],
         [attribute(item) for item in data["attributes"]],
+        data["capture"],
+        data["capture_off"],
+        data["keep_turns_days"],
     )
 
 
@@ -723,6 +761,16 @@ def trait(data: Any) -> types.Trait:
         data["layer"],
         data["confidence"],
         [evidence(item) for item in data["evidence"]],
+    )
+
+
+def verified(data: Any) -> types.Verified:
+    return types.Verified(
+        data["ok"],
+        data["memories"],
+        data["faults"],
+        data["rebuild_repairs"],
+        data["scrub_pending"],
     )
 
 

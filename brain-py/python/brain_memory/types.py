@@ -38,6 +38,7 @@ __all__ = [
     "ContactList",
     "ContactType",
     "ContextBlock",
+    "Copied",
     "Decision",
     "Disclosure",
     "DraftMark",
@@ -47,7 +48,10 @@ __all__ = [
     "Entity",
     "EntityList",
     "EntityType",
+    "Erased",
     "Evidence",
+    "ExportFormat",
+    "Exported",
     "Filter",
     "Form",
     "Grant",
@@ -85,6 +89,7 @@ __all__ = [
     "PublicFact",
     "PublicFacts",
     "Reason",
+    "Rebuilt",
     "Recalled",
     "Relation",
     "Release",
@@ -114,6 +119,7 @@ __all__ = [
     "Trait",
     "Turn",
     "Verdict",
+    "Verified",
     "Versions",
     "WriteRule",
 ]
@@ -169,7 +175,7 @@ Chore: TypeAlias = Literal[
 - `observe`: Turning repetition into observations.
 - `profile`: Writing profiles.
 - `embed`: Making vectors.
-- `purge`: Deleting the memories of dissolved brains whose time is up.
+- `purge`: Erasing what has been kept for long enough, and scrubbing the file's bytes.
 """
 
 ContactType: TypeAlias = Literal[
@@ -226,6 +232,16 @@ EntityType: TypeAlias = Literal[
 - `place`: A city, country or other place.
 - `project`: A project or a product.
 - `thing`: Anything else, or something whose sort is not known.
+"""
+
+ExportFormat: TypeAlias = Literal[
+    "jsonl",
+    "markdown",
+]
+"""A form of export.
+
+- `jsonl`: JSON Lines, which import back to an equal store.
+- `markdown`: A document to read.
 """
 
 Form: TypeAlias = Literal[
@@ -536,6 +552,7 @@ WriteRule: TypeAlias = Literal[
     "hidden_conflict",
     "source_changed",
     "mistakes",
+    "erased_source",
 ]
 """A rule of the write policy. The first that matches decides.
 
@@ -561,6 +578,7 @@ WriteRule: TypeAlias = Literal[
   stored as if it did not, and only those who can read both are asked.
 - `source_changed`: It is a stand-in, and the memory that it stands for has changed.
 - `mistakes`: It is one of repeated failures at a task, which then needs the person's yes.
+- `erased_source`: Its source was erased. Nothing is stored, and the memory in the answer has no id.
 """
 
 
@@ -963,6 +981,19 @@ class ContextBlock(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Copied(Record):
+    """The answer to `backup` and `restore`.
+
+    Attributes:
+        memories: The memories in the copy.
+        bytes: The copy's size.
+    """
+
+    memories: int
+    bytes: int
+
+
+@dataclass(slots=True, repr=False)
 class Decision(Record):
     """The answer to `decide`.
 
@@ -1065,6 +1096,27 @@ class EntityList(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Erased(Record):
+    """The receipt of `erase`. It holds no text.
+
+    Attributes:
+        erased: All the memories that went.
+        turns: How many of those were conversation turns.
+        dependents: How many of those were not asked for, but went with one that was.
+        brains: The brains that went whole.
+        scrubbed: Whether the file was rewritten, so that none of it is left in its bytes.
+        notices: Anything the caller should know, such as why the file could not be rewritten.
+    """
+
+    erased: int
+    turns: int
+    dependents: int
+    brains: int
+    scrubbed: bool
+    notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
 class Evidence(Record):
     """A memory that supports another.
 
@@ -1076,6 +1128,21 @@ class Evidence(Record):
     id: str
     _: KW_ONLY
     quote: str | None = None
+
+
+@dataclass(slots=True, repr=False)
+class Exported(Record):
+    """The answer to `export`.
+
+    Attributes:
+        memories: The memories that were written.
+        brains: The brains that were written.
+        secrets_left_out: The `secret` memories that were left out.
+    """
+
+    memories: int
+    brains: int
+    secrets_left_out: int
 
 
 @dataclass(slots=True, repr=False)
@@ -1196,7 +1263,8 @@ class Ingested(Record):
 
     Attributes:
         stored: Turns that were added.
-        duplicates: Turns that were already there.
+        ids: The ids of their memories, in order.
+        duplicates: Turns that were already there, or whose source was erased.
         skipped: Turns that held nothing but Brain's own context block.
         derived: Memories that were derived from the turns.
         reviews: How many of those wait for review.
@@ -1204,6 +1272,7 @@ class Ingested(Record):
     """
 
     stored: int
+    ids: list[str]
     duplicates: int
     skipped: int
     derived: int
@@ -1344,7 +1413,8 @@ class Maintained(Record):
         profiles: Profiles that were written anew.
         extracted: Memories that the chat model found in turns.
         summaries: Conversations that the chat model summarized.
-        purged: Memories of dissolved brains that were deleted.
+        purged: Memories that were erased: those of dissolved brains, and turns past their period.
+        scrubbed: Whether the file was rewritten, to take erased text out of its bytes.
         finished: False if time ran out. The next call goes on from there.
         notices: Anything the caller should know, such as that no model was available.
     """
@@ -1359,6 +1429,7 @@ class Maintained(Record):
     extracted: int
     summaries: int
     purged: int
+    scrubbed: bool
     finished: bool
     notices: list[str]
 
@@ -1657,6 +1728,19 @@ class Reason(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Rebuilt(Record):
+    """The answer to `rebuild`.
+
+    Attributes:
+        memories: The memories that were indexed.
+        pending_vectors: Those that have no vector, which `maintain` makes.
+    """
+
+    memories: int
+    pending_vectors: int
+
+
+@dataclass(slots=True, repr=False)
 class Recalled(Record):
     """The answer to `recall`.
 
@@ -1796,11 +1880,17 @@ class Settings(Record):
         strict: Whether the write policy is the strict one.
         require_brain: Whether a call that names no brain is refused.
         attributes: The attributes that hosts have declared.
+        capture: Whether `encode` stores anything.
+        capture_off: The projects for which it does not.
+        keep_turns_days: How many days a turn is kept, or 0 for ever.
     """
 
     strict: bool
     require_brain: bool
     attributes: list[Attribute]
+    capture: bool
+    capture_off: list[str]
+    keep_turns_days: int
 
 
 @dataclass(slots=True, repr=False)
@@ -2006,6 +2096,27 @@ class Turn(Record):
     speaker: str | None = None
     at: datetime | date | str | None = None
     metadata: Mapping[str, Any] | None = None
+
+
+@dataclass(slots=True, repr=False)
+class Verified(Record):
+    """The answer to `verify`.
+
+    Attributes:
+        ok: Whether nothing is wrong.
+        memories: The memories that were checked.
+        faults: The first 100 faults, with ids and no text.
+        rebuild_repairs: Whether every fault is in an index, which `rebuild` makes anew. If not,
+            `restore` a backup.
+        scrub_pending: Whether erased text may still be in the file's bytes, until `maintain` or
+            `compact`.
+    """
+
+    ok: bool
+    memories: int
+    faults: list[str]
+    rebuild_repairs: bool
+    scrub_pending: bool
 
 
 @dataclass(slots=True, repr=False)

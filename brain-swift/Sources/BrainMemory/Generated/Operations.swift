@@ -43,6 +43,9 @@ extension Store {
     ///   - claims: All that the text asserts, in place of what Brain would read in it. With an
     ///     empty list it conflicts with nothing.
     ///   - steps: The steps of a procedure. They are added to the text as a numbered list.
+    ///   - verbatim: It is the host's own record, such as a row of a key-value store. It is masked,
+    ///     but not read, so it restates nothing, waits for no review and replaces only what it
+    ///     names. It cannot be `told`, and only the file's owner may write one.
     ///   - deferEmbedding: Return as soon as the text is durable, and embed it afterwards.
     ///   - dryRun: Say what would happen, and by which rule, but store nothing.
     @discardableResult
@@ -76,6 +79,7 @@ extension Store {
         importance: Double? = nil,
         claims: [Claim]? = nil,
         steps: [String]? = nil,
+        verbatim: Bool? = nil,
         deferEmbedding: Bool? = nil,
         dryRun: Bool? = nil
     ) async throws -> Remembered {
@@ -109,6 +113,7 @@ extension Store {
         _request.set("importance", importance)
         _request.set("claims", claims)
         _request.set("steps", steps)
+        _request.set("verbatim", verbatim)
         _request.set("defer_embedding", deferEmbedding)
         _request.set("dry_run", dryRun)
         return try await call("remember", _request)
@@ -242,6 +247,46 @@ extension Store {
         var _request = Request()
         _request.set("id", id)
         return try await call("reinforce", _request)
+    }
+
+    /// Removes memories for good, with their history and all that was derived from them, from the
+    /// file's bytes too. Other processes may keep the file open.
+    ///
+    /// - Parameters:
+    ///   - id: A memory. The turns that say it go too, and so does all that was derived from it.
+    ///   - ids: Several memories, as for `id`.
+    ///   - about: A name. Every memory goes that holds it or an alias of it, or that they wrote,
+    ///     and so does a person brain of that name.
+    ///   - source: The start of a `sourceId`, such as `chatgpt:`.
+    ///   - brain: Alone, the brain to erase. With `about` or `source`, the only brain to look in.
+    ///   - history: Whether the other versions of a memory named by id go too. The default is yes.
+    ///   - tombstones: Whether a later sync of what was erased stores nothing. The default is yes.
+    ///   - deferScrub: Leave the bytes in the file until the next `maintain`, `compact` or `erase`,
+    ///     so that one rewrite serves many erasures.
+    ///   - dryRun: Count what would go, but change nothing.
+    @discardableResult
+    public func erase(
+        id: String? = nil,
+        ids: [String]? = nil,
+        about: String? = nil,
+        source: String? = nil,
+        brain: String? = nil,
+        history: Bool? = nil,
+        tombstones: Bool? = nil,
+        deferScrub: Bool? = nil,
+        dryRun: Bool? = nil
+    ) async throws -> Erased {
+        var _request = Request()
+        _request.set("id", id)
+        _request.set("ids", ids)
+        _request.set("about", about)
+        _request.set("source", source)
+        _request.set("brain", brain)
+        _request.set("history", history)
+        _request.set("tombstones", tombstones)
+        _request.set("defer_scrub", deferScrub)
+        _request.set("dry_run", dryRun)
+        return try await call("erase", _request)
     }
 
     /// Finds the memories that bear on a query, each with the reasons for its score.
@@ -1505,16 +1550,26 @@ extension Store {
     ///   - requireBrain: Whether to refuse a call that names no brain, as a server with many users
     ///     should.
     ///   - attributes: Attributes to declare. Each replaces any of the same name, for later writes.
+    ///   - capture: Whether `encode` stores anything. Turn it off to pause capture.
+    ///   - captureOff: All the projects for which `encode` stores nothing.
+    ///   - keepTurnsDays: How many days after storing a turn `maintain` erases it. What was derived
+    ///     from it stays. With 0, the default, turns are kept.
     @discardableResult
     public func configure(
         strict: Bool? = nil,
         requireBrain: Bool? = nil,
-        attributes: [Attribute]? = nil
+        attributes: [Attribute]? = nil,
+        capture: Bool? = nil,
+        captureOff: [String]? = nil,
+        keepTurnsDays: Int? = nil
     ) async throws -> Settings {
         var _request = Request()
         _request.set("strict", strict)
         _request.set("require_brain", requireBrain)
         _request.set("attributes", attributes)
+        _request.set("capture", capture)
+        _request.set("capture_off", captureOff)
+        _request.set("keep_turns_days", keepTurnsDays)
         return try await call("configure", _request)
     }
 
@@ -1579,5 +1634,75 @@ extension Store {
     public func compact() async throws -> Compacted {
         let _request = Request()
         return try await call("compact", _request)
+    }
+
+    /// Writes out what the file holds, as JSON Lines that import back to an equal store or as
+    /// Markdown.
+    ///
+    /// - Parameters:
+    ///   - path: The file to write. Only its user may read it.
+    ///   - format: The default is `markdown` for a path that ends in `.md`, and otherwise `jsonl`.
+    ///   - brain: Only this brain. The default is all of them, with the file's settings and groups.
+    ///   - includeSecrets: Write `secret` memories too.
+    ///   - overwrite: Replace a file that is already at `path`.
+    public func export(
+        _ path: String,
+        format: ExportFormat? = nil,
+        brain: String? = nil,
+        includeSecrets: Bool? = nil,
+        overwrite: Bool? = nil
+    ) async throws -> Exported {
+        var _request = Request()
+        _request.set("path", path)
+        _request.set("format", format)
+        _request.set("brain", brain)
+        _request.set("include_secrets", includeSecrets)
+        _request.set("overwrite", overwrite)
+        return try await call("export", _request)
+    }
+
+    /// Copies the file as it is at one moment, while others go on writing.
+    ///
+    /// - Parameters:
+    ///   - path: The file to write. Only its user may read it.
+    ///   - overwrite: Replace a file that is already at `path`.
+    public func backup(
+        _ path: String,
+        overwrite: Bool? = nil
+    ) async throws -> Copied {
+        var _request = Request()
+        _request.set("path", path)
+        _request.set("overwrite", overwrite)
+        return try await call("backup", _request)
+    }
+
+    /// Checks a backup and puts it in the file's place. Other processes see it on their next call.
+    ///
+    /// - Parameters:
+    ///   - path: The backup, which is left as it is.
+    ///   - overwrite: Go ahead though the file holds memories. Those that the backup lacks are
+    ///     lost.
+    @discardableResult
+    public func restore(
+        _ path: String,
+        overwrite: Bool? = nil
+    ) async throws -> Copied {
+        var _request = Request()
+        _request.set("path", path)
+        _request.set("overwrite", overwrite)
+        return try await call("restore", _request)
+    }
+
+    /// Checks every page, record and index of the file, and changes nothing.
+    public func verify() async throws -> Verified {
+        let _request = Request()
+        return try await call("verify", _request)
+    }
+
+    /// Makes every index anew from the records.
+    @discardableResult
+    public func rebuild() async throws -> Rebuilt {
+        let _request = Request()
+        return try await call("rebuild", _request)
     }
 }

@@ -7,6 +7,7 @@ extension ContactType: Readable {}
 extension Disclosure: Readable {}
 extension DraftMark: Readable {}
 extension EntityType: Readable {}
+extension ExportFormat: Readable {}
 extension Form: Readable {}
 extension Kind: Readable {}
 extension Layer: Readable {}
@@ -257,6 +258,14 @@ extension ContextBlock: Readable {
     }
 }
 
+extension Copied: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.memories = try reader.value(after: #"{"memories":"#)
+        self.bytes = try reader.value(after: #","bytes":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Decision: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.verdict = try reader.value(after: #"{"verdict":"#)
@@ -317,10 +326,31 @@ extension EntityList: Readable {
     }
 }
 
+extension Erased: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.erased = try reader.value(after: #"{"erased":"#)
+        self.turns = try reader.value(after: #","turns":"#)
+        self.dependents = try reader.value(after: #","dependents":"#)
+        self.brains = try reader.value(after: #","brains":"#)
+        self.scrubbed = try reader.value(after: #","scrubbed":"#)
+        self.notices = try reader.value(after: #","notices":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Evidence: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.id = try reader.value(after: #"{"id":"#)
         self.quote = try reader.value(after: #","quote":"#)
+        try reader.expect("}")
+    }
+}
+
+extension Exported: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.memories = try reader.value(after: #"{"memories":"#)
+        self.brains = try reader.value(after: #","brains":"#)
+        self.secretsLeftOut = try reader.value(after: #","secrets_left_out":"#)
         try reader.expect("}")
     }
 }
@@ -369,6 +399,7 @@ extension Hit: Readable {
 extension Ingested: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.stored = try reader.value(after: #"{"stored":"#)
+        self.ids = try reader.value(after: #","ids":"#)
         self.duplicates = try reader.value(after: #","duplicates":"#)
         self.skipped = try reader.value(after: #","skipped":"#)
         self.derived = try reader.value(after: #","derived":"#)
@@ -461,6 +492,7 @@ extension Maintained: Readable {
         self.extracted = try reader.value(after: #","extracted":"#)
         self.summaries = try reader.value(after: #","summaries":"#)
         self.purged = try reader.value(after: #","purged":"#)
+        self.scrubbed = try reader.value(after: #","scrubbed":"#)
         self.finished = try reader.value(after: #","finished":"#)
         self.notices = try reader.value(after: #","notices":"#)
         try reader.expect("}")
@@ -636,6 +668,14 @@ extension Reason: Readable {
     }
 }
 
+extension Rebuilt: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.memories = try reader.value(after: #"{"memories":"#)
+        self.pendingVectors = try reader.value(after: #","pending_vectors":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Recalled: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.hits = try reader.value(after: #"{"hits":"#)
@@ -717,6 +757,9 @@ extension Settings: Readable {
         self.strict = try reader.value(after: #"{"strict":"#)
         self.requireBrain = try reader.value(after: #","require_brain":"#)
         self.attributes = try reader.value(after: #","attributes":"#)
+        self.capture = try reader.value(after: #","capture":"#)
+        self.captureOff = try reader.value(after: #","capture_off":"#)
+        self.keepTurnsDays = try reader.value(after: #","keep_turns_days":"#)
         try reader.expect("}")
     }
 }
@@ -813,6 +856,17 @@ extension Trait: Readable {
         self.layer = try reader.value(after: #","layer":"#)
         self.confidence = try reader.value(after: #","confidence":"#)
         self.evidence = try reader.value(after: #","evidence":"#)
+        try reader.expect("}")
+    }
+}
+
+extension Verified: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.ok = try reader.value(after: #"{"ok":"#)
+        self.memories = try reader.value(after: #","memories":"#)
+        self.faults = try reader.value(after: #","faults":"#)
+        self.rebuildRepairs = try reader.value(after: #","rebuild_repairs":"#)
+        self.scrubPending = try reader.value(after: #","scrub_pending":"#)
         try reader.expect("}")
     }
 }

@@ -46,7 +46,7 @@ public enum Chore: String, Codable, CaseIterable, Sendable {
     case profile
     /// Making vectors.
     case embed
-    /// Deleting the memories of dissolved brains whose time is up.
+    /// Erasing what has been kept for long enough, and scrubbing the file's bytes.
     case purge
 }
 
@@ -96,6 +96,14 @@ public enum EntityType: String, Codable, CaseIterable, Sendable {
     case project
     /// Anything else, or something whose sort is not known.
     case thing
+}
+
+/// A form of export.
+public enum ExportFormat: String, Codable, CaseIterable, Sendable {
+    /// JSON Lines, which import back to an equal store.
+    case jsonl
+    /// A document to read.
+    case markdown
 }
 
 /// The part that a memory plays in the record.
@@ -395,6 +403,8 @@ public enum WriteRule: String, Codable, CaseIterable, Sendable {
     case sourceChanged = "source_changed"
     /// It is one of repeated failures at a task, which then needs the person's yes.
     case mistakes
+    /// Its source was erased. Nothing is stored, and the memory in the answer has no id.
+    case erasedSource = "erased_source"
 }
 
 /// What went wrong, for code to branch on.
@@ -1142,6 +1152,27 @@ public struct ContextBlock: Codable, Hashable, Sendable {
     }
 }
 
+/// The answer to `backup` and `restore`.
+public struct Copied: Codable, Hashable, Sendable {
+    /// The memories in the copy.
+    public var memories: Int
+    /// The copy's size.
+    public var bytes: Int
+
+    public init(
+        memories: Int,
+        bytes: Int
+    ) {
+        self.memories = memories
+        self.bytes = bytes
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memories
+        case bytes
+    }
+}
+
 /// The answer to `decide`.
 public struct Decision: Codable, Hashable, Sendable {
     /// What is to be done.
@@ -1328,6 +1359,47 @@ public struct EntityList: Codable, Hashable, Sendable {
     }
 }
 
+/// The receipt of `erase`. It holds no text.
+public struct Erased: Codable, Hashable, Sendable {
+    /// All the memories that went.
+    public var erased: Int
+    /// How many of those were conversation turns.
+    public var turns: Int
+    /// How many of those were not asked for, but went with one that was.
+    public var dependents: Int
+    /// The brains that went whole.
+    public var brains: Int
+    /// Whether the file was rewritten, so that none of it is left in its bytes.
+    public var scrubbed: Bool
+    /// Anything the caller should know, such as why the file could not be rewritten.
+    public var notices: [String]
+
+    public init(
+        erased: Int,
+        turns: Int,
+        dependents: Int,
+        brains: Int,
+        scrubbed: Bool,
+        notices: [String]
+    ) {
+        self.erased = erased
+        self.turns = turns
+        self.dependents = dependents
+        self.brains = brains
+        self.scrubbed = scrubbed
+        self.notices = notices
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case erased
+        case turns
+        case dependents
+        case brains
+        case scrubbed
+        case notices
+    }
+}
+
 /// A memory that supports another.
 public struct Evidence: Codable, Hashable, Sendable {
     /// The supporting memory's id.
@@ -1346,6 +1418,32 @@ public struct Evidence: Codable, Hashable, Sendable {
     enum CodingKeys: String, CodingKey {
         case id
         case quote
+    }
+}
+
+/// The answer to `export`.
+public struct Exported: Codable, Hashable, Sendable {
+    /// The memories that were written.
+    public var memories: Int
+    /// The brains that were written.
+    public var brains: Int
+    /// The `secret` memories that were left out.
+    public var secretsLeftOut: Int
+
+    public init(
+        memories: Int,
+        brains: Int,
+        secretsLeftOut: Int
+    ) {
+        self.memories = memories
+        self.brains = brains
+        self.secretsLeftOut = secretsLeftOut
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memories
+        case brains
+        case secretsLeftOut = "secrets_left_out"
     }
 }
 
@@ -1570,7 +1668,9 @@ public struct Hit: Codable, Hashable, Sendable {
 public struct Ingested: Codable, Hashable, Sendable {
     /// Turns that were added.
     public var stored: Int
-    /// Turns that were already there.
+    /// The ids of their memories, in order.
+    public var ids: [String]
+    /// Turns that were already there, or whose source was erased.
     public var duplicates: Int
     /// Turns that held nothing but Brain's own context block.
     public var skipped: Int
@@ -1583,6 +1683,7 @@ public struct Ingested: Codable, Hashable, Sendable {
 
     public init(
         stored: Int,
+        ids: [String],
         duplicates: Int,
         skipped: Int,
         derived: Int,
@@ -1590,6 +1691,7 @@ public struct Ingested: Codable, Hashable, Sendable {
         notices: [String]
     ) {
         self.stored = stored
+        self.ids = ids
         self.duplicates = duplicates
         self.skipped = skipped
         self.derived = derived
@@ -1599,6 +1701,7 @@ public struct Ingested: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case stored
+        case ids
         case duplicates
         case skipped
         case derived
@@ -1830,8 +1933,10 @@ public struct Maintained: Codable, Hashable, Sendable {
     public var extracted: Int
     /// Conversations that the chat model summarized.
     public var summaries: Int
-    /// Memories of dissolved brains that were deleted.
+    /// Memories that were erased: those of dissolved brains, and turns past their period.
     public var purged: Int
+    /// Whether the file was rewritten, to take erased text out of its bytes.
+    public var scrubbed: Bool
     /// False if time ran out. The next call goes on from there.
     public var finished: Bool
     /// Anything the caller should know, such as that no model was available.
@@ -1848,6 +1953,7 @@ public struct Maintained: Codable, Hashable, Sendable {
         extracted: Int,
         summaries: Int,
         purged: Int,
+        scrubbed: Bool,
         finished: Bool,
         notices: [String]
     ) {
@@ -1861,6 +1967,7 @@ public struct Maintained: Codable, Hashable, Sendable {
         self.extracted = extracted
         self.summaries = summaries
         self.purged = purged
+        self.scrubbed = scrubbed
         self.finished = finished
         self.notices = notices
     }
@@ -1876,6 +1983,7 @@ public struct Maintained: Codable, Hashable, Sendable {
         case extracted
         case summaries
         case purged
+        case scrubbed
         case finished
         case notices
     }
@@ -2441,6 +2549,27 @@ public struct Reason: Codable, Hashable, Sendable {
     }
 }
 
+/// The answer to `rebuild`.
+public struct Rebuilt: Codable, Hashable, Sendable {
+    /// The memories that were indexed.
+    public var memories: Int
+    /// Those that have no vector, which `maintain` makes.
+    public var pendingVectors: Int
+
+    public init(
+        memories: Int,
+        pendingVectors: Int
+    ) {
+        self.memories = memories
+        self.pendingVectors = pendingVectors
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memories
+        case pendingVectors = "pending_vectors"
+    }
+}
+
 /// The answer to `recall`.
 public struct Recalled: Codable, Hashable, Sendable {
     /// The hits, best first.
@@ -2696,21 +2825,36 @@ public struct Settings: Codable, Hashable, Sendable {
     public var requireBrain: Bool
     /// The attributes that hosts have declared.
     public var attributes: [Attribute]
+    /// Whether `encode` stores anything.
+    public var capture: Bool
+    /// The projects for which it does not.
+    public var captureOff: [String]
+    /// How many days a turn is kept, or 0 for ever.
+    public var keepTurnsDays: Int
 
     public init(
         strict: Bool,
         requireBrain: Bool,
-        attributes: [Attribute]
+        attributes: [Attribute],
+        capture: Bool,
+        captureOff: [String],
+        keepTurnsDays: Int
     ) {
         self.strict = strict
         self.requireBrain = requireBrain
         self.attributes = attributes
+        self.capture = capture
+        self.captureOff = captureOff
+        self.keepTurnsDays = keepTurnsDays
     }
 
     enum CodingKeys: String, CodingKey {
         case strict
         case requireBrain = "require_brain"
         case attributes
+        case capture
+        case captureOff = "capture_off"
+        case keepTurnsDays = "keep_turns_days"
     }
 }
 
@@ -3087,6 +3231,42 @@ public struct Turn: Codable, Hashable, Sendable {
         case speaker
         case at
         case metadata
+    }
+}
+
+/// The answer to `verify`.
+public struct Verified: Codable, Hashable, Sendable {
+    /// Whether nothing is wrong.
+    public var ok: Bool
+    /// The memories that were checked.
+    public var memories: Int
+    /// The first 100 faults, with ids and no text.
+    public var faults: [String]
+    /// Whether every fault is in an index, which `rebuild` makes anew. If not, `restore` a backup.
+    public var rebuildRepairs: Bool
+    /// Whether erased text may still be in the file's bytes, until `maintain` or `compact`.
+    public var scrubPending: Bool
+
+    public init(
+        ok: Bool,
+        memories: Int,
+        faults: [String],
+        rebuildRepairs: Bool,
+        scrubPending: Bool
+    ) {
+        self.ok = ok
+        self.memories = memories
+        self.faults = faults
+        self.rebuildRepairs = rebuildRepairs
+        self.scrubPending = scrubPending
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case ok
+        case memories
+        case faults
+        case rebuildRepairs = "rebuild_repairs"
+        case scrubPending = "scrub_pending"
     }
 }
 

@@ -38,6 +38,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             importance: arguments.take("importance"),
             claims: arguments.take("claims"),
             steps: arguments.take("steps"),
+            verbatim: arguments.take("verbatim"),
             deferEmbedding: arguments.take("defer_embedding"),
             dryRun: arguments.take("dry_run")
         )
@@ -81,6 +82,18 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
     case "reinforce":
         return try await store.reinforce(
             arguments.take("id")
+        )
+    case "erase":
+        return try await store.erase(
+            id: arguments.take("id"),
+            ids: arguments.take("ids"),
+            about: arguments.take("about"),
+            source: arguments.take("source"),
+            brain: arguments.take("brain"),
+            history: arguments.take("history"),
+            tombstones: arguments.take("tombstones"),
+            deferScrub: arguments.take("defer_scrub"),
+            dryRun: arguments.take("dry_run")
         )
     case "recall":
         return try await store.recall(
@@ -489,7 +502,10 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
         return try await store.configure(
             strict: arguments.take("strict"),
             requireBrain: arguments.take("require_brain"),
-            attributes: arguments.take("attributes")
+            attributes: arguments.take("attributes"),
+            capture: arguments.take("capture"),
+            captureOff: arguments.take("capture_off"),
+            keepTurnsDays: arguments.take("keep_turns_days")
         )
     case "settings":
         return try await store.settings()
@@ -511,6 +527,28 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
         )
     case "compact":
         return try await store.compact()
+    case "export":
+        return try await store.export(
+            arguments.take("path"),
+            format: arguments.take("format"),
+            brain: arguments.take("brain"),
+            includeSecrets: arguments.take("include_secrets"),
+            overwrite: arguments.take("overwrite")
+        )
+    case "backup":
+        return try await store.backup(
+            arguments.take("path"),
+            overwrite: arguments.take("overwrite")
+        )
+    case "restore":
+        return try await store.restore(
+            arguments.take("path"),
+            overwrite: arguments.take("overwrite")
+        )
+    case "verify":
+        return try await store.verify()
+    case "rebuild":
+        return try await store.rebuild()
     default:
         throw ScenarioError("there is no operation \(operation)")
     }
