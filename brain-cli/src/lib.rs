@@ -51,8 +51,14 @@ struct Arguments {
 /// The first argument is the program's name. The code is 0 for success, 1 for a failure and 2 for
 /// a command line that cannot be understood. It never exits the process.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let Arguments { command, settings } = match Arguments::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let Arguments { command, settings } = match Arguments::try_parse_from(&args) {
         Ok(arguments) => arguments,
+        // Claude Code takes a 2 from a hook as an order to drop the person's prompt.
+        Err(refusal) if hook::is_named_in(&args) => {
+            explain(&refusal);
+            return SUCCESS;
+        }
         Err(refusal) => return explain(&refusal),
     };
     let as_json = settings.json && !matches!(command, Command::Call);

@@ -1,9 +1,169 @@
-use crate::failure::Result;
-use crate::settings::Settings;
+//! `brain hook`: Claude Code runs it at each turn, and waits for it. So it always succeeds, and
+//! always ends in time.
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {}
+mod capture;
+mod harness;
+mod pending;
+mod transcript;
 
-pub(crate) fn run(_: Arguments, _: &Settings) -> Result {
-    unimplemented!()
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use brain_core::{Error, ErrorKind, Result, limits};
+use clap::{Args, CommandFactory};
+use serde::Deserialize;
+use serde_json::json;
+
+use self::capture::Conversation;
+use crate::mcp::{Agent, Encoder, briefing};
+use crate::settings::{Model, Settings};
+use crate::{failure, input, output, project};
+
+const START: &str = "SessionStart";
+const PROMPT: &str = "UserPromptSubmit";
+const STOP: &str = "Stop";
+const END: &str = "SessionEnd";
+
+/// What `brain setup` registers. The timeout is only a backstop for [`DEADLINE`].
+pub(crate) const EVENTS: [&str; 4] = [START, PROMPT, STOP, END];
+pub(crate) const TIMEOUT_SECONDS: u32 = 10;
+
+const DEADLINE: Duration = Duration::from_secs(4);
+const LOCK_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Without this, an agent that also has the skill would store each exchange a second time.
+const HOOKS_ARE_ON: &str = "Brain's hooks are on: they load memories for each prompt and save each \
+                            exchange, so there is no need to do either yourself.";
+
+const EXAMPLES: &str = "\
+It reads the hook's JSON from standard input. `brain setup claude-code` registers it.
+
+Example:
+  echo '{\"hook_event_name\": \"UserPromptSubmit\", \"prompt\": \"Which database?\"}' | brain hook";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The agent to act as
+    #[arg(long, value_name = "NAME", default_value = "claude-code")]
+    agent: String,
+    /// The person whose brain it uses [default: whoever `brain whoami` names, or else self]
+    #[arg(long, value_name = "ID")]
+    user: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    hook_event_name: String,
+    session_id: Option<String>,
+    prompt_id: Option<String>,
+    cwd: Option<PathBuf>,
+    transcript_path: Option<PathBuf>,
+    prompt: Option<String>,
+    last_assistant_message: Option<String>,
+}
+
+/// What the working thread has for the one that keeps the time.
+enum News {
+    Answer(serde_json::Value),
+    Fault(Error),
+    /// There is work for the background.
+    Wake,
+}
+
+/// Whether a command line that could not be parsed was meant to run this.
+pub(crate) fn is_named_in(args: &[OsString]) -> bool {
+    let commands = crate::Arguments::command();
+    let named = args.iter().skip(1).find_map(|word| commands.find_subcommand(word));
+    named.is_some_and(|command| command.get_name() == "hook")
+}
+
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> failure::Result {
+    let (post, news) = mpsc::channel();
+    let own = settings.clone();
+    // A thread that is stuck ends with the process, which the file is made to survive.
+    let _ = std::thread::Builder::new().spawn(move || work(&arguments, &own, &post));
+    let deadline = Instant::now() + DEADLINE;
+    while let Ok(news) = news.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        match news {
+            News::Answer(answer) => drop(output::json_line(&answer.to_string())),
+            News::Fault(error) => output::report(&error, false),
+            News::Wake => crate::worker::wake(settings),
+        }
+    }
+    Ok(())
+}
+
+fn work(arguments: &Arguments, settings: &Settings, post: &Sender<News>) {
+    let tell = |news| drop(post.send(news));
+    let event = match read_event() {
+        Ok(event) if EVENTS.contains(&&*event.hook_event_name) => event,
+        Ok(_) => return,
+        Err(error) => return tell(News::Fault(error)),
+    };
+    if let Err(error) = handle(&event, arguments, settings, &tell) {
+        // Standard error is shown to nobody, so the person is told once a session.
+        if event.hook_event_name == START {
+            tell(News::Answer(
+                json!({ "systemMessage": format!("Brain is not working: {error}") }),
+            ));
+        }
+        tell(News::Fault(error));
+    }
+}
+
+fn read_event() -> Result<Event> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(limits::REQUEST_BYTES as u64).read_to_end(&mut bytes);
+    read.map_err(|cause| failure::unreadable(input::STDIN_NAME, cause))?;
+    serde_json::from_str(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')).map_err(
+        |cause| {
+            Error::new(ErrorKind::InvalidInput, format!("the input is not a hook's JSON: {cause}"))
+        },
+    )
+}
+
+fn handle(
+    event: &Event,
+    arguments: &Arguments,
+    settings: &Settings,
+    tell: &dyn Fn(News),
+) -> Result<()> {
+    let name = event.hook_event_name.as_str();
+    let options = settings.options()?.busy_timeout(LOCK_PATIENCE);
+    // Only a search needs the encoder. The worker embeds what is captured.
+    let (model, options) = match name {
+        PROMPT => (settings.model()?, options),
+        _ => (Model::None, options.no_model()),
+    };
+    let owner = Encoder::new(model, false).open(&settings.path()?, options)?;
+    let agent = Agent::bind(&owner, &arguments.agent, arguments.user.as_deref())?;
+    let folder = event.cwd.as_deref().unwrap_or(Path::new("."));
+    let conversation = Conversation::new(&agent, event, project::of(folder));
+    let inject = |query, preface: &str| {
+        let briefing = briefing(&agent, query, &project::named(&folder.to_string_lossy()))?;
+        let text = format!("{preface}\n{briefing}");
+        if !text.trim().is_empty() {
+            let output = json!({ "hookEventName": name, "additionalContext": text.trim() });
+            tell(News::Answer(json!({ "hookSpecificOutput": output })));
+        }
+        Ok(())
+    };
+    let done = match name {
+        START => {
+            pending::sweep(owner.path());
+            inject(None, HOOKS_ARE_ON)
+        }
+        PROMPT => {
+            let prompt = harness::strip(event.prompt.as_deref().unwrap_or_default());
+            let injected = if prompt.is_empty() { Ok(()) } else { inject(Some(&prompt), "") };
+            conversation.keep(&prompt).and(injected)
+        }
+        STOP => conversation.capture().map(|()| tell(News::Wake)),
+        _ => conversation.end(),
+    };
+    done.and(owner.close())
 }

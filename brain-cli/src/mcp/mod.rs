@@ -1,9 +1,78 @@
+//! `brain mcp`: memory tools for one agent, over standard input and output.
+
+mod agent;
+mod briefing;
+mod encoder;
+mod graph;
+mod quote;
+mod server;
+mod session;
+mod tool;
+mod tools;
+
+use std::sync::mpsc;
+
+use brain_core::{Error, ErrorKind};
+use clap::Args;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+pub(crate) use self::agent::Agent;
+pub(crate) use self::briefing::briefing;
+pub(crate) use self::encoder::Encoder;
+use self::server::Server;
 use crate::failure::Result;
 use crate::settings::Settings;
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {}
+const EXAMPLES: &str = "\
+`brain setup APP` adds this server to an app's settings.
 
-pub(crate) fn run(_: Arguments, _: &Settings) -> Result {
-    unimplemented!()
+Examples:
+  brain mcp
+  brain mcp --agent planner --user ada
+  brain mcp --compat";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// The agent to act as [default: mcp, or memory-server with --compat]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// The person whose brain it uses [default: whoever `brain whoami` names, or else self]
+    #[arg(long, value_name = "ID")]
+    user: Option<String>,
+    /// The project that it works on [default: the working directory's repository]
+    #[arg(long, value_name = "PATH")]
+    project: Option<String>,
+    /// Serve the reference memory server's nine tools in place of Brain's own
+    #[arg(long)]
+    compat: bool,
+}
+
+pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
+    let desk = session::Desk::new(&arguments, settings)?;
+    let (jobs, queue) = mpsc::channel();
+    // The file is worked on apart, so that neither a lock nor a model holds up the handshake.
+    std::thread::scope(|scope| {
+        scope.spawn(|| desk.work(queue));
+        Ok(serve(Server::new(arguments.compat, jobs))?)
+    })
+}
+
+fn serve(server: Server) -> brain_core::Result<()> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::new(ErrorKind::Io, format!("the MCP connection failed: {cause}"))
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|cause| failed(&cause))?;
+    let served = runtime.block_on(async {
+        match server.serve(rmcp::transport::io::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(failed(&cause)),
+        }
+    });
+    // Dropping it would wait for a read of standard input, which may never end.
+    runtime.shutdown_background();
+    served
 }

@@ -1,0 +1,108 @@
+//! Pairs each prompt with its answer, and stores the exchange once.
+//!
+//! The transcript is written late, so it is used only for what no hook has given.
+
+use brain_core::{Encode, Privacy, Result, limits};
+
+use super::pending::{Pending, Prompt};
+use super::{Event, harness, transcript};
+use crate::mcp::Agent;
+use crate::settings::clock;
+
+/// Prompts pile up only while none is answered.
+const MOST_PENDING: usize = 32;
+
+pub(super) struct Conversation<'a> {
+    agent: &'a Agent,
+    event: &'a Event,
+    session: &'a str,
+    project: Option<String>,
+    pending: Pending,
+}
+
+impl<'a> Conversation<'a> {
+    pub(super) fn new(agent: &'a Agent, event: &'a Event, project: Option<String>) -> Self {
+        let session = event.session_id.as_deref().unwrap_or_default();
+        Self { agent, event, session, project, pending: Pending::of(agent.store.path(), session) }
+    }
+
+    /// Keeps a prompt until its answer comes.
+    pub(super) fn keep(&self, text: &str) -> Result<()> {
+        let now = clock::now()?;
+        let id = self.id(self.event.prompt_id.as_ref().unwrap_or(&now.unix_micros().to_string()));
+        let mut prompt = Prompt { id, at: Some(now), text: clip(text).to_owned(), privacy: None };
+        let mut prompts = self.pending.load();
+        prompts.retain(|other| !other.text.is_empty());
+        // A dry run masks it, and gives nothing back where capture is off.
+        let screened = match text {
+            "" => Ok(None),
+            _ => (self.agent.store.encode(self.exchange(&prompt, "").dry_run(true)))
+                .map(|mut encoded| encoded.turns.pop()),
+        };
+        // Otherwise the transcript has to give it.
+        if let Ok(turn) = &screened {
+            prompt.text = turn.as_ref().map(|turn| turn.text.clone()).unwrap_or_default();
+            prompt.privacy = turn.as_ref().map(|it| it.privacy).filter(|it| *it == Privacy::Secret);
+            // The hook may be registered twice.
+            if prompts.last().is_none_or(|last| last.text != prompt.text) {
+                prompts.push(prompt);
+            }
+        }
+        self.pending.save(&prompts[prompts.len().saturating_sub(MOST_PENDING)..])?;
+        screened.map(drop)
+    }
+
+    /// Stores the prompts that wait, the last of them with its answer.
+    pub(super) fn capture(&self) -> Result<()> {
+        let mut prompts = self.pending.load();
+        let mut response = self.event.last_assistant_message.clone();
+        if prompts.is_empty() || response.is_none() {
+            let read = |path| transcript::last_exchange(path, self.event.prompt_id.as_deref());
+            let last = self.event.transcript_path.as_deref().and_then(read).unwrap_or_default();
+            response = response.or(Some(last.response));
+            if prompts.is_empty() {
+                let id = self.id(self.event.prompt_id.as_ref().unwrap_or(&last.id));
+                prompts.push(Prompt { id, at: None, text: last.prompt, privacy: None });
+            }
+        }
+        self.store(&prompts, &harness::strip(&response.unwrap_or_default()))?;
+        // Claude may stop again without a new prompt, and that is the same exchange.
+        let answered = prompts.pop().map(|it| Prompt { text: String::new(), at: None, ..it });
+        self.pending.save(answered.as_slice())
+    }
+
+    /// Stores the prompts that were never answered.
+    pub(super) fn end(&self) -> Result<()> {
+        self.store(&self.pending.load(), "")?;
+        self.pending.remove();
+        Ok(())
+    }
+
+    fn store(&self, prompts: &[Prompt], response: &str) -> Result<()> {
+        for (number, prompt) in (1..).zip(prompts) {
+            let response = if number == prompts.len() { response } else { "" };
+            if !prompt.text.is_empty() || !response.is_empty() {
+                self.agent.store.encode(self.exchange(prompt, response))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn exchange(&self, prompt: &Prompt, response: &str) -> Encode {
+        let (text, project) = (clip(&prompt.text), self.project.as_deref());
+        let mut exchange = self.agent.exchange(text, clip(response), project);
+        (exchange.at, exchange.privacy) = (prompt.at, prompt.privacy);
+        // "Tomorrow" is the person's, and a stated time is otherwise read in UTC.
+        exchange.time_zone = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
+        exchange.session(self.session).source_id(&prompt.id).defer_embedding(true)
+    }
+
+    fn id(&self, prompt: &str) -> String {
+        format!("claude-code/{}/{prompt}", self.session)
+    }
+}
+
+/// What is past the limit is left out whole, since a cut could hide a credential from the masking.
+fn clip(text: &str) -> &str {
+    if text.len() <= limits::TEXT_BYTES { text } else { "" }
+}

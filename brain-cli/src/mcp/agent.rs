@@ -1,0 +1,127 @@
+//! An agent in its user's brain, and the grant that it begins with.
+
+use brain_core::{
+    Audit, AuditEntry, Disclosure, Encode, ErrorKind, GiveGrant, GiveRelease, Grants, Groups, List,
+    Memory, Privacy, Result, Store, limits,
+};
+
+use crate::user::{self, SHARED_BRAIN, User};
+
+/// The agent of the compatible tools, unless another is named. Those tools show nothing but their
+/// own graph, which would have holes if its health and money were kept from them.
+pub(super) const GRAPH_KEEPER: &str = "memory-server";
+
+pub(crate) struct Agent {
+    /// It has the agent's rights and no more. Whatever a model asks for goes through this.
+    pub(crate) store: Store,
+    pub(crate) brain: String,
+    pub(super) user: Option<User>,
+    pub(super) actor: String,
+}
+
+impl Agent {
+    /// Binds an agent to the brain of `user`, or else of the current user, or else to `self`.
+    pub(crate) fn bind(owner: &Store, name: &str, user: Option<&str>) -> Result<Self> {
+        let actor = format!("agent:{}", name.strip_prefix("agent:").unwrap_or(name));
+        let user = match user {
+            Some(SHARED_BRAIN) => None,
+            Some(id) => Some(user::named(owner, id)?),
+            None => user::current(owner)?,
+        };
+        let brain = user.as_ref().map_or(SHARED_BRAIN, |user| &user.id).to_owned();
+        let agent = Self { store: owner.as_actor(&actor)?, brain, user, actor };
+        if !agent.has_grant(owner)? && !agent.had_grant(owner)? {
+            agent.give_first_grant(owner)?;
+        }
+        Ok(agent)
+    }
+
+    /// The same agent on another handle on its file.
+    pub(super) fn move_to(&mut self, owner: &Store) -> Result<()> {
+        self.store = owner.as_actor(&self.actor)?;
+        Ok(())
+    }
+
+    /// Its user's brain, after the shared one if it may read that, as it may if it was at work
+    /// before anyone gave a name.
+    pub(super) fn readable_brains(&self) -> Result<Vec<String>> {
+        let probe = || self.store.list(List::new().brain(SHARED_BRAIN).limit(1));
+        let reads_shared = self.brain != SHARED_BRAIN && is_allowed(probe())?;
+        let shared = reads_shared.then(|| SHARED_BRAIN.to_owned());
+        Ok(shared.into_iter().chain([self.brain.clone()]).collect())
+    }
+
+    pub(crate) fn exchange(&self, prompt: &str, response: &str, project: Option<&str>) -> Encode {
+        let mut exchange = Encode::new(prompt, response).brain(&self.brain);
+        exchange.user = self.user.as_ref().map(|user| user.id.clone());
+        exchange.agent = self.actor.strip_prefix("agent:").map(str::to_owned);
+        exchange.project = project.map(str::to_owned);
+        exchange
+    }
+
+    /// What to tell a model that has stored something that it may not read. It would otherwise
+    /// take the write for lost, and repeat it.
+    pub(super) fn why_withheld(&self, memory: &Memory) -> Result<Option<String>> {
+        if memory.privacy < Privacy::Sensitive || is_allowed(self.store.get(&memory.id))? {
+            return Ok(None);
+        }
+        let (actor, brain) = (&self.actor, &memory.brain);
+        Ok(Some(match &memory.domain {
+            Some(domain) if memory.privacy == Privacy::Sensitive => format!(
+                "It is sensitive ({domain}), so it is kept, but you will not be shown it again \
+                 unless the user runs `brain grants release {actor} --domain {domain} --brain \
+                 {brain}`. Tell them so, and do not store it again."
+            ),
+            _ => format!("It is {}, so it is kept, but only the user can see it.", memory.privacy),
+        }))
+    }
+
+    fn has_grant(&self, owner: &Store) -> Result<bool> {
+        let groups = owner.groups(Groups::new())?.groups.into_iter();
+        let groups = groups.filter(|group| group.members.contains(&self.actor));
+        let names: Vec<_> = groups.map(|it| it.group).chain([self.actor.clone()]).collect();
+        let grants = owner.grants(Grants::new().brain(&self.brain))?.grants;
+        Ok(grants.iter().any(|grant| names.contains(&grant.actor)))
+    }
+
+    /// A grant that was revoked, or has expired, leaves a trace only in the audit record.
+    fn had_grant(&self, owner: &Store) -> Result<bool> {
+        let mut request = Audit::new().brain(&self.brain).limit(limits::RESULTS as u32);
+        let shows_grant = |entry: &AuditEntry| {
+            let is_change = matches!(&*entry.operation, "grant" | "revoke");
+            entry.actor.as_ref() == Some(&self.actor)
+                || (is_change && entry.parties.contains(&self.actor))
+        };
+        loop {
+            let entries = owner.audit(request.clone())?.entries;
+            let is_found = entries.iter().any(shows_grant);
+            if is_found || entries.len() < limits::RESULTS {
+                return Ok(is_found);
+            }
+            // Reads are recorded a little late, so the pages overlap lest an entry fall between.
+            let last_tenth = &entries[limits::RESULTS * 9 / 10..];
+            request.before = last_tenth.iter().map(|entry| entry.at).max();
+        }
+    }
+
+    fn give_first_grant(&self, owner: &Store) -> Result<()> {
+        if let Some(user) = &self.user {
+            user::ensure(owner, &user.id, None)?;
+        }
+        // These come first, since it is the grant that marks the job as done.
+        if self.actor.strip_prefix("agent:") == Some(GRAPH_KEEPER) {
+            for domain in ["health", "finance"] {
+                owner.release(GiveRelease::new(&self.actor).brain(&self.brain).domain(domain))?;
+            }
+        }
+        let grant = GiveGrant::new(&self.actor).brain(&self.brain);
+        owner.grant(grant.read(Disclosure::Full).write(true)).map(drop)
+    }
+}
+
+fn is_allowed<T>(read: Result<T>) -> Result<bool> {
+    match read {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Denied) => Ok(false),
+        read => read.map(|_| true),
+    }
+}

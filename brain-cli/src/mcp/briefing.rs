@@ -1,0 +1,58 @@
+//! What an agent is told before it answers.
+
+use brain_core::{Context, Filter, Form, Layer, List, Memory, Result};
+
+use super::{Agent, quote};
+
+/// The encoder reads no further than this, and a pasted log would drown the question.
+const QUERY_BYTES: usize = 2000;
+/// The room for what was learned lately, in the project and outside it.
+const LATELY_BYTES: usize = 1800;
+
+/// Without a query, what was learned lately takes the place of what is relevant. It is empty when
+/// there is nothing to say, and under 10,000 bytes always.
+pub(crate) fn briefing(agent: &Agent, query: Option<&str>, project: &str) -> Result<String> {
+    let brains = agent.readable_brains()?;
+    let mut request = Context::new().brains(&brains).project(project);
+    let query = query.map(str::trim).filter(|query| !query.is_empty());
+    request.query = query.map(|query| query[..query.floor_char_boundary(QUERY_BYTES)].to_owned());
+    let block = agent.store.context(request)?;
+    if query.is_some() {
+        return Ok(block.text);
+    }
+
+    let user = agent.user.as_ref().map(|user| user.name.as_ref().unwrap_or(&user.id));
+    let mut lines = Vec::from_iter(user.map(|name| format!("User: {}", quote::quote(name))));
+    let mut lately = Vec::new();
+    for project in [Some(project), None] {
+        lately.extend(learned_lately(agent, &brains, project, &block.memories)?);
+    }
+    lines.extend((!lately.is_empty()).then(|| "Learned lately:".to_owned()));
+    lines.extend(lately);
+    if lines.is_empty() {
+        return Ok(block.text);
+    }
+    Ok(format!("{}\n{}", block.text, quote::block(lines)).trim_start().to_owned())
+}
+
+fn learned_lately(
+    agent: &Agent,
+    brains: &[String],
+    project: Option<&str>,
+    shown: &[Memory],
+) -> Result<Vec<String>> {
+    let mut filter =
+        Filter::new().layers([Layer::Learned]).forms([Form::Statement, Form::Procedure]);
+    filter.project = project.map(str::to_owned);
+    let mut memories = Vec::new();
+    for brain in brains.iter().rev() {
+        memories
+            .extend(agent.store.list(List::new().brain(brain).filter(filter.clone()))?.memories);
+    }
+    let is_wanted = |memory: &&Memory| {
+        memory.project.as_deref() == project && shown.iter().all(|other| other.id != memory.id)
+    };
+    let mut room = LATELY_BYTES;
+    let fits = |line: &String| room.checked_sub(line.len()).map(|left| room = left).is_some();
+    Ok(memories.iter().filter(is_wanted).map(|it| quote::line(it, &[])).filter(fits).collect())
+}

@@ -1,0 +1,85 @@
+//! Opens the file without ever waiting for the encoder to download.
+//!
+//! Opening it offline is not enough, since a load queues behind another process's download.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use brain_core::{Options, Result, Store, Timestamp};
+use brain_models::{LoadOptions, ModelSource};
+
+use crate::settings::{Model, clock};
+
+/// An encoder that is in the cache loads in a small part of this.
+const PATIENCE: Duration = Duration::from_millis(750);
+
+pub(crate) struct Encoder {
+    /// The default encoder has none.
+    folder: Option<PathBuf>,
+    may_download: bool,
+    state: State,
+}
+
+enum State {
+    Off,
+    Untried,
+    Loading(Receiver<bool>),
+    Ready,
+}
+
+impl Encoder {
+    pub(crate) fn new(model: Model, may_download: bool) -> Self {
+        let (folder, state) = match model {
+            Model::Default => (None, State::Untried),
+            Model::Folder(folder) => (Some(folder), State::Untried),
+            Model::None => (None, State::Off),
+        };
+        Self { folder, may_download, state }
+    }
+
+    /// Opens the file with the encoder if that is at hand, and otherwise without.
+    pub(crate) fn open(&mut self, path: &Path, options: Options) -> Result<Store> {
+        self.has_arrived();
+        let options = if self.is_pending() { options.no_model() } else { options };
+        let now = || clock::now().unwrap_or_else(|_| Timestamp::now());
+        Store::open_with(path, options.offline(true).clock(now))
+    }
+
+    /// Whether it is wanted, and not yet at hand.
+    pub(crate) fn is_pending(&self) -> bool {
+        matches!(self.state, State::Untried | State::Loading(_))
+    }
+
+    /// Whether it has become ready since the last look. Only the first look waits.
+    pub(super) fn has_arrived(&mut self) -> bool {
+        let (load, wait) = match std::mem::replace(&mut self.state, State::Untried) {
+            State::Untried => (self.load(), PATIENCE),
+            State::Loading(load) => (load, Duration::ZERO),
+            settled => {
+                self.state = settled;
+                return false;
+            }
+        };
+        self.state = match load.recv_timeout(wait) {
+            Ok(true) => State::Ready,
+            Err(RecvTimeoutError::Timeout) => State::Loading(load),
+            // A failure that came at once is tried again at the next look.
+            _ if wait == PATIENCE => State::Loading(load),
+            _ => State::Loading(self.load()),
+        };
+        !self.is_pending()
+    }
+
+    fn load(&self) -> Receiver<bool> {
+        let folder = self.folder.as_ref();
+        let source = folder.map_or_else(ModelSource::default_encoder, ModelSource::folder);
+        let mut options = LoadOptions::default();
+        options.offline = !self.may_download;
+        let (report, load) = mpsc::channel();
+        std::thread::spawn(move || {
+            report.send(brain_models::Encoder::load(&source, &options).is_ok())
+        });
+        load
+    }
+}

@@ -1,0 +1,100 @@
+//! The thread that works on the file. Calls run one at a time, in the order they were sent.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+
+use brain_core::{Error, ErrorKind, Result, Store};
+
+use super::agent::GRAPH_KEEPER;
+use super::{Agent, Arguments, Encoder};
+use crate::settings::Settings;
+use crate::{output, project};
+
+/// What a tool works with.
+pub(super) struct Session {
+    pub(super) agent: Agent,
+    /// That of its writes.
+    pub(super) project: Option<String>,
+    pub(super) reading_project: String,
+    /// Whether memories go without vectors for now, for want of the encoder.
+    pub(super) lacks_encoder: bool,
+}
+
+pub(super) struct Job {
+    pub(super) writes: bool,
+    pub(super) run: Box<dyn FnOnce(Result<&Session>) + Send>,
+}
+
+pub(super) struct Desk<'a> {
+    settings: &'a Settings,
+    path: PathBuf,
+    agent: &'a str,
+    user: Option<&'a str>,
+    project: Option<String>,
+    reading_project: String,
+    encoder: Encoder,
+    open: Option<(Store, Session)>,
+}
+
+impl<'a> Desk<'a> {
+    pub(super) fn new(arguments: &'a Arguments, settings: &'a Settings) -> Result<Self> {
+        let default = if arguments.compat { GRAPH_KEEPER } else { "mcp" };
+        let agent = arguments.agent.as_deref().unwrap_or(default);
+        if agent.trim_start_matches("agent:") == GRAPH_KEEPER && !arguments.compat {
+            let message = format!("the agent {GRAPH_KEEPER} is for --compat; choose another name");
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        // An app with no folder open passes its placeholder as it is.
+        let named = arguments.project.as_deref().filter(|it| !it.is_empty() && !it.contains("${"));
+        let named = named.map(project::named);
+        Ok(Self {
+            settings,
+            path: settings.path()?,
+            agent,
+            user: arguments.user.as_deref(),
+            project: named.clone().or_else(project::to_write),
+            reading_project: named.unwrap_or_else(project::to_read),
+            encoder: Encoder::new(settings.model()?, !settings.offline),
+            open: None,
+        })
+    }
+
+    pub(super) fn work(mut self, queue: Receiver<Job>) {
+        if let Err(error) = self.session() {
+            output::report(&error, false);
+        }
+        for job in queue {
+            (job.run)(self.session());
+            if job.writes && self.open.is_some() {
+                crate::worker::wake(self.settings);
+            }
+        }
+        if let Some((owner, _)) = self.open {
+            // Every write is already durable.
+            let _ = owner.close();
+        }
+    }
+
+    /// A file that could not be opened is tried again at each call, whose answer says what is wrong.
+    fn session(&mut self) -> Result<&Session> {
+        let has_arrived = self.encoder.has_arrived();
+        let mut open = || self.encoder.open(&self.path, self.settings.options()?);
+        let (owner, session) = match self.open.take() {
+            Some((_, mut session)) if has_arrived => {
+                let owner = open()?;
+                session.agent.move_to(&owner)?;
+                (owner, session)
+            }
+            Some(open) => open,
+            None => {
+                let owner = open()?;
+                let agent = Agent::bind(&owner, self.agent, self.user)?;
+                let (project, reading_project) =
+                    (self.project.clone(), self.reading_project.clone());
+                (owner, Session { agent, project, reading_project, lacks_encoder: false })
+            }
+        };
+        let session = Session { lacks_encoder: self.encoder.is_pending(), ..session };
+        Ok(&self.open.insert((owner, session)).1)
+    }
+}
