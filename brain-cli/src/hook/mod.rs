@@ -139,7 +139,9 @@ fn handle(
         PROMPT => (settings.model()?, options),
         _ => (Model::None, options.no_model()),
     };
-    let owner = Encoder::new(model, false).open(&settings.path()?, options)?;
+    let mut encoder = Encoder::new(model, false);
+    encoder.has_arrived();
+    let owner = encoder.open(&settings.path()?, options)?;
     let agent = Agent::bind(&owner, &arguments.agent, arguments.user.as_deref())?;
     let folder = event.cwd.as_deref().unwrap_or(Path::new("."));
     let conversation = Conversation::new(&agent, event, project::of(folder));
@@ -165,5 +167,5 @@ fn handle(
         STOP => conversation.capture().map(|()| tell(News::Wake)),
         _ => conversation.end(),
     };
-    done.and(owner.close())
+    done.and(agent.close())
 }

@@ -1,7 +1,7 @@
 //! An agent in its user's brain, and the grant that it begins with.
 
 use brain_core::{
-    Audit, AuditEntry, Disclosure, Encode, ErrorKind, GiveGrant, GiveRelease, Grants, Groups, List,
+    Audit, AuditEntry, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants, Groups,
     Memory, Privacy, Result, Store, limits,
 };
 
@@ -16,7 +16,8 @@ pub(crate) struct Agent {
     pub(crate) store: Store,
     pub(crate) brain: String,
     pub(super) user: Option<User>,
-    pub(super) actor: String,
+    actor: String,
+    owner: Store,
 }
 
 impl Agent {
@@ -29,26 +30,39 @@ impl Agent {
             None => user::current(owner)?,
         };
         let brain = user.as_ref().map_or(SHARED_BRAIN, |user| &user.id).to_owned();
-        let agent = Self { store: owner.as_actor(&actor)?, brain, user, actor };
-        if !agent.has_grant(owner)? && !agent.had_grant(owner)? {
-            agent.give_first_grant(owner)?;
+        let agent = Self { store: owner.as_actor(&actor)?, brain, user, actor, owner: owner.clone() };
+        if agent.grants_in(&agent.brain)?.is_empty() && !agent.had_grant()? {
+            agent.give_first_grant()?;
         }
         Ok(agent)
     }
 
     /// The same agent on another handle on its file.
-    pub(super) fn move_to(&mut self, owner: &Store) -> Result<()> {
-        self.store = owner.as_actor(&self.actor)?;
+    pub(super) fn move_to(&mut self, owner: Store) -> Result<()> {
+        (self.store, self.owner) = (owner.as_actor(&self.actor)?, owner);
         Ok(())
+    }
+
+    /// Saves the record of what it has read.
+    pub(crate) fn close(&self) -> Result<()> {
+        self.owner.close()
     }
 
     /// Its user's brain, after the shared one if it may read that, as it may if it was at work
     /// before anyone gave a name.
     pub(super) fn readable_brains(&self) -> Result<Vec<String>> {
-        let probe = || self.store.list(List::new().brain(SHARED_BRAIN).limit(1));
-        let reads_shared = self.brain != SHARED_BRAIN && is_allowed(probe())?;
+        let reads_shared = self.brain != SHARED_BRAIN
+            && self.grants_in(SHARED_BRAIN)?.iter().any(|grant| grant.read.is_some());
         let shared = reads_shared.then(|| SHARED_BRAIN.to_owned());
         Ok(shared.into_iter().chain([self.brain.clone()]).collect())
+    }
+
+    /// One agent may serve several users, and so have rights in a brain that is not this user's.
+    pub(super) fn check_is_users(&self, id: &str) -> Result<()> {
+        if self.readable_brains()?.contains(&self.owner.get(id)?.memory.brain) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::NotFound, format!("no memory has the id {id:?}")))
     }
 
     pub(crate) fn exchange(&self, prompt: &str, response: &str, project: Option<&str>) -> Encode {
@@ -76,16 +90,18 @@ impl Agent {
         }))
     }
 
-    fn has_grant(&self, owner: &Store) -> Result<bool> {
-        let groups = owner.groups(Groups::new())?.groups.into_iter();
+    /// Its own and its groups'.
+    fn grants_in(&self, brain: &str) -> Result<Vec<Grant>> {
+        let groups = self.owner.groups(Groups::new())?.groups.into_iter();
         let groups = groups.filter(|group| group.members.contains(&self.actor));
         let names: Vec<_> = groups.map(|it| it.group).chain([self.actor.clone()]).collect();
-        let grants = owner.grants(Grants::new().brain(&self.brain))?.grants;
-        Ok(grants.iter().any(|grant| names.contains(&grant.actor)))
+        let mut grants = self.owner.grants(Grants::new().brain(brain))?.grants;
+        grants.retain(|grant| names.contains(&grant.actor));
+        Ok(grants)
     }
 
     /// A grant that was revoked, or has expired, leaves a trace only in the audit record.
-    fn had_grant(&self, owner: &Store) -> Result<bool> {
+    fn had_grant(&self) -> Result<bool> {
         let mut request = Audit::new().brain(&self.brain).limit(limits::RESULTS as u32);
         let shows_grant = |entry: &AuditEntry| {
             let is_change = matches!(&*entry.operation, "grant" | "revoke");
@@ -93,7 +109,7 @@ impl Agent {
                 || (is_change && entry.parties.contains(&self.actor))
         };
         loop {
-            let entries = owner.audit(request.clone())?.entries;
+            let entries = self.owner.audit(request.clone())?.entries;
             let is_found = entries.iter().any(shows_grant);
             if is_found || entries.len() < limits::RESULTS {
                 return Ok(is_found);
@@ -104,7 +120,8 @@ impl Agent {
         }
     }
 
-    fn give_first_grant(&self, owner: &Store) -> Result<()> {
+    fn give_first_grant(&self) -> Result<()> {
+        let owner = &self.owner;
         if let Some(user) = &self.user {
             user::ensure(owner, &user.id, None)?;
         }

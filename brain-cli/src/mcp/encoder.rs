@@ -9,10 +9,13 @@ use std::time::Duration;
 use brain_core::{Options, Result, Store, Timestamp};
 use brain_models::{LoadOptions, ModelSource};
 
+use crate::output;
 use crate::settings::{Model, clock};
 
 /// An encoder that is in the cache loads in a small part of this.
 const PATIENCE: Duration = Duration::from_millis(750);
+
+type Load = Receiver<Result<(), brain_models::Error>>;
 
 pub(crate) struct Encoder {
     /// The default encoder has none.
@@ -24,7 +27,7 @@ pub(crate) struct Encoder {
 enum State {
     Off,
     Untried,
-    Loading(Receiver<bool>),
+    Loading(Load),
     Ready,
 }
 
@@ -39,20 +42,19 @@ impl Encoder {
     }
 
     /// Opens the file with the encoder if that is at hand, and otherwise without.
-    pub(crate) fn open(&mut self, path: &Path, options: Options) -> Result<Store> {
-        self.has_arrived();
+    pub(crate) fn open(&self, path: &Path, options: Options) -> Result<Store> {
         let options = if self.is_pending() { options.no_model() } else { options };
         let now = || clock::now().unwrap_or_else(|_| Timestamp::now());
         Store::open_with(path, options.offline(true).clock(now))
     }
 
     /// Whether it is wanted, and not yet at hand.
-    pub(crate) fn is_pending(&self) -> bool {
+    pub(super) fn is_pending(&self) -> bool {
         matches!(self.state, State::Untried | State::Loading(_))
     }
 
     /// Whether it has become ready since the last look. Only the first look waits.
-    pub(super) fn has_arrived(&mut self) -> bool {
+    pub(crate) fn has_arrived(&mut self) -> bool {
         let (load, wait) = match std::mem::replace(&mut self.state, State::Untried) {
             State::Untried => (self.load(), PATIENCE),
             State::Loading(load) => (load, Duration::ZERO),
@@ -62,23 +64,26 @@ impl Encoder {
             }
         };
         self.state = match load.recv_timeout(wait) {
-            Ok(true) => State::Ready,
+            Ok(Ok(())) => State::Ready,
             Err(RecvTimeoutError::Timeout) => State::Loading(load),
             // A failure that came at once is tried again at the next look.
-            _ if wait == PATIENCE => State::Loading(load),
+            Ok(Err(cause)) if wait == PATIENCE => {
+                output::notice(&format!("memories are found by their words for now: {cause}"));
+                State::Loading(load)
+            }
             _ => State::Loading(self.load()),
         };
         !self.is_pending()
     }
 
-    fn load(&self) -> Receiver<bool> {
+    fn load(&self) -> Load {
         let folder = self.folder.as_ref();
         let source = folder.map_or_else(ModelSource::default_encoder, ModelSource::folder);
         let mut options = LoadOptions::default();
         options.offline = !self.may_download;
         let (report, load) = mpsc::channel();
         std::thread::spawn(move || {
-            report.send(brain_models::Encoder::load(&source, &options).is_ok())
+            report.send(brain_models::Encoder::load(&source, &options).map(drop))
         });
         load
     }

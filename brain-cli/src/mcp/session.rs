@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
-use brain_core::{Error, ErrorKind, Result, Store};
+use brain_core::{Error, ErrorKind, Result};
 
 use super::agent::GRAPH_KEEPER;
 use super::{Agent, Arguments, Encoder};
@@ -33,7 +33,7 @@ pub(super) struct Desk<'a> {
     project: Option<String>,
     reading_project: String,
     encoder: Encoder,
-    open: Option<(Store, Session)>,
+    open: Option<Session>,
 }
 
 impl<'a> Desk<'a> {
@@ -69,32 +69,30 @@ impl<'a> Desk<'a> {
                 crate::worker::wake(self.settings);
             }
         }
-        if let Some((owner, _)) = self.open {
+        if let Some(session) = self.open {
             // Every write is already durable.
-            let _ = owner.close();
+            let _ = session.agent.close();
         }
     }
 
     /// A file that could not be opened is tried again at each call, whose answer says what is wrong.
     fn session(&mut self) -> Result<&Session> {
         let has_arrived = self.encoder.has_arrived();
-        let mut open = || self.encoder.open(&self.path, self.settings.options()?);
-        let (owner, session) = match self.open.take() {
-            Some((_, mut session)) if has_arrived => {
-                let owner = open()?;
-                session.agent.move_to(&owner)?;
-                (owner, session)
+        let open = || self.encoder.open(&self.path, self.settings.options()?);
+        let mut session = match self.open.take() {
+            Some(mut session) if has_arrived => {
+                session.agent.move_to(open()?)?;
+                session
             }
-            Some(open) => open,
-            None => {
-                let owner = open()?;
-                let agent = Agent::bind(&owner, self.agent, self.user)?;
-                let (project, reading_project) =
-                    (self.project.clone(), self.reading_project.clone());
-                (owner, Session { agent, project, reading_project, lacks_encoder: false })
-            }
+            Some(session) => session,
+            None => Session {
+                agent: Agent::bind(&open()?, self.agent, self.user)?,
+                project: self.project.clone(),
+                reading_project: self.reading_project.clone(),
+                lacks_encoder: false,
+            },
         };
-        let session = Session { lacks_encoder: self.encoder.is_pending(), ..session };
-        Ok(&self.open.insert((owner, session)).1)
+        session.lacks_encoder = self.encoder.is_pending();
+        Ok(self.open.insert(session))
     }
 }

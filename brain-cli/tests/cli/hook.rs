@@ -1,1 +1,273 @@
+//! `brain hook`, given what Claude Code gives it.
 
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::{Brain, Ran, assert_has, finish, texts};
+
+fn fire(brain: &Brain, event: &str, fields: Value) -> Ran {
+    let mut input = json!({"hook_event_name": event, "session_id": "s-1", "cwd": brain.path("")});
+    input.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    let ran =
+        finish(brain.command(&["hook"]).env("BRAIN_WORKER", "off"), input.to_string().as_bytes());
+    assert_eq!(ran.code, 0, "{ran:?}");
+    ran
+}
+
+fn injected(ran: Ran) -> String {
+    let answer = ran.answers().pop().unwrap_or_default();
+    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default().to_owned()
+}
+
+fn prompt(brain: &Brain, text: &str) -> String {
+    injected(fire(brain, "UserPromptSubmit", json!({"prompt": text})))
+}
+
+fn stop(brain: &Brain, answer: &str) {
+    assert_eq!(fire(brain, "Stop", json!({"last_assistant_message": answer})).stdout, "");
+}
+
+/// Oldest first.
+fn turns(brain: &Brain) -> Vec<String> {
+    let page = brain.start_call().ok("list", json!({"filter": {"forms": ["turn"]}, "limit": 1000}));
+    texts(&page["memories"]).into_iter().rev().map(str::to_owned).collect()
+}
+
+fn is_on_disk(folder: &Path, text: &str) -> bool {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).any(|path| {
+        match path.is_dir() {
+            true => is_on_disk(&path, text),
+            false => String::from_utf8_lossy(&std::fs::read(path).unwrap()).contains(text),
+        }
+    })
+}
+
+#[test]
+fn what_one_session_says_the_next_is_told_within_its_project() {
+    let brain = Brain::without_model();
+    let [shop, blog] = ["shop", "blog"].map(|name| brain.path(name));
+    for repository in [&shop, &blog] {
+        std::fs::create_dir_all(repository.join(".git")).unwrap();
+    }
+    fire(&brain, "UserPromptSubmit", json!({"cwd": shop, "prompt": "We use Postgres for orders."}));
+    fire(&brain, "Stop", json!({"cwd": shop, "last_assistant_message": "Understood."}));
+
+    for event in ["SessionStart", "UserPromptSubmit"] {
+        let ask =
+            |cwd| json!({"cwd": cwd, "session_id": "s-2", "prompt": "Do orders use Postgres?"});
+        let ran = fire(&brain, event, ask(&shop));
+        assert_eq!(ran.answers()[0]["hookSpecificOutput"]["hookEventName"], event);
+        assert_has(&injected(ran), "We use Postgres for orders");
+        assert!(!injected(fire(&brain, event, ask(&blog))).contains("Postgres"));
+    }
+}
+
+#[test]
+fn each_exchange_is_stored_once() {
+    let brain = Brain::without_model();
+    prompt(&brain, "Rename the table");
+    prompt(&brain, "Rename the table");
+    stop(&brain, "Renamed.");
+    stop(&brain, "Renamed.");
+    stop(&brain, "The tests pass too.");
+    prompt(&brain, "An interrupted thought");
+    prompt(&brain, "Rename the table");
+    stop(&brain, "Renamed.");
+    prompt(&brain, "Never answered");
+    fire(&brain, "SessionEnd", json!({"reason": "other"}));
+
+    let again = "Rename the table";
+    let expected = [
+        again,
+        "Renamed.",
+        "The tests pass too.",
+        "An interrupted thought",
+        again,
+        "Renamed.",
+        "Never answered",
+    ];
+    assert_eq!(turns(&brain), expected);
+    assert_eq!(std::fs::read_dir(brain.path("test.brain.prompts")).unwrap().count(), 0);
+}
+
+#[test]
+fn harness_text_and_injected_memories_are_not_stored() {
+    let brain = Brain::without_model();
+    brain.start_call().ok("remember", json!({"text": "Pia prefers trains"}));
+    let block = prompt(&brain, "<task-notification>\nBuild done\n</task-notification>");
+    assert_eq!(block, "");
+    stop(&brain, "");
+    let block = injected(fire(&brain, "SessionStart", json!({"source": "startup"})));
+    let block = &block[block.find("<brain-memory>").unwrap()..];
+    let wrapped = format!(
+        "<system-reminder>I live on Mars</system-reminder>\n{block}\nIs a <b> in Vec<T>?\n\
+         <bash-stdout>ok</bash-stdout><command-name>/x</command-name>"
+    );
+    prompt(&brain, &wrapped);
+    stop(&brain, "No.");
+    assert_eq!(turns(&brain), ["Is a <b> in Vec<T>?", "No."]);
+}
+
+#[test]
+fn a_pasted_credential_reaches_no_file() {
+    let brain = Brain::without_model();
+    let key = ["zq81", "Lm4Rt7", "Vw2Xy9Kp3Nd6"].concat();
+    prompt(&brain, &format!("Run export PAY_API_KEY={key} and test the risk-based pricing"));
+    assert!(
+        is_on_disk(&brain.path(""), "risk-based pricing") && !is_on_disk(&brain.path(""), &key)
+    );
+    stop(&brain, &format!("I ran it with PAY_API_KEY={key}."));
+    assert!(!is_on_disk(&brain.path(""), &key));
+    assert_has(&turns(&brain)[0], "[REDACTED_KEY] and test the risk-based pricing");
+}
+
+#[test]
+fn the_transcript_gives_what_the_hooks_did_not() {
+    let brain = Brain::without_model();
+    let said = |role: &str, content: Value| json!({"type": role, "uuid": "u", "message": {"content": content}});
+    let lines = [
+        said("user", json!("An earlier question")),
+        said("user", json!([{"type": "text", "text": "Where is the config?"}])),
+        said("assistant", json!([{"type": "text", "text": "Let me look."}])),
+        said("user", json!([{"type": "tool_result", "content": "etc/app.toml"}])),
+        json!({"type": "user", "isMeta": true, "message": {"content": "A skill's text"}}),
+        said("assistant", json!([{"type": "text", "text": "It is in etc."}])),
+    ];
+    let path = brain.path("transcript.jsonl");
+    std::fs::write(&path, lines.map(|line| format!("{line}\r\n")).concat() + "{\"type\":").unwrap();
+    for _ in 0..2 {
+        fire(&brain, "Stop", json!({"transcript_path": path}));
+    }
+    assert_eq!(turns(&brain), ["Where is the config?", "It is in etc."]);
+}
+
+#[test]
+fn what_is_injected_stays_under_the_cap_and_leaves_out_what_is_sensitive() {
+    let brain = Brain::without_model();
+    let mut owner = brain.start_call();
+    owner.ok("remember", json!({"text": "I take warfarin for my heart"}));
+    for number in 0..40 {
+        let layer = ["told", "learned", "now"][number % 3];
+        let text = format!("Crate {number} holds {}", "<\"rope\"> and tar, ".repeat(number));
+        owner.ok("remember", json!({"text": text, "layer": layer, "claims": []}));
+    }
+    let start = injected(fire(&brain, "SessionStart", json!({})));
+    for text in [start, prompt(&brain, &"rope or warfarin? ".repeat(2000))] {
+        assert!((1000..10_000).contains(&text.len()) && !text.contains("warfarin"), "{text}");
+    }
+}
+
+#[test]
+fn nothing_is_kept_while_capture_is_off() {
+    let brain = Brain::without_model();
+    brain.start_call().ok("configure", json!({"capture": false}));
+    prompt(&brain, "The surprise party is in Tartu");
+    assert!(!is_on_disk(&brain.path(""), "Tartu"));
+    stop(&brain, "Tartu it is.");
+    assert!(!is_on_disk(&brain.path(""), "Tartu"));
+}
+
+#[test]
+fn bad_input_and_bad_flags_block_nothing() {
+    let brain = Brain::without_model();
+    let good = br#"{"hook_event_name": "UserPromptSubmit", "prompt": "hello"}"#;
+    let inputs: [&[u8]; 5] = [
+        b"",
+        b"\xff\xfe{",
+        b"[]",
+        br#"{"hook_event_name": 7}"#,
+        br#"{"hook_event_name": "Other"}"#,
+    ];
+    let flags: [&[&str]; 5] = [
+        &["hook", "--no-such-flag"],
+        &["--no-such-flag", "hook"],
+        &["hook", "--user"],
+        &["hook", "--agent", " "],
+        &["hook", "--model", "no-such-folder", "--file", "."],
+    ];
+    let runs = inputs.map(|input| brain.feed(&["hook"], input));
+    for ran in runs.into_iter().chain(flags.map(|flags| brain.feed(flags, good))) {
+        assert_eq!((ran.code, &*ran.stdout), (0, ""), "{ran:?}");
+    }
+    assert_eq!(brain.run(&["recall", "hook", "--no-such-flag"]).code, 2);
+
+    let mut never_fed = brain.command(&["hook"]).spawn().unwrap();
+    let _open = never_fed.stdin.take();
+    assert!(never_fed.wait().unwrap().success());
+}
+
+#[test]
+fn a_broken_file_blocks_nothing_and_is_reported_at_the_start() {
+    let brain = Brain::without_model();
+    std::fs::write(brain.file(), "not a brain").unwrap();
+    let notice = &fire(&brain, "SessionStart", json!({})).answers()[0]["systemMessage"];
+    assert_has(notice.as_str().unwrap(), "Brain is not working");
+    assert_eq!(prompt(&brain, "hello"), "");
+    stop(&brain, "hello");
+    assert_eq!(std::fs::read(brain.file()).unwrap(), b"not a brain");
+}
+
+#[test]
+fn a_locked_file_is_still_read_and_the_prompt_waits_for_the_next_stop() {
+    let brain = Brain::without_model();
+    brain.start_call().ok("remember", json!({"text": "Pia prefers trains"}));
+    prompt(&brain, "Book the trip");
+
+    let mut builder = redb::Builder::new();
+    builder.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
+    let database = builder.open(brain.file()).unwrap();
+    let lock = database.begin_write().unwrap();
+    stop(&brain, "Booked.");
+    assert_has(&prompt(&brain, "How does Pia travel?"), "prefers trains");
+    drop(lock);
+    drop(database);
+
+    stop(&brain, "By train.");
+    assert_eq!(turns(&brain)[0], "Book the trip");
+}
+
+#[test]
+fn without_a_cached_encoder_it_searches_by_words() {
+    let brain = Brain::with_model();
+    brain.text(&["--model", "none", "remember", "The ferry leaves at noon", "--agent", "clerk"]);
+    let mut command = brain.command(&["hook"]);
+    command.env("HF_HOME", brain.path("empty")).env_remove("HF_HUB_CACHE");
+    let input =
+        json!({"hook_event_name": "UserPromptSubmit", "prompt": "When does the ferry leave?"});
+    assert_has(&injected(finish(&mut command, input.to_string().as_bytes())), "at noon");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn two_hundred_calls_leave_no_process_behind() {
+    let brain = Brain::without_model();
+    let own = format!("BRAIN_FILE={}", brain.file().display());
+    // The resident pages of each process that was started for this file.
+    let processes = || -> Vec<u64> {
+        let pages = |folder: std::path::PathBuf| {
+            String::from_utf8_lossy(&std::fs::read(folder.join("environ")).ok()?).find(&own)?;
+            std::fs::read_to_string(folder.join("statm")).ok()?.split(' ').nth(1)?.parse().ok()
+        };
+        std::fs::read_dir("/proc").unwrap().filter_map(|it| pages(it.ok()?.path())).collect()
+    };
+    let mut samples = Vec::new();
+    for number in 0..200 {
+        let event = ["UserPromptSubmit", "Stop"][number % 2];
+        let text = format!("Step {number}");
+        let input =
+            json!({"hook_event_name": event, "prompt": text, "last_assistant_message": text});
+        let mut command = brain.command(&["hook"]);
+        assert_eq!(finish(command.env("BRAIN_WORKER", "on"), input.to_string().as_bytes()).code, 0);
+        let running = processes();
+        // One worker may be on its way out as the next starts.
+        assert!(running.len() <= 2, "{running:?}");
+        samples.push(running.iter().sum::<u64>());
+    }
+    let [early, late] = [&samples[..100], &samples[100..]].map(|half| half.iter().max().unwrap());
+    assert!(*early > 0 && *late < early * 3, "{samples:?}");
+    while !processes().is_empty() {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    assert_eq!(turns(&brain).len(), 200);
+}

@@ -1,1 +1,321 @@
+//! `brain mcp`, spoken to line by line. `tests/mcp-client` drives it with the official client.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::{Child, ChildStdout, Command};
+
+use serde_json::{Value, json};
+
+use crate::support::{Brain, assert_has, texts};
+
+struct Server {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+    sent: u32,
+}
+
+impl Server {
+    fn start(brain: &Brain, flags: &[&str]) -> Self {
+        Self::of(brain.command(&[&["mcp"], flags].concat()))
+    }
+
+    fn of(mut command: Command) -> Self {
+        let mut child = command.env("BRAIN_WORKER", "off").spawn().unwrap();
+        let answers = BufReader::new(child.stdout.take().unwrap());
+        let mut server = Self { child, answers, sent: 0 };
+        let client = json!({"name": "test", "version": "1"});
+        let hello =
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+        server.request("initialize", hello);
+        assert!(server.receive()["result"]["capabilities"]["tools"].is_object());
+        server.write(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        server
+    }
+
+    fn write(&mut self, message: impl std::fmt::Display) {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) {
+        self.sent += 1;
+        self.write(json!({"jsonrpc": "2.0", "id": self.sent, "method": method, "params": params}));
+    }
+
+    fn send(&mut self, tool: &str, arguments: Value) {
+        self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.answers.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        self.send(tool, arguments);
+        let result = self.receive()["result"].take();
+        let parts = result["content"].as_array().unwrap().iter();
+        let text = parts.map(|part| part["text"].as_str().unwrap()).collect();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    #[track_caller]
+    fn ok(&mut self, tool: &str, arguments: Value) -> String {
+        self.call(tool, arguments).unwrap()
+    }
+
+    #[track_caller]
+    fn remember(&mut self, text: &str) -> String {
+        self.ok("remember", json!({"text": text}))
+    }
+
+    #[track_caller]
+    fn recall(&mut self, query: &str) -> String {
+        self.ok("recall", json!({"query": query}))
+    }
+
+    fn graph(&mut self) -> Value {
+        serde_json::from_str(&self.ok("read_graph", json!({}))).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+    }
+}
+
+fn entity(name: &str, observations: &[&str]) -> Value {
+    json!({"entities": [{"name": name, "entityType": "thing", "observations": observations}]})
+}
+
+#[test]
+fn a_running_server_shares_the_file_with_the_command() {
+    let brain = Brain::without_model();
+    let mut server = Server::start(&brain, &[]);
+    server.remember("The kiln fires on Thursdays");
+    brain.text(&["remember", "The glaze is celadon", "--agent", "potter"]);
+
+    assert_has(&brain.text(&["recall", "kiln"]), "fires on Thursdays");
+    assert_has(&server.recall("glaze"), "celadon");
+    brain.text(&["compact"]);
+    server.remember("The wheel is electric");
+    assert_has(&brain.text(&["recall", "wheel"]), "electric");
+}
+
+#[test]
+fn two_servers_on_one_file_keep_each_others_writes() {
+    let brain = Brain::without_model();
+    let mut servers = [0, 1].map(|_| Server::start(&brain, &["--compat"]));
+    for number in 0..100 {
+        servers[number % 2].send("create_entities", entity(&format!("Locker {number}"), &[]));
+    }
+    for number in 0..100 {
+        assert!(servers[number % 2].receive()["result"]["isError"].is_null());
+    }
+    for server in &mut servers {
+        assert_eq!(server.graph()["entities"].as_array().unwrap().len(), 100);
+    }
+}
+
+#[test]
+fn calls_sent_without_waiting_are_all_answered_and_apply_in_order() {
+    let brain = Brain::without_model();
+    let mut server = Server::start(&brain, &["--compat"]);
+    for name in ["a", "b", "c", "d", "e"] {
+        server.send("create_entities", entity(name, &["old"]));
+        let addition = json!({"entityName": name, "contents": ["new"]});
+        server.send("add_observations", json!({"observations": [addition]}));
+        let relation = json!({"from": name, "to": "a", "relationType": "follows"});
+        server.send("create_relations", json!({"relations": [relation]}));
+        let deletion = json!({"entityName": name, "observations": ["old"]});
+        server.send("delete_observations", json!({"deletions": [deletion]}));
+    }
+    for _ in 0..20 {
+        let reply = server.receive();
+        assert!(reply["result"]["structuredContent"].is_object(), "{reply}");
+    }
+    drop(server);
+
+    let graph = Server::start(&brain, &["--compat"]).graph();
+    let entities = graph["entities"].as_array().unwrap().iter();
+    assert_eq!(entities.filter(|it| it["observations"] == json!(["new"])).count(), 5);
+    assert_eq!(graph["relations"].as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn nothing_waits_for_an_encoder_that_is_missing_or_still_downloading() {
+    // This hub never answers, so whatever waited for it would never end.
+    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
+    for offline in ["1", "0"] {
+        let brain = Brain::with_model();
+        let start = || {
+            let mut command = brain.command(&["mcp"]);
+            command.env("HF_HOME", brain.path("empty")).env_remove("HF_HUB_CACHE");
+            command.env("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap()));
+            command.env("HF_HUB_DOWNLOAD_TIMEOUT", "86400").env("NO_PROXY", "127.0.0.1");
+            command.env("BRAIN_OFFLINE", offline);
+            Server::of(command)
+        };
+        let [mut first, mut second] = [start(), start()];
+        assert_has(&first.remember("The ferry leaves at noon"), "Embeddings are pending");
+        let found = second.recall("ferry");
+        assert_has(&found, "leaves at noon");
+        assert_has(&found, "Embeddings are pending");
+    }
+}
+
+#[test]
+fn with_the_encoder_a_memory_is_found_by_its_meaning() {
+    let brain = Brain::with_model();
+    brain.text(&["remember", "The train was late", "--agent", "clerk"]);
+    let mut server = Server::start(&brain, &[]);
+    // A busy machine may still be loading it.
+    while server.recall("train").contains("pending") {}
+    server.remember("I have a golden retriever");
+    assert_has(server.recall("which dog?").lines().nth(2).unwrap(), "golden retriever");
+}
+
+#[test]
+fn a_model_cannot_change_what_the_person_told() {
+    let brain = Brain::without_model();
+    let mut owner = brain.start_call();
+    let told = owner.ok("remember", json!({"text": "I live in Porto"}))["memory"]["id"].take();
+    let mut server = Server::start(&brain, &[]);
+
+    let as_told = json!({"text": "I live in Ghent", "layer": "told"});
+    assert_has(&server.call("remember", as_told).unwrap_err(), "unknown field `layer`");
+    let replacing = json!({"text": "I live in Ghent", "replaces": told});
+    assert_has(&server.ok("remember", replacing), "goes against what they told");
+    for erase in [false, true] {
+        let refusal = server.call("forget", json!({"id": told, "erase": erase})).unwrap_err();
+        assert_has(&refusal, "only the user");
+    }
+    assert_has(&server.ok("reviews", json!({})), "Ghent");
+
+    let all = owner.ok("list", json!({"filter": {"layers": ["told"]}}));
+    assert_eq!(texts(&all["memories"]), ["I live in Porto"]);
+    assert_eq!(owner.ok("reviews", json!({}))["pending"], 1);
+}
+
+#[test]
+fn a_grant_that_was_narrowed_or_revoked_does_not_come_back() {
+    let brain = Brain::without_model();
+    let start = || Server::start(&brain, &["--agent", "scribe", "--user", "ada"]);
+    let whose = json!({"actor": "agent:scribe", "brain": "ada"});
+    start().remember("The press is in the cellar");
+    let mut owner = brain.start_call();
+
+    owner.ok("grant", json!({"actor": "agent:scribe", "brain": "ada", "write": false}));
+    let mut narrowed = start();
+    assert_has(&narrowed.recall("press"), "cellar");
+    assert_has(&narrowed.call("remember", json!({"text": "Ink is low"})).unwrap_err(), "may not");
+
+    owner.ok("revoke", whose.clone());
+    for mut server in [narrowed, start()] {
+        assert_has(&server.call("recall", json!({"query": "press"})).unwrap_err(), "may not read");
+    }
+    assert_eq!(owner.ok("grants", whose)["grants"], json!([]));
+}
+
+#[test]
+fn a_revocation_is_found_far_back_in_the_audit_record() {
+    let brain = Brain::without_model();
+    let mut owner = brain.start_call();
+    owner.ok("grant", json!({"actor": "agent:other"}));
+    owner.ok("grant", json!({"actor": "agent:mcp"}));
+    owner.ok("revoke", json!({"actor": "agent:mcp"}));
+    for _ in 0..1100 {
+        assert!(owner.ask(json!({"op": "list", "as": "agent:other"}))["ok"].is_object());
+    }
+    assert_eq!(owner.ok("audit", json!({"limit": 1000}))["entries"][999]["operation"], "list");
+
+    assert!(Server::start(&brain, &[]).call("context", json!({})).is_err());
+    assert!(Server::start(&brain, &["--agent", "newcomer"]).call("context", json!({})).is_ok());
+}
+
+#[test]
+fn a_server_knows_only_its_own_user() {
+    let brain = Brain::without_model();
+    let [mut ada, mut bo] = ["ada", "bo"].map(|user| Server::start(&brain, &["--user", user]));
+    ada.remember("I live in Oslo");
+    let stored = bo.remember("I live in Lima");
+    let id = stored.trim_start_matches("Stored as ").trim_end_matches('.');
+
+    let seen = ada.recall("where do I live?") + &ada.ok("context", json!({}));
+    assert!(seen.contains("Oslo") && !seen.contains("Lima"), "{seen}");
+    assert_has(&bo.ok("history", json!({"id": id})), "Lima");
+    let replacing = json!({"text": "I live in Quito", "replaces": id});
+    let by_id = ["history", "forget", "update_loop"].map(|tool| (tool, json!({"id": id})));
+    for (tool, arguments) in by_id.into_iter().chain([("remember", replacing)]) {
+        assert_has(&ada.call(tool, arguments).unwrap_err(), "no memory has the id");
+    }
+}
+
+#[test]
+fn a_model_is_told_that_health_is_kept_from_it_and_how_to_ask() {
+    let brain = Brain::without_model();
+    let mut server = Server::start(&brain, &["--user", "ada"]);
+    let answer = server.remember("I am allergic to penicillin");
+    assert_has(&answer, "unconfirmed until the user reviews it");
+    assert_has(&answer, "sensitive (health)");
+    assert!(!server.recall("penicillin").contains("allergic"));
+
+    let command = answer.split('`').find(|part| part.contains("release")).unwrap();
+    brain.text(&command.split(' ').skip(1).chain(["--owner"]).collect::<Vec<_>>());
+    assert_has(&server.recall("penicillin"), "unconfirmed] \"I am allergic to penicillin\"");
+}
+
+#[test]
+fn the_graph_is_made_of_real_memories_and_shows_nothing_else() {
+    let brain = Brain::without_model();
+    let mut owner = brain.start_call();
+    owner.ok("remember", json!({"text": "I take warfarin for my heart"}));
+    for (text, item) in [
+        ("Mill", json!({"type": "entity", "name": "Mill", "entityType": "place"})),
+        ("Mill: damp", json!({"type": "observation", "entityName": "Mill", "content": "damp"})),
+    ] {
+        let (tags, metadata) = (["mcp-memory"], json!({"mcp_memory": item}));
+        let imported =
+            json!({"text": text, "layer": "learned", "tags": tags, "metadata": metadata});
+        owner.ok("remember", imported);
+    }
+    let mut server = Server::start(&brain, &["--compat"]);
+    assert_eq!(server.graph()["entities"][0]["observations"], json!(["damp"]));
+    server.ok("create_entities", entity("Ilse", &["Keeps bees in Zermatt"]));
+    assert_has(&brain.text(&["recall", "bees"]), "Ilse: Keeps bees in Zermatt");
+    assert!(!server.graph().to_string().contains("warfarin"));
+
+    server.ok("delete_entities", json!({"entityNames": ["Mill", "Ilse"]}));
+    assert_eq!(server.graph(), json!({"entities": [], "relations": []}));
+    assert!(!brain.text(&["recall", "bees"]).contains("Zermatt"));
+    assert_has(&brain.run(&["mcp", "--agent", "memory-server"]).stderr, "is for --compat");
+}
+
+#[test]
+fn a_batch_that_fails_part_way_leaves_nothing() {
+    let brain = Brain::without_model();
+    let mut server = Server::start(&brain, &["--compat"]);
+    let batch = entity("Atlas", &["Fits", &"long ".repeat(20_000)]);
+    assert_has(&server.call("create_entities", batch).unwrap_err(), "the limit is");
+    assert_eq!(server.graph()["entities"], json!([]));
+}
+
+#[test]
+fn a_broken_file_or_line_does_not_end_the_server() {
+    let brain = Brain::without_model();
+    std::fs::write(brain.file(), "not a brain").unwrap();
+    let mut server = Server::start(&brain, &[]);
+    assert_has(&server.call("context", json!({})).unwrap_err(), "test.brain");
+    assert_eq!(std::fs::read(brain.file()).unwrap(), b"not a brain");
+
+    std::fs::remove_file(brain.file()).unwrap();
+    server.write("{not json");
+    server.send("remember", json!({"text": "The roof is mended"}));
+    let reply = std::iter::repeat_with(|| server.receive()).find(|it| !it["id"].is_null());
+    assert_has(&reply.unwrap().to_string(), "Stored as");
+
+    drop(server.child.stdin.take());
+    assert!(server.child.wait().unwrap().success());
+}

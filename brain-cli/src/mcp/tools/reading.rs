@@ -94,6 +94,7 @@ pub(super) struct Id {
 }
 
 pub(super) fn history(session: &Session, Id { id }: Id) -> Result<String> {
+    session.agent.check_is_users(&id)?;
     let versions = session.agent.store.history(&id)?.memories;
     Ok(block(versions.iter().map(|it| match it.id == id {
         true => line_with(it, &[], &it.text),

@@ -42,7 +42,9 @@ pub(super) fn remember(session: &Session, statement: Statement) -> Result<String
     let Statement { text, kind, everywhere, key, replaces, tags } = statement;
     let mut request = Remember::new(text).layer(Layer::Learned);
     // A new version stays in the brain and the project of the old.
-    if replaces.is_none() {
+    if let Some(old) = &replaces {
+        session.agent.check_is_users(old)?;
+    } else {
         request.brain = Some(session.agent.brain.clone());
         request.project = session.project.clone().filter(|_| everywhere != Some(true));
     }
@@ -142,6 +144,7 @@ pub(super) struct Step {
 }
 
 pub(super) fn update_loop(session: &Session, step: Step) -> Result<String> {
+    session.agent.check_is_users(&step.id)?;
     let mut request = UpdateLoop::new(step.id);
     request.state = step.state.as_deref().map(str::parse).transpose()?;
     request.due = step.due.as_deref().map(str::parse).transpose()?;
@@ -164,6 +167,7 @@ pub(super) fn forget(
     session: &Session,
     Unwanted { id, reason, erase }: Unwanted,
 ) -> Result<String> {
+    session.agent.check_is_users(&id)?;
     if erase == Some(true) {
         session.agent.store.erase(Erase::new().id(&id))?;
         return Ok(format!("Erased {id}."));
