@@ -30,11 +30,16 @@ const FAILURE: u8 = 1;
 const MISUSE: u8 = 2;
 
 const EXAMPLES: &str = "\
-Examples:
-  brain remember \"I build in React\" --key stack
+For a person:
   brain remember \"I build in Svelte\" --key stack
   brain recall \"what do I build in?\" --why
-  brain context \"start a new web app\"";
+  brain review
+
+For an agent, before a reply and after it:
+  brain context --topics \"billing,deploys\"
+  brain encode --user ana --name Ana --agent coder --prompt \"…\" --response \"…\"
+
+`brain help COMMAND` gives every flag, with examples.";
 
 /// Long-term memory for AI agents, in one file
 #[derive(Parser)]
@@ -56,12 +61,13 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Ok(arguments) => arguments,
         // Claude Code takes a 2 from a hook as an order to drop the person's prompt.
         Err(refusal) if hook::is_named_in(&args) => {
-            explain(&refusal);
+            explain(&refusal, false);
             return SUCCESS;
         }
-        Err(refusal) => return explain(&refusal),
+        Err(refusal) => return explain(&refusal, args.iter().any(|word| word == "--json")),
     };
-    let as_json = settings.json && !matches!(command, Command::Call);
+    // These two have printed their answers by the time that they fail.
+    let as_json = settings.json && !matches!(command, Command::Call | Command::Doctor);
     match command.run(&settings) {
         Ok(()) | Err(Failure::ReaderLeft) => SUCCESS,
         Err(Failure::Error(error)) => {
@@ -72,7 +78,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 }
 
 /// Prints help, the version or a usage error, all of which clap returns as errors.
-fn explain(refusal: &clap::Error) -> u8 {
+fn explain(refusal: &clap::Error, as_json: bool) -> u8 {
     use clap::error::ErrorKind::{
         DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion,
     };
@@ -81,7 +87,7 @@ fn explain(refusal: &clap::Error) -> u8 {
             let _ = refusal.print();
         }
         // clap quotes arguments, which may hold a credential. `Error` masks it.
-        _ => output::usage(Error::new(ErrorKind::InvalidInput, refusal.to_string()).message()),
+        _ => output::usage(&Error::new(ErrorKind::InvalidInput, refusal.to_string()), as_json),
     }
     if refusal.use_stderr() { MISUSE } else { SUCCESS }
 }

@@ -1,7 +1,7 @@
 //! Tells what the person typed from what Claude Code wraps around it.
 
 /// A name that ends in a hyphen stands for all that begin with it.
-const TAGS: [&str; 11] = [
+const TAGS: [&str; 12] = [
     "system-reminder",
     "local-command-",
     "command-",
@@ -9,6 +9,7 @@ const TAGS: [&str; 11] = [
     "task-notification",
     "teammate-message",
     "user-prompt-submit-hook",
+    "session-start-hook",
     "hook_output",
     "ide_opened_file",
     "ide_selection",

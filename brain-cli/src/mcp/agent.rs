@@ -31,8 +31,15 @@ impl Agent {
         };
         let brain = user.as_ref().map_or(SHARED_BRAIN, |user| &user.id).to_owned();
         let agent = Self { store: owner.as_actor(&actor)?, brain, user, actor, owner: owner.clone() };
-        if agent.grants_in(&agent.brain)?.is_empty() && !agent.had_grant()? {
-            agent.give_first_grant()?;
+        if agent.is_new_to(&agent.brain)? {
+            if agent.user.is_some() {
+                user::ensure(owner, &agent.brain, None)?;
+                // Every user reads it, and the agent works there whenever nobody is named.
+                if agent.is_new_to(SHARED_BRAIN)? {
+                    agent.give_first_grant(SHARED_BRAIN)?;
+                }
+            }
+            agent.give_first_grant(&agent.brain)?;
         }
         Ok(agent)
     }
@@ -48,8 +55,7 @@ impl Agent {
         self.owner.close()
     }
 
-    /// Its user's brain, after the shared one if it may read that, as it may if it was at work
-    /// before anyone gave a name.
+    /// Its user's brain, after the shared one if it may read that.
     pub(super) fn readable_brains(&self) -> Result<Vec<String>> {
         let reads_shared = self.brain != SHARED_BRAIN
             && self.grants_in(SHARED_BRAIN)?.iter().any(|grant| grant.read.is_some());
@@ -101,8 +107,11 @@ impl Agent {
     }
 
     /// A grant that was revoked, or has expired, leaves a trace only in the audit record.
-    fn had_grant(&self) -> Result<bool> {
-        let mut request = Audit::new().brain(&self.brain).limit(limits::RESULTS as u32);
+    fn is_new_to(&self, brain: &str) -> Result<bool> {
+        if !self.grants_in(brain)?.is_empty() {
+            return Ok(false);
+        }
+        let mut request = Audit::new().brain(brain).limit(limits::RESULTS as u32);
         let shows_grant = |entry: &AuditEntry| {
             let is_change = matches!(&*entry.operation, "grant" | "revoke");
             entry.actor.as_ref() == Some(&self.actor)
@@ -112,7 +121,7 @@ impl Agent {
             let entries = self.owner.audit(request.clone())?.entries;
             let is_found = entries.iter().any(shows_grant);
             if is_found || entries.len() < limits::RESULTS {
-                return Ok(is_found);
+                return Ok(!is_found);
             }
             // Reads are recorded a little late, so the pages overlap lest an entry fall between.
             let last_tenth = &entries[limits::RESULTS * 9 / 10..];
@@ -120,19 +129,15 @@ impl Agent {
         }
     }
 
-    fn give_first_grant(&self) -> Result<()> {
-        let owner = &self.owner;
-        if let Some(user) = &self.user {
-            user::ensure(owner, &user.id, None)?;
-        }
+    fn give_first_grant(&self, brain: &str) -> Result<()> {
         // These come first, since it is the grant that marks the job as done.
         if self.actor.strip_prefix("agent:") == Some(GRAPH_KEEPER) {
             for domain in ["health", "finance"] {
-                owner.release(GiveRelease::new(&self.actor).brain(&self.brain).domain(domain))?;
+                self.owner.release(GiveRelease::new(&self.actor).brain(brain).domain(domain))?;
             }
         }
-        let grant = GiveGrant::new(&self.actor).brain(&self.brain);
-        owner.grant(grant.read(Disclosure::Full).write(true)).map(drop)
+        let grant = GiveGrant::new(&self.actor).brain(brain);
+        self.owner.grant(grant.read(Disclosure::Full).write(true)).map(drop)
     }
 }
 

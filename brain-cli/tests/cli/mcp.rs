@@ -240,6 +240,8 @@ fn a_server_knows_only_its_own_user() {
     let brain = Brain::without_model();
     let [mut ada, mut bo] = ["ada", "bo"].map(|user| Server::start(&brain, &["--user", user]));
     ada.remember("I live in Oslo");
+    brain.text(&["remember", "The office is shut on Fridays"]);
+    assert_has(&ada.recall("office"), "Fridays");
     let stored = bo.remember("I live in Lima");
     let id = stored.trim_start_matches("Stored as ").trim_end_matches('.');
 

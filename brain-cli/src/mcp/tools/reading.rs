@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::with_encoder_notice;
 use crate::mcp::briefing;
-use crate::mcp::quote::{block, day, excerpt, line, line_with, quote};
+use crate::mcp::quote::{block, excerpt, line, line_with};
 use crate::mcp::session::Session;
+use crate::output::{day, quoted};
 
 /// No list is longer, since it all goes into the model's context.
 const MOST: u32 = 50;
@@ -56,7 +57,7 @@ pub(super) fn recall(session: &Session, search: Search) -> Result<String> {
             (!relevant).then(|| "weak match".to_owned()),
             outdated.then(|| "outdated".to_owned()),
             (*unconfirmed && memory.review.is_none()).then(|| "unconfirmed".to_owned()),
-            project.map(|name| format!("project {}", quote(name))),
+            project.map(|name| format!("project {}", quoted(name))),
         ];
         let text = passage.clone().unwrap_or_else(|| excerpt(&memory.text));
         line_with(memory, &Vec::from_iter(marks.into_iter().flatten()), &text)

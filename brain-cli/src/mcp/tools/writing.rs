@@ -40,12 +40,11 @@ pub(super) struct Statement {
 
 pub(super) fn remember(session: &Session, statement: Statement) -> Result<String> {
     let Statement { text, kind, everywhere, key, replaces, tags } = statement;
-    let mut request = Remember::new(text).layer(Layer::Learned);
-    // A new version stays in the brain and the project of the old.
+    let mut request = Remember::new(text).brain(&session.agent.brain).layer(Layer::Learned);
+    // A new version stays in the project of the old.
     if let Some(old) = &replaces {
         session.agent.check_is_users(old)?;
     } else {
-        request.brain = Some(session.agent.brain.clone());
         request.project = session.project.clone().filter(|_| everywhere != Some(true));
     }
     request.kind = kind.as_deref().map(str::parse).transpose()?;
