@@ -6,7 +6,7 @@ use brain_core::{Encode, Privacy, Result, limits};
 
 use super::pending::{Pending, Prompt};
 use super::{Event, harness, transcript};
-use crate::mcp::Agent;
+use crate::mcp::{Agent, Place};
 use crate::settings::clock;
 
 /// Prompts pile up only while none is answered.
@@ -16,14 +16,14 @@ pub(super) struct Conversation<'a> {
     agent: &'a Agent,
     event: &'a Event,
     session: &'a str,
-    project: Option<String>,
+    place: &'a Place,
     pending: Pending,
 }
 
 impl<'a> Conversation<'a> {
-    pub(super) fn new(agent: &'a Agent, event: &'a Event, project: Option<String>) -> Self {
+    pub(super) fn new(agent: &'a Agent, event: &'a Event, place: &'a Place) -> Self {
         let session = event.session_id.as_deref().unwrap_or_default();
-        Self { agent, event, session, project, pending: Pending::of(agent.store.path(), session) }
+        Self { agent, event, session, place, pending: Pending::of(agent.store.path(), session) }
     }
 
     /// Keeps a prompt until its answer comes.
@@ -36,7 +36,7 @@ impl<'a> Conversation<'a> {
         // A dry run masks it, and gives nothing back where capture is off.
         let screened = match text {
             "" => Ok(None),
-            _ => (self.agent.store.encode(self.exchange(&prompt, "").dry_run(true)))
+            _ => (self.agent.store.encode(self.exchange(&prompt, "")?.dry_run(true)))
                 .map(|mut encoded| encoded.turns.pop()),
         };
         // Otherwise the transcript has to give it.
@@ -82,19 +82,18 @@ impl<'a> Conversation<'a> {
         for (number, prompt) in (1..).zip(prompts) {
             let response = if number == prompts.len() { response } else { "" };
             if !prompt.text.is_empty() || !response.is_empty() {
-                self.agent.store.encode(self.exchange(prompt, response))?;
+                self.agent.store.encode(self.exchange(prompt, response)?)?;
             }
         }
         Ok(())
     }
 
-    fn exchange(&self, prompt: &Prompt, response: &str) -> Encode {
-        let (text, project) = (clip(&prompt.text), self.project.as_deref());
-        let mut exchange = self.agent.exchange(text, clip(response), project);
+    fn exchange(&self, prompt: &Prompt, response: &str) -> Result<Encode> {
+        let mut exchange = self.agent.exchange(clip(&prompt.text), clip(response), self.place)?;
         (exchange.at, exchange.privacy) = (prompt.at, prompt.privacy);
         // "Tomorrow" is the person's, and a stated time is otherwise read in UTC.
         exchange.time_zone = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
-        exchange.session(self.session).source_id(&prompt.id).defer_embedding(true)
+        Ok(exchange.session(self.session).source_id(&prompt.id).defer_embedding(true))
     }
 
     fn id(&self, prompt: &str) -> String {

@@ -18,9 +18,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::capture::Conversation;
-use crate::mcp::{Agent, Encoder, briefing};
+use crate::mcp::{Agent, Encoder, Place, briefing};
 use crate::settings::{Model, Settings};
-use crate::{failure, input, output, project};
+use crate::{failure, input, output};
 
 const START: &str = "SessionStart";
 const PROMPT: &str = "UserPromptSubmit";
@@ -143,10 +143,10 @@ fn handle(
     encoder.has_arrived();
     let owner = encoder.open(&settings.path()?, options)?;
     let agent = Agent::bind(&owner, &arguments.agent, arguments.user.as_deref())?;
-    let folder = event.cwd.as_deref().unwrap_or(Path::new("."));
-    let conversation = Conversation::new(&agent, event, project::of(folder));
+    let place = Place::of(event.cwd.as_deref().unwrap_or(Path::new(".")));
+    let conversation = Conversation::new(&agent, event, &place);
     let inject = |query, preface: &str| {
-        let briefing = briefing(&agent, query, &project::named(&folder.to_string_lossy()))?;
+        let briefing = briefing(&agent, query, &place)?;
         let text = format!("{preface}\n{briefing}");
         if !text.trim().is_empty() {
             let output = json!({ "hookEventName": name, "additionalContext": text.trim() });

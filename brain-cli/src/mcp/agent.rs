@@ -1,10 +1,13 @@
 //! An agent in its user's brain, and the grant that it begins with.
 
+use std::path::Path;
+
 use brain_core::{
-    Audit, AuditEntry, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants, Groups,
-    Memory, Privacy, Result, Store, limits,
+    Audit, AuditEntry, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants,
+    Groups, Memory, Privacy, ReadSettings, Result, Store, limits,
 };
 
+use super::Place;
 use crate::user::{self, SHARED_BRAIN, User};
 
 /// The agent of the compatible tools, unless another is named. Those tools show nothing but their
@@ -30,7 +33,8 @@ impl Agent {
             None => user::current(owner)?,
         };
         let brain = user.as_ref().map_or(SHARED_BRAIN, |user| &user.id).to_owned();
-        let agent = Self { store: owner.as_actor(&actor)?, brain, user, actor, owner: owner.clone() };
+        let agent =
+            Self { store: owner.as_actor(&actor)?, brain, user, actor, owner: owner.clone() };
         if agent.is_new_to(&agent.brain)? {
             if agent.user.is_some() {
                 user::ensure(owner, &agent.brain, None)?;
@@ -71,12 +75,15 @@ impl Agent {
         Err(Error::new(ErrorKind::NotFound, format!("no memory has the id {id:?}")))
     }
 
-    pub(crate) fn exchange(&self, prompt: &str, response: &str, project: Option<&str>) -> Encode {
+    pub(crate) fn exchange(&self, prompt: &str, response: &str, place: &Place) -> Result<Encode> {
         let mut exchange = Encode::new(prompt, response).brain(&self.brain);
         exchange.user = self.user.as_ref().map(|user| user.id.clone());
         exchange.agent = self.actor.strip_prefix("agent:").map(str::to_owned);
-        exchange.project = project.map(str::to_owned);
-        exchange
+        // Capture may be off for a folder that is no repository, and the core goes by the project.
+        let mut off = self.owner.settings(ReadSettings::new())?.capture_off.into_iter();
+        let off_here = off.find(|folder| Path::new(&place.reading).starts_with(folder));
+        exchange.project = off_here.or(place.writing.clone());
+        Ok(exchange)
     }
 
     /// What to tell a model that has stored something that it may not read. It would otherwise

@@ -2,7 +2,7 @@
 
 use brain_core::{Context, Filter, Form, Layer, List, Memory, Result};
 
-use super::{Agent, quote};
+use super::{Agent, Place, quote};
 use crate::output::quoted;
 
 /// The encoder reads no further than this, and a pasted log would drown the question.
@@ -12,8 +12,8 @@ const LATELY_BYTES: usize = 1800;
 
 /// Without a query, what was learned lately takes the place of what is relevant. It is empty when
 /// there is nothing to say, and under 10,000 bytes always.
-pub(crate) fn briefing(agent: &Agent, query: Option<&str>, project: &str) -> Result<String> {
-    let brains = agent.readable_brains()?;
+pub(crate) fn briefing(agent: &Agent, query: Option<&str>, place: &Place) -> Result<String> {
+    let (brains, project) = (agent.readable_brains()?, place.reading.as_str());
     let mut request = Context::new().brains(&brains).project(project);
     let query = query.map(str::trim).filter(|query| !query.is_empty());
     request.query = query.map(|query| query[..query.floor_char_boundary(QUERY_BYTES)].to_owned());

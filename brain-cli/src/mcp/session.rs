@@ -1,21 +1,19 @@
 //! The thread that works on the file. Calls run one at a time, in the order they were sent.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
 use brain_core::{Error, ErrorKind, Result};
 
 use super::agent::GRAPH_KEEPER;
-use super::{Agent, Arguments, Encoder};
+use super::{Agent, Arguments, Encoder, Place};
+use crate::output;
 use crate::settings::Settings;
-use crate::{output, project};
 
 /// What a tool works with.
 pub(super) struct Session {
     pub(super) agent: Agent,
-    /// That of its writes.
-    pub(super) project: Option<String>,
-    pub(super) reading_project: String,
+    pub(super) place: Place,
     /// Whether memories go without vectors for now, for want of the encoder.
     pub(super) lacks_encoder: bool,
 }
@@ -30,8 +28,7 @@ pub(super) struct Desk<'a> {
     path: PathBuf,
     agent: &'a str,
     user: Option<&'a str>,
-    project: Option<String>,
-    reading_project: String,
+    place: Place,
     encoder: Encoder,
     open: Option<Session>,
 }
@@ -46,14 +43,12 @@ impl<'a> Desk<'a> {
         }
         // An app with no folder open passes its placeholder as it is.
         let named = arguments.project.as_deref().filter(|it| !it.is_empty() && !it.contains("${"));
-        let named = named.map(project::named);
         Ok(Self {
             settings,
             path: settings.path()?,
             agent,
             user: arguments.user.as_deref(),
-            project: named.clone().or_else(project::to_write),
-            reading_project: named.unwrap_or_else(project::to_read),
+            place: named.map_or_else(|| Place::of(Path::new(".")), Place::named),
             encoder: Encoder::new(settings.model()?, !settings.offline),
             open: None,
         })
@@ -87,8 +82,7 @@ impl<'a> Desk<'a> {
             Some(session) => session,
             None => Session {
                 agent: Agent::bind(&open()?, self.agent, self.user)?,
-                project: self.project.clone(),
-                reading_project: self.reading_project.clone(),
+                place: self.place.clone(),
                 lacks_encoder: false,
             },
         };

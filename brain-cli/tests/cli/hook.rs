@@ -159,13 +159,15 @@ fn what_is_injected_stays_under_the_cap_and_leaves_out_what_is_sensitive() {
 }
 
 #[test]
-fn nothing_is_kept_while_capture_is_off() {
-    let brain = Brain::without_model();
-    brain.start_call().ok("configure", json!({"capture": false}));
-    prompt(&brain, "The surprise party is in Tartu");
-    assert!(!is_on_disk(&brain.path(""), "Tartu"));
-    stop(&brain, "Tartu it is.");
-    assert!(!is_on_disk(&brain.path(""), "Tartu"));
+fn nothing_is_kept_where_capture_is_off() {
+    for extent in [&[][..], &["--project", "."]] {
+        let brain = Brain::without_model();
+        brain.text(&[&["config", "pause", "--owner"], extent].concat());
+        prompt(&brain, "The surprise party is in Tartu");
+        assert!(!is_on_disk(&brain.path(""), "Tartu"));
+        stop(&brain, "Tartu it is.");
+        assert!(!is_on_disk(&brain.path(""), "Tartu"));
+    }
 }
 
 #[test]

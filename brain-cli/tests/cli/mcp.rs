@@ -299,7 +299,7 @@ fn the_graph_is_made_of_real_memories_and_shows_nothing_else() {
 fn a_batch_that_fails_part_way_leaves_nothing() {
     let brain = Brain::without_model();
     let mut server = Server::start(&brain, &["--compat"]);
-    let batch = entity("Atlas", &["Fits", &"long ".repeat(20_000)]);
+    let batch = entity("Atlas", &["Fits", &"long ".repeat(500_000)]);
     assert_has(&server.call("create_entities", batch).unwrap_err(), "the limit is");
     assert_eq!(server.graph()["entities"], json!([]));
 }

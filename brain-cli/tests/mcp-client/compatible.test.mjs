@@ -7,7 +7,17 @@ import { workspace } from "./support.mjs";
 
 const GRAPH = { uri: "memory://knowledge-graph" };
 
-const NAMES = ["Ada", "ada", "Ada Lovelace", "京都", "Locker 214", "Locker 215", " ", "", "Dr. İnce"];
+const NAMES = [
+  "Ada",
+  "ada",
+  "Ada Lovelace",
+  "京都",
+  "Locker 214",
+  "Locker 215",
+  " ",
+  "",
+  "Dr. İnce",
+];
 const TYPES = ["person", "Place", "medication", ""];
 const VERBS = ["works_at", "works at", "lives in", "owes money to", ""];
 // Each would be merged, replaced, held back or timed out if it were an ordinary memory.
@@ -17,7 +27,6 @@ const FACTS = [
   "lives in ghent.",
   "No longer lives in Porto",
   "Is allergic to penicillin",
-  "Stopped taking warfarin",
   "Remind her to take warfarin",
   "Earns a salary of 90,000 euros",
   "Needs to call the bank by tomorrow",
@@ -103,12 +112,17 @@ for (const seed of [1, 20_011, 777_773]) {
   });
 }
 
-test("awkward facts come back as they were, even after maintenance", async (t) => {
+test("awkward facts outlast maintenance, and only the person lifts a drug's stop", async (t) => {
   const { serve, brain } = workspace(t);
   const client = await serve("--compat");
-  const entities = NAMES.map((name) => ({ name, entityType: "person", observations: FACTS }));
+  const stop = "Stopped taking warfarin";
+  const observations = [stop, ...FACTS];
+  const entities = NAMES.map((name) => ({ name, entityType: "person", observations }));
   await client.callTool({ name: "create_entities", arguments: { entities } });
   brain("maintain");
+  const deletions = [{ entityName: "Ada", observations: [stop] }];
+  const refusal = await client.callTool({ name: "delete_observations", arguments: { deletions } });
+  assert.match(refusal.content[0].text, /only the user/);
   const { structuredContent } = await client.callTool({ name: "read_graph", arguments: {} });
   assert.deepEqual(structuredContent, { entities, relations: [] });
 });
@@ -118,7 +132,9 @@ test("faults are reported alike", async (t) => {
   const missing = { observations: [{ entityName: "Nobody", contents: ["x"] }] };
   assert.ok((await call("add_observations", missing)).isError);
   assert.ok((await call("no_such_tool", {})).isError);
-  await call("create_entities", { entities: [{ name: "A", entityType: "b", observations: [], x: 1 }] });
+  await call("create_entities", {
+    entities: [{ name: "A", entityType: "b", observations: [], x: 1 }],
+  });
   await same((it) => it.readResource({ uri: "memory://other" }).catch((error) => error.message));
 
   // After this lead-in each gives its own validator's words.

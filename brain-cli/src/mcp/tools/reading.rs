@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::with_encoder_notice;
 use crate::mcp::briefing;
-use crate::mcp::quote::{block, excerpt, line, line_with};
+use crate::mcp::quote::{block, day, excerpt, line, line_with};
 use crate::mcp::session::Session;
-use crate::output::{day, quoted};
+use crate::output::quoted;
 
 /// No list is longer, since it all goes into the model's context.
 const MOST: u32 = 50;
@@ -22,7 +22,7 @@ pub(super) struct Subject {
 }
 
 pub(super) fn context(session: &Session, Subject { query }: Subject) -> Result<String> {
-    let text = briefing(&session.agent, query.as_deref(), &session.reading_project)?;
+    let text = briefing(&session.agent, query.as_deref(), &session.place)?;
     Ok(if text.is_empty() { "Nothing is remembered that bears on this.".to_owned() } else { text })
 }
 
@@ -44,7 +44,7 @@ pub(super) fn recall(session: &Session, search: Search) -> Result<String> {
     let limit = search.limit.unwrap_or(DEFAULT_HITS).min(MOST);
     let mut request =
         Recall::new(search.query).brains(session.agent.readable_brains()?).limit(limit);
-    request.project = (search.all_projects != Some(true)).then(|| session.reading_project.clone());
+    request.project = (search.all_projects != Some(true)).then(|| session.place.reading.clone());
     request.as_of = search.as_of.as_deref().map(str::parse).transpose()?;
     let mut hits = session.agent.store.recall(request)?.hits;
     // The nearest misses are worth a look only when there is nothing better.
@@ -52,7 +52,7 @@ pub(super) fn recall(session: &Session, search: Search) -> Result<String> {
         hits.retain(|hit| hit.relevant);
     }
     let describe = |Hit { memory, relevant, outdated, unconfirmed, passage, .. }: &Hit| {
-        let project = memory.project.as_ref().filter(|it| **it != session.reading_project);
+        let project = memory.project.as_ref().filter(|it| **it != session.place.reading);
         let marks = [
             (!relevant).then(|| "weak match".to_owned()),
             outdated.then(|| "outdated".to_owned()),
@@ -73,7 +73,7 @@ pub(super) struct Name {
 }
 
 pub(super) fn about(session: &Session, Name { name }: Name) -> Result<String> {
-    let request = Neighbors::new(name).project(&session.reading_project).limit(MOST / 2);
+    let request = Neighbors::new(name).project(&session.place.reading).limit(MOST / 2);
     let mut lines = in_each_brain(session, |store, brain| {
         let around = match store.neighbors(request.clone().brain(brain)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -108,7 +108,7 @@ pub(super) fn history(session: &Session, Id { id }: Id) -> Result<String> {
 pub(super) struct Nothing {}
 
 pub(super) fn loops(session: &Session, _: Nothing) -> Result<String> {
-    let request = Loops::new().project(&session.reading_project).limit(MOST);
+    let request = Loops::new().project(&session.place.reading).limit(MOST);
     let mut loops = in_each_brain(session, |store, brain| {
         Ok(store.loops(request.clone().brain(brain))?.loops)
     })?;

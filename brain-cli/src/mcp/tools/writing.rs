@@ -45,7 +45,7 @@ pub(super) fn remember(session: &Session, statement: Statement) -> Result<String
     if let Some(old) = &replaces {
         session.agent.check_is_users(old)?;
     } else {
-        request.project = session.project.clone().filter(|_| everywhere != Some(true));
+        request.project = session.place.writing.clone().filter(|_| everywhere != Some(true));
     }
     request.kind = kind.as_deref().map(str::parse).transpose()?;
     (request.key, request.supersedes, request.tags) = (key, replaces, tags);
@@ -71,7 +71,7 @@ pub(super) fn note(session: &Session, Note { text, hours }: Note) -> Result<Stri
     let end = SystemTime::from(clock::now()?) + Duration::from_hours(hours.into());
     let request = Remember::new(text).brain(&session.agent.brain);
     let mut request = request.layer(Layer::Now).valid_until(end);
-    request.project.clone_from(&session.project);
+    request.project.clone_from(&session.place.writing);
     store(session, request)
 }
 
@@ -115,7 +115,7 @@ pub(super) struct Exchange {
 
 pub(super) fn record_exchange(session: &Session, said: Exchange) -> Result<String> {
     let (agent, response) = (&session.agent, said.response.unwrap_or_default());
-    let request = agent.exchange(&said.prompt, &response, session.project.as_deref());
+    let request = agent.exchange(&said.prompt, &response, &session.place)?;
     let encoded = agent.store.encode(request)?;
     let Some(most_guarded) = encoded.turns.iter().max_by_key(|turn| turn.privacy) else {
         return Ok(format!("Nothing was recorded. {}", encoded.notices.join(" ")));
