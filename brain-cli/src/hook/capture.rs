@@ -2,7 +2,7 @@
 //!
 //! The transcript is written late, so it is used only for what no hook has given.
 
-use brain_core::{Encode, Privacy, Result, limits};
+use brain_core::{Encode, Memory, Privacy, Result, limits};
 
 use super::pending::{Pending, Prompt};
 use super::{Event, harness, transcript};
@@ -30,39 +30,44 @@ impl<'a> Conversation<'a> {
     pub(super) fn keep(&self, text: &str) -> Result<()> {
         let now = clock::now()?;
         let id = self.id(self.event.prompt_id.as_ref().unwrap_or(&now.unix_micros().to_string()));
-        let mut prompt = Prompt { id, at: Some(now), text: clip(text).to_owned(), privacy: None };
-        let mut prompts = self.pending.load();
-        prompts.retain(|other| !other.text.is_empty());
-        // A dry run masks it, and gives nothing back where capture is off.
-        let screened = match text {
-            "" => Ok(None),
-            _ => (self.agent.store.encode(self.exchange(&prompt, "")?.dry_run(true)))
-                .map(|mut encoded| encoded.turns.pop()),
+        let raw = Prompt { id, at: Some(now), text: clip(text).to_owned(), ..Prompt::default() };
+        let screened = self.screen(&raw);
+        let turn = screened.as_ref().ok().and_then(Option::as_ref);
+        let prompt = Prompt {
+            text: turn.map(|turn| turn.text.clone()).unwrap_or_default(),
+            privacy: turn.map(|turn| turn.privacy).filter(|it| *it == Privacy::Secret),
+            is_missing: screened.is_err(),
+            ..raw
         };
-        // Otherwise the transcript has to give it.
-        if let Ok(turn) = &screened {
-            prompt.text = turn.as_ref().map(|turn| turn.text.clone()).unwrap_or_default();
-            prompt.privacy = turn.as_ref().map(|it| it.privacy).filter(|it| *it == Privacy::Secret);
-            // The hook may be registered twice.
-            if prompts.last().is_none_or(|last| last.text != prompt.text) {
-                prompts.push(prompt);
-            }
-        }
+        let mut prompts = self.pending.load();
+        // The hook may be registered twice.
+        prompts.pop_if(|last| last.text == prompt.text);
+        prompts.retain(|other| !other.text.is_empty());
+        prompts.push(prompt);
         self.pending.save(&prompts[prompts.len().saturating_sub(MOST_PENDING)..])?;
         screened.map(drop)
+    }
+
+    /// The turn that a prompt would become, with its credentials masked, unless capture is off.
+    fn screen(&self, prompt: &Prompt) -> Result<Option<Memory>> {
+        if prompt.text.is_empty() {
+            return Ok(None);
+        }
+        Ok(self.agent.store.encode(self.exchange(prompt, "")?.dry_run(true))?.turns.pop())
     }
 
     /// Stores the prompts that wait, the last of them with its answer.
     pub(super) fn capture(&self) -> Result<()> {
         let mut prompts = self.pending.load();
+        let lacks_prompt = prompts.pop_if(|last| last.is_missing).is_some() || prompts.is_empty();
         let mut response = self.event.last_assistant_message.clone();
-        if prompts.is_empty() || response.is_none() {
+        if lacks_prompt || response.is_none() {
             let read = |path| transcript::last_exchange(path, self.event.prompt_id.as_deref());
             let last = self.event.transcript_path.as_deref().and_then(read).unwrap_or_default();
             response = response.or(Some(last.response));
-            if prompts.is_empty() {
+            if lacks_prompt {
                 let id = self.id(self.event.prompt_id.as_ref().unwrap_or(&last.id));
-                prompts.push(Prompt { id, at: None, text: last.prompt, privacy: None });
+                prompts.push(Prompt { id, text: last.prompt, ..Prompt::default() });
             }
         }
         self.store(&prompts, &harness::strip(&response.unwrap_or_default()))?;

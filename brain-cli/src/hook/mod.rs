@@ -167,5 +167,5 @@ fn handle(
         STOP => conversation.capture().map(|()| tell(News::Wake)),
         _ => conversation.end(),
     };
-    done.and(agent.close())
+    done.and(owner.close())
 }

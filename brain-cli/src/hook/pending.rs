@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 const KEPT_FOR: Duration = Duration::from_hours(24);
 const NAME_CHARS: usize = 100;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Prompt {
     /// The `source_id` of its exchange.
     pub(super) id: String,
@@ -21,6 +21,8 @@ pub(super) struct Prompt {
     pub(super) text: String,
     /// A masked env file may no longer look like one.
     pub(super) privacy: Option<Privacy>,
+    /// Its text could not be masked, and so was not kept.
+    pub(super) is_missing: bool,
 }
 
 pub(super) struct Pending(PathBuf);

@@ -48,17 +48,6 @@ impl Agent {
         Ok(agent)
     }
 
-    /// The same agent on another handle on its file.
-    pub(super) fn move_to(&mut self, owner: Store) -> Result<()> {
-        (self.store, self.owner) = (owner.as_actor(&self.actor)?, owner);
-        Ok(())
-    }
-
-    /// Saves the record of what it has read.
-    pub(crate) fn close(&self) -> Result<()> {
-        self.owner.close()
-    }
-
     /// Its user's brain, after the shared one if it may read that.
     pub(super) fn readable_brains(&self) -> Result<Vec<String>> {
         let reads_shared = self.brain != SHARED_BRAIN
@@ -81,8 +70,8 @@ impl Agent {
         exchange.agent = self.actor.strip_prefix("agent:").map(str::to_owned);
         // Capture may be off for a folder that is no repository, and the core goes by the project.
         let mut off = self.owner.settings(ReadSettings::new())?.capture_off.into_iter();
-        let off_here = off.find(|folder| Path::new(&place.reading).starts_with(folder));
-        exchange.project = off_here.or(place.writing.clone());
+        let off_here = || off.find(|folder| Path::new(&place.reading).starts_with(folder));
+        exchange.project = place.writing.clone().or_else(off_here);
         Ok(exchange)
     }
 

@@ -42,10 +42,10 @@ impl Server {
     async fn queue<T: Send + 'static>(
         &self,
         writes: bool,
-        work: impl FnOnce(Result<&Session>) -> T + Send + 'static,
+        work: impl FnOnce(Result<Session>) -> T + Send + 'static,
     ) -> Reply<T> {
         let (reply, answer) = oneshot::channel();
-        let run = Box::new(move |session: Result<&Session>| drop(reply.send(work(session))));
+        let run = Box::new(move |session: Result<Session>| drop(reply.send(work(session))));
         // A job that is dropped shows as a missing answer.
         let _ = self.jobs.send(Job { writes, run });
         answer.await.map_err(|_| ErrorData::internal_error("the server has stopped", None))
@@ -123,7 +123,7 @@ impl ServerHandler for Server {
             let error = tool::bad_call(format_args!("Resource {} not found", request.uri));
             return Err(ErrorData::invalid_params(error.to_string(), None));
         }
-        let text = self.queue(false, |session| graph::as_text(session?)).await?;
+        let text = self.queue(false, |session| graph::as_text(&session?)).await?;
         let text = text.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         let contents = ResourceContents::text(text, GRAPH).with_mime_type(JSON);
         Ok(ReadResourceResult::new(vec![contents]).into())

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
-use brain_core::{Error, ErrorKind, Result};
+use brain_core::{Error, ErrorKind, Result, Store};
 
 use super::agent::GRAPH_KEEPER;
 use super::{Agent, Arguments, Encoder, Place};
@@ -20,7 +20,7 @@ pub(super) struct Session {
 
 pub(super) struct Job {
     pub(super) writes: bool,
-    pub(super) run: Box<dyn FnOnce(Result<&Session>) + Send>,
+    pub(super) run: Box<dyn FnOnce(Result<Session>) + Send>,
 }
 
 pub(super) struct Desk<'a> {
@@ -30,7 +30,7 @@ pub(super) struct Desk<'a> {
     user: Option<&'a str>,
     place: Place,
     encoder: Encoder,
-    open: Option<Session>,
+    owner: Option<Store>,
 }
 
 impl<'a> Desk<'a> {
@@ -50,7 +50,7 @@ impl<'a> Desk<'a> {
             user: arguments.user.as_deref(),
             place: named.map_or_else(|| Place::of(Path::new(".")), Place::named),
             encoder: Encoder::new(settings.model()?, !settings.offline),
-            open: None,
+            owner: None,
         })
     }
 
@@ -60,33 +60,27 @@ impl<'a> Desk<'a> {
         }
         for job in queue {
             (job.run)(self.session());
-            if job.writes && self.open.is_some() {
+            if job.writes && self.owner.is_some() {
                 crate::worker::wake(self.settings);
             }
         }
-        if let Some(session) = self.open {
+        if let Some(owner) = self.owner {
             // Every write is already durable.
-            let _ = session.agent.close();
+            let _ = owner.close();
         }
     }
 
-    /// A file that could not be opened is tried again at each call, whose answer says what is wrong.
-    fn session(&mut self) -> Result<&Session> {
+    /// Each call looks afresh for the user, who may have changed, and for a file that would not open.
+    fn session(&mut self) -> Result<Session> {
         let has_arrived = self.encoder.has_arrived();
-        let open = || self.encoder.open(&self.path, self.settings.options()?);
-        let mut session = match self.open.take() {
-            Some(mut session) if has_arrived => {
-                session.agent.move_to(open()?)?;
-                session
-            }
-            Some(session) => session,
-            None => Session {
-                agent: Agent::bind(&open()?, self.agent, self.user)?,
-                place: self.place.clone(),
-                lacks_encoder: false,
-            },
+        let owner = match self.owner.take().filter(|_| !has_arrived) {
+            Some(owner) => owner,
+            None => self.encoder.open(&self.path, self.settings.options()?)?,
         };
-        session.lacks_encoder = self.encoder.is_pending();
-        Ok(self.open.insert(session))
+        Ok(Session {
+            agent: Agent::bind(self.owner.insert(owner), self.agent, self.user)?,
+            place: self.place.clone(),
+            lacks_encoder: self.encoder.is_pending(),
+        })
     }
 }

@@ -61,9 +61,9 @@ impl Tool {
     }
 
     /// A failure is a result too, so that the model reads it and can put it right.
-    pub(super) fn call(&self, session: Result<&Session>, arguments: JsonObject) -> CallToolResult {
+    pub(super) fn call(&self, session: Result<Session>, arguments: JsonObject) -> CallToolResult {
         session
-            .and_then(|session| (self.run)(session, arguments))
+            .and_then(|session| (self.run)(&session, arguments))
             .unwrap_or_else(|error| refusal(&error))
     }
 }

@@ -225,8 +225,11 @@ fn a_locked_file_is_still_read_and_the_prompt_waits_for_the_next_stop() {
     drop(lock);
     drop(database);
 
-    stop(&brain, "By train.");
-    assert_eq!(turns(&brain)[0], "Book the trip");
+    let path = brain.path("transcript.jsonl");
+    let line = json!({"type": "user", "message": {"content": "How does Pia travel?"}});
+    std::fs::write(&path, line.to_string()).unwrap();
+    fire(&brain, "Stop", json!({"last_assistant_message": "By train.", "transcript_path": path}));
+    assert_eq!(turns(&brain), ["Book the trip", "How does Pia travel?", "By train."]);
 }
 
 #[test]

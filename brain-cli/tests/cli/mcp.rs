@@ -169,7 +169,8 @@ fn nothing_waits_for_an_encoder_that_is_missing_or_still_downloading() {
 #[test]
 fn with_the_encoder_a_memory_is_found_by_its_meaning() {
     let brain = Brain::with_model();
-    brain.text(&["remember", "The train was late", "--agent", "clerk"]);
+    let first = brain.json(&["remember", "The train was late", "--agent", "clerk"]);
+    assert_eq!(first["notices"], json!([]));
     let mut server = Server::start(&brain, &[]);
     // A busy machine may still be loading it.
     while server.recall("train").contains("pending") {}
@@ -252,6 +253,18 @@ fn a_server_knows_only_its_own_user() {
     let by_id = ["history", "forget", "update_loop"].map(|tool| (tool, json!({"id": id})));
     for (tool, arguments) in by_id.into_iter().chain([("remember", replacing)]) {
         assert_has(&ada.call(tool, arguments).unwrap_err(), "no memory has the id");
+    }
+}
+
+#[test]
+fn with_no_user_named_a_server_follows_the_current_one() {
+    let brain = Brain::without_model();
+    let mut server = Server::start(&brain, &[]);
+    for (user, city, other) in [("ada", "Oslo", "Lima"), ("bo", "Lima", "Oslo")] {
+        brain.text(&["interact", "--id", user, "--entity", "human"]);
+        server.remember(&format!("I live in {city}"));
+        let seen = server.recall("where do I live?");
+        assert!(seen.contains(city) && !seen.contains(other), "{seen}");
     }
 }
 

@@ -26,7 +26,7 @@ const FACTS = [
   "Lives in Ghent",
   "lives in ghent.",
   "No longer lives in Porto",
-  "Is allergic to penicillin",
+  "Was diagnosed with asthma",
   "Remind her to take warfarin",
   "Earns a salary of 90,000 euros",
   "Needs to call the bank by tomorrow",
@@ -115,14 +115,12 @@ for (const seed of [1, 20_011, 777_773]) {
 test("awkward facts outlast maintenance, and only the person lifts a drug's stop", async (t) => {
   const { serve, brain } = workspace(t);
   const client = await serve("--compat");
-  const stop = "Stopped taking warfarin";
-  const observations = [stop, ...FACTS];
+  const observations = ["Stopped taking warfarin", "Is allergic to penicillin", ...FACTS];
   const entities = NAMES.map((name) => ({ name, entityType: "person", observations }));
   await client.callTool({ name: "create_entities", arguments: { entities } });
   brain("maintain");
-  const deletions = [{ entityName: "Ada", observations: [stop] }];
-  const refusal = await client.callTool({ name: "delete_observations", arguments: { deletions } });
-  assert.match(refusal.content[0].text, /only the user/);
+  const deletion = { name: "delete_entities", arguments: { entityNames: ["Ada"] } };
+  assert.match((await client.callTool(deletion)).content[0].text, /Stopped.*only the user/);
   const { structuredContent } = await client.callTool({ name: "read_graph", arguments: {} });
   assert.deepEqual(structuredContent, { entities, relations: [] });
 });

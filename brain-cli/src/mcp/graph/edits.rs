@@ -53,10 +53,11 @@ pub(super) fn add_observations(session: &Session, new: Additions) -> Result<Call
 }
 
 pub(super) fn delete_entities(session: &Session, old: EntityNames) -> Result<CallToolResult> {
-    // The entities go last, so that a failure leaves nothing that no name leads to.
+    let mut found = Vec::new();
     for field in ["entityName", "from", "to", "name"] {
-        items::remove(&session.agent, &naming(&session.agent, field, &old.entity_names)?)?;
+        found.extend(naming(&session.agent, field, &old.entity_names)?);
     }
+    items::remove(&session.agent, found)?;
     Ok(deleted("Entities"))
 }
 
@@ -98,7 +99,7 @@ fn set(found: Vec<Stored>) -> HashSet<Item> {
 
 fn remove_among(agent: &Agent, mut found: Vec<Stored>, unwanted: &HashSet<Item>) -> Result<()> {
     found.retain(|stored| unwanted.contains(&stored.item));
-    items::remove(agent, &found)
+    items::remove(agent, found)
 }
 
 fn deleted(what: &str) -> CallToolResult {

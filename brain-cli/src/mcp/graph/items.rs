@@ -1,16 +1,18 @@
 //! The graph's entities, observations and relations, each of which is one memory.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use brain_core::{
-    Claim, Erase, ErrorKind, Filter, Kind, Layer, List, Memory, Outcome, Remember, Result, Retract,
-    limits,
+    Claim, Erase, Error, ErrorKind, Filter, Kind, Layer, List, Memory, Outcome, Privacy, Remember,
+    Result, Retract, limits,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::shapes::Relation;
 use crate::mcp::Agent;
+use crate::output::quoted;
 
 const TAG: &str = "mcp-memory";
 const FIELD: &str = "mcp_memory";
@@ -27,6 +29,7 @@ pub(super) enum Item {
 
 pub(super) struct Stored {
     id: String,
+    privacy: Privacy,
     pub(super) item: Item,
 }
 
@@ -77,7 +80,8 @@ fn list(agent: &Agent, filter: Filter) -> Result<Vec<Stored>> {
         let mut request = request.clone().brain(brain);
         loop {
             let page = agent.store.list(request.clone())?;
-            let stored = |it: Memory| Some(Stored { item: Item::of(&it)?, id: it.id });
+            let stored =
+                |it: Memory| Some(Stored { item: Item::of(&it)?, privacy: it.privacy, id: it.id });
             found.extend(page.memories.into_iter().filter_map(stored));
             request.cursor = page.next;
             if request.cursor.is_none() {
@@ -100,16 +104,16 @@ pub(super) fn add(agent: &Agent, items: &[Item]) -> Result<Vec<String>> {
         };
         let written = agent.store.remember(request(agent, item).metadata(metadata))?;
         if let Some(why) = agent.why_withheld(&written.memory)? {
-            notes.push(format!("Note on {}: {why}", Value::from(written.memory.text)));
+            notes.push(format!("Note on {}: {why}", quoted(&written.memory.text)));
         }
         if matches!(written.outcome, Outcome::Stored | Outcome::Review) {
-            added.push(Stored { id: written.memory.id, item: item.clone() });
+            added.push(written.memory.id);
         }
         Ok(())
     };
     if let Err(error) = items.iter().try_for_each(&mut add_one) {
         // The first failure is the one to report.
-        let _ = remove(agent, &added);
+        added.iter().for_each(|id| drop(remove_one(agent, id)));
         return Err(error);
     }
     Ok(notes)
@@ -125,17 +129,26 @@ fn request(agent: &Agent, item: &Item) -> Remember {
         .tags([TAG])
 }
 
-pub(super) fn remove(agent: &Agent, items: &[Stored]) -> Result<()> {
-    for Stored { id, .. } in items {
-        match agent.store.erase(Erase::new().id(id).defer_scrub(true)) {
-            // An agent erases only what it wrote, which leaves out what was imported.
-            Err(error) if error.kind() == ErrorKind::Denied => {
-                agent.store.retract(Retract::new(id).reason("deleted from the graph"))?;
-            }
-            // Another process was there first.
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            erased => drop(erased?),
+/// Only the person may withdraw an allergy or the stopping of a drug. Those are sensitive, so with
+/// the sensitive items first a refusal comes before anything else has gone.
+pub(super) fn remove(agent: &Agent, mut items: Vec<Stored>) -> Result<()> {
+    items.sort_by_key(|stored| Reverse(stored.privacy));
+    items.iter().try_for_each(|Stored { id, item, .. }| {
+        remove_one(agent, id).map_err(|error| {
+            let text = quoted(&item.text());
+            Error::new(error.kind(), format!("{text} ({id}) was not deleted: {error}"))
+        })
+    })
+}
+
+fn remove_one(agent: &Agent, id: &str) -> Result<()> {
+    match agent.store.erase(Erase::new().id(id).defer_scrub(true)) {
+        // An agent erases only what it wrote, which leaves out what was imported.
+        Err(error) if error.kind() == ErrorKind::Denied => {
+            agent.store.retract(Retract::new(id).reason("deleted from the graph")).map(drop)
         }
+        // Another process was there first, or the item is listed twice.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        erased => erased.map(drop),
     }
-    Ok(())
 }
