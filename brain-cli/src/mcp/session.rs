@@ -1,0 +1,86 @@
+//! The thread that works on the file. Calls run one at a time, in the order they were sent.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Receiver;
+
+use brain_core::{Error, ErrorKind, Result, Store};
+
+use super::agent::GRAPH_KEEPER;
+use super::{Agent, Arguments, Encoder, Place};
+use crate::output;
+use crate::settings::Settings;
+
+/// What a tool works with.
+pub(super) struct Session {
+    pub(super) agent: Agent,
+    pub(super) place: Place,
+    /// Whether memories go without vectors for now, for want of the encoder.
+    pub(super) lacks_encoder: bool,
+}
+
+pub(super) struct Job {
+    pub(super) writes: bool,
+    pub(super) run: Box<dyn FnOnce(Result<Session>) + Send>,
+}
+
+pub(super) struct Desk<'a> {
+    settings: &'a Settings,
+    path: PathBuf,
+    agent: &'a str,
+    user: Option<&'a str>,
+    place: Place,
+    encoder: Encoder,
+    owner: Option<Store>,
+}
+
+impl<'a> Desk<'a> {
+    pub(super) fn new(arguments: &'a Arguments, settings: &'a Settings) -> Result<Self> {
+        let default = if arguments.compat { GRAPH_KEEPER } else { "mcp" };
+        let agent = arguments.agent.as_deref().unwrap_or(default);
+        if agent.trim_start_matches("agent:") == GRAPH_KEEPER && !arguments.compat {
+            let message = format!("the agent {GRAPH_KEEPER} is for --compat; choose another name");
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        // An app with no folder open passes its placeholder as it is.
+        let named = arguments.project.as_deref().filter(|it| !it.is_empty() && !it.contains("${"));
+        Ok(Self {
+            settings,
+            path: settings.path()?,
+            agent,
+            user: arguments.user.as_deref(),
+            place: named.map_or_else(|| Place::of(Path::new(".")), Place::named),
+            encoder: Encoder::new(settings.model()?, !settings.offline),
+            owner: None,
+        })
+    }
+
+    pub(super) fn work(mut self, queue: Receiver<Job>) {
+        if let Err(error) = self.session() {
+            output::report(&error, false);
+        }
+        for job in queue {
+            (job.run)(self.session());
+            if job.writes && self.owner.is_some() {
+                crate::worker::wake(self.settings);
+            }
+        }
+        if let Some(owner) = self.owner {
+            // Every write is already durable.
+            let _ = owner.close();
+        }
+    }
+
+    /// Each call looks afresh for the user, who may have changed, and for a file that would not open.
+    fn session(&mut self) -> Result<Session> {
+        let has_arrived = self.encoder.has_arrived();
+        let owner = match self.owner.take().filter(|_| !has_arrived) {
+            Some(owner) => owner,
+            None => self.encoder.open(&self.path, self.settings.options()?)?,
+        };
+        Ok(Session {
+            agent: Agent::bind(self.owner.insert(owner), self.agent, self.user)?,
+            place: self.place.clone(),
+            lacks_encoder: self.encoder.is_pending(),
+        })
+    }
+}
