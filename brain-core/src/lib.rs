@@ -29,6 +29,7 @@ mod ledger;
 pub mod limits;
 mod models;
 mod names;
+pub mod prompt;
 mod proposals;
 mod read;
 mod record;

@@ -2,10 +2,11 @@
 //!
 //! The transcript is written late, so it is used only for what no hook has given.
 
+use brain_core::prompt::strip_harness;
 use brain_core::{Encode, Memory, Privacy, Result, limits};
 
 use super::pending::{Pending, Prompt};
-use super::{Event, harness, transcript};
+use super::{Event, transcript};
 use crate::mcp::{Agent, Place};
 use crate::settings::clock;
 
@@ -70,7 +71,7 @@ impl<'a> Conversation<'a> {
                 prompts.push(Prompt { id, text: last.prompt, ..Prompt::default() });
             }
         }
-        self.store(&prompts, &harness::strip(&response.unwrap_or_default()))?;
+        self.store(&prompts, &strip_harness(&response.unwrap_or_default()))?;
         // Claude may stop again without a new prompt, and that is the same exchange.
         let answered = prompts.pop().map(|it| Prompt { text: String::new(), at: None, ..it });
         self.pending.save(answered.as_slice())

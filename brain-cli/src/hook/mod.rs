@@ -2,7 +2,6 @@
 //! always ends in time.
 
 mod capture;
-mod harness;
 mod pending;
 mod transcript;
 
@@ -12,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
+use brain_core::prompt::strip_harness;
 use brain_core::{Error, ErrorKind, Result, limits};
 use clap::{Args, CommandFactory};
 use serde::Deserialize;
@@ -160,7 +160,7 @@ fn handle(
             inject(None, HOOKS_ARE_ON)
         }
         PROMPT => {
-            let prompt = harness::strip(event.prompt.as_deref().unwrap_or_default());
+            let prompt = strip_harness(event.prompt.as_deref().unwrap_or_default());
             let injected = if prompt.is_empty() { Ok(()) } else { inject(Some(&prompt), "") };
             conversation.keep(&prompt).and(injected)
         }

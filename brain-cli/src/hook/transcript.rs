@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use brain_core::prompt::strip_harness;
 use serde_json::Value;
-
-use super::harness;
 
 /// A transcript may run to gigabytes, most of it tools' output.
 const TAIL_BYTES: u64 = 8 << 20;
@@ -36,7 +35,7 @@ pub(super) fn last_exchange(path: &Path, prompt_id: Option<&str>) -> Option<Exch
                 return None;
             }
             exchange.id = line["uuid"].as_str().unwrap_or_default().to_owned();
-            exchange.prompt = harness::strip(&text);
+            exchange.prompt = strip_harness(&text);
             break;
         } else if line["type"] == "assistant" && exchange.response.is_empty() {
             exchange.response = text;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use brain_core::{
-    Audit, AuditEntry, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants,
-    Groups, Memory, Privacy, ReadSettings, Result, Store, limits,
+    Audit, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants, Groups,
+    Memory, Privacy, ReadSettings, Result, Store,
 };
 
 use super::Place;
@@ -107,22 +107,15 @@ impl Agent {
         if !self.grants_in(brain)?.is_empty() {
             return Ok(false);
         }
-        let mut request = Audit::new().brain(brain).limit(limits::RESULTS as u32);
-        let shows_grant = |entry: &AuditEntry| {
-            let is_change = matches!(&*entry.operation, "grant" | "revoke");
-            entry.actor.as_ref() == Some(&self.actor)
-                || (is_change && entry.parties.contains(&self.actor))
-        };
-        loop {
-            let entries = self.owner.audit(request.clone())?.entries;
-            let is_found = entries.iter().any(shows_grant);
-            if is_found || entries.len() < limits::RESULTS {
-                return Ok(!is_found);
+        let latest = || Audit::new().brain(brain).limit(1);
+        let changes =
+            ["grant", "revoke"].map(|change| latest().operation(change).party(&self.actor));
+        for request in changes.into_iter().chain([latest().actor(&self.actor)]) {
+            if !self.owner.audit(request)?.entries.is_empty() {
+                return Ok(false);
             }
-            // Reads are recorded a little late, so the pages overlap lest an entry fall between.
-            let last_tenth = &entries[limits::RESULTS * 9 / 10..];
-            request.before = last_tenth.iter().map(|entry| entry.at).max();
         }
+        Ok(true)
     }
 
     fn give_first_grant(&self, brain: &str) -> Result<()> {

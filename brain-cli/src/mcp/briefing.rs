@@ -1,9 +1,9 @@
 //! What an agent is told before it answers.
 
+use brain_core::prompt::quote;
 use brain_core::{Context, Filter, Form, Layer, List, Memory, Result};
 
 use super::{Agent, Place, quote};
-use crate::output::quoted;
 
 /// The encoder reads no further than this, and a pasted log would drown the question.
 const QUERY_BYTES: usize = 2000;
@@ -23,7 +23,7 @@ pub(crate) fn briefing(agent: &Agent, query: Option<&str>, place: &Place) -> Res
     }
 
     let user = agent.user.as_ref().map(|user| user.name.as_ref().unwrap_or(&user.id));
-    let mut lines = Vec::from_iter(user.map(|name| format!("User: {}", quoted(name))));
+    let mut lines = Vec::from_iter(user.map(|name| format!("User: {}", quote(name))));
     let mut lately = Vec::new();
     for project in [Some(project), None] {
         lately.extend(learned_lately(agent, &brains, project, &block.memories)?);

@@ -15,16 +15,6 @@ pub(super) fn json(json: &str) -> String {
     replace(json, is_active, in_json)
 }
 
-/// A JSON string for a prompt, in which nothing can pass for a tag or hide from a reader.
-pub(crate) fn quoted(text: &str) -> String {
-    let is_invisible = |c| {
-        matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}'..='\u{2065}' | '\u{feff}')
-            || matches!(c, '\u{e0000}'..='\u{e007f}')
-    };
-    let json = serde_json::Value::from(text).to_string();
-    replace(&json, |c| is_active(c) || is_invisible(c) || matches!(c, '<' | '>'), in_json)
-}
-
 fn in_json(c: char) -> String {
     c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
 }

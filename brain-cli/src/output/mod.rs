@@ -10,7 +10,6 @@ use std::io::{self, Write};
 use brain_core::{Error, ErrorKind};
 use serde::Serialize;
 
-pub(crate) use escape::quoted;
 pub(crate) use memory::{day, minute, shortened};
 pub(crate) use page::{Page, count, size};
 pub(crate) use progress::Meter;

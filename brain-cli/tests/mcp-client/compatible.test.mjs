@@ -112,7 +112,7 @@ for (const seed of [1, 20_011, 777_773]) {
   });
 }
 
-test("awkward facts outlast maintenance, and only the person lifts a drug's stop", async (t) => {
+test("awkward facts outlast maintenance, and can be deleted", async (t) => {
   const { serve, brain } = workspace(t);
   const client = await serve("--compat");
   const observations = ["Stopped taking warfarin", "Is allergic to penicillin", ...FACTS];
@@ -120,9 +120,10 @@ test("awkward facts outlast maintenance, and only the person lifts a drug's stop
   await client.callTool({ name: "create_entities", arguments: { entities } });
   brain("maintain");
   const deletion = { name: "delete_entities", arguments: { entityNames: ["Ada"] } };
-  assert.match((await client.callTool(deletion)).content[0].text, /Stopped.*only the user/);
+  assert.equal((await client.callTool(deletion)).structuredContent.success, true);
   const { structuredContent } = await client.callTool({ name: "read_graph", arguments: {} });
-  assert.deepEqual(structuredContent, { entities, relations: [] });
+  const others = entities.filter(({ name }) => name !== "Ada");
+  assert.deepEqual(structuredContent, { entities: others, relations: [] });
 });
 
 test("faults are reported alike", async (t) => {

@@ -167,9 +167,17 @@ impl Rights {
         self.check_change(entry)
     }
 
-    /// Anyone but a keeper may erase only what they wrote and could retract.
+    /// Anyone but a keeper may erase only what they wrote, and could retract or made up themselves.
+    /// A caution that was drawn from the person's own turn is not theirs to take back.
     pub(crate) fn may_erase(&self, entry: &Entry) -> bool {
-        self.is_keeper || (entry.body.writer == self.actor && self.check_change(entry).is_ok())
+        let body = &entry.body;
+        let is_own_guess =
+            entry.layer != Layer::Told && !body.is_derived && !body.detail.is_typed();
+        let may_change = match is_own_guess {
+            true => self.check_domain(body.domain.as_deref()),
+            false => self.check_change(entry),
+        };
+        self.is_keeper || (body.writer == self.actor && may_change.is_ok())
     }
 
     /// For retracting, strengthening or replacing a stored memory.

@@ -226,6 +226,10 @@ request! {
             brain: String,
             /// Only what this actor did.
             actor: String,
+            /// Only entries in which this actor's rights changed, or they were listening.
+            party: String,
+            /// Only entries of this operation, such as `grant`.
+            operation: String,
             /// Only entries that name this memory.
             id: String,
             /// Only entries from before this time.

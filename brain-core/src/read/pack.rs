@@ -1,11 +1,11 @@
 //! Writes memories into a block for a prompt, as quoted data and within a budget.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use jiff::tz::TimeZone;
 
-use crate::text::{BLOCK_END, BLOCK_START, passages};
+use crate::prompt::{BLOCK_END, BLOCK_START, quote};
+use crate::text::passages;
 use crate::{ContextBlock, Form, Hit, Layer, Loop, LoopState, Memory, Status, Timestamp};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -190,26 +190,6 @@ pub(super) fn block(
         tokens,
         notices,
     }
-}
-
-/// A JSON string on one line, in which nothing can pass for a tag or hide from a reader.
-pub(super) fn quote(text: &str) -> String {
-    let is_hidden = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')
-            || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
-    };
-    let mut quoted = String::with_capacity(text.len() + 2);
-    for c in serde_json::Value::from(text).to_string().chars() {
-        if matches!(c, '<' | '>') || is_hidden(c) {
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                let _ = write!(quoted, "\\u{unit:04x}");
-            }
-        } else {
-            quoted.push(c);
-        }
-    }
-    quoted
 }
 
 /// An estimate that errs high, since Brain cannot know the host's tokenizer.

@@ -66,12 +66,14 @@ pub(crate) fn preview(call: &Call, request: Preview) -> Result<Previewed> {
 }
 
 pub(crate) fn audit(call: &Call, request: Audit) -> Result<AuditLog> {
-    let Audit { brain, actor, id, before, limit } = request;
+    let Audit { brain, actor, party, operation, id, before, limit } = request;
     let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
     call.disclosures.save(call)?;
     let is_wanted = |line: &AuditLine| {
         (brain.is_none() || line.brain == brain)
             && (actor.is_none() || line.actor == actor)
+            && party.as_ref().is_none_or(|party| line.parties.contains(party))
+            && operation.as_ref().is_none_or(|operation| line.operation == *operation)
             && id.as_ref().is_none_or(|id| line.memories.contains(id))
             && before.is_none_or(|time| line.at < time.unix_micros())
     };

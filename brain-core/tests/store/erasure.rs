@@ -237,6 +237,11 @@ fn an_agent_erases_only_its_own_guesses() {
     }
     assert_eq!(agent.erase(by_id(&said.turns[0])).unwrap().erased, 2);
     assert_eq!(store.statements(), ["I keep bees", "I live in Zwolle"]);
+
+    let stop = agent.encode(Encode::new("I stopped taking sertraline", "")).unwrap();
+    assert_denied(agent.erase(by_id(&stop.derived[0].memory)));
+    agent.erase(by_id(&stop.turns[0])).unwrap();
+    assert_eq!(store.routed("Remind me to take sertraline").1, WriteRule::ReminderGuard);
     assert_sound(&store);
 }
 

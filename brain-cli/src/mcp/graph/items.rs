@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use brain_core::prompt::quote;
 use brain_core::{
     Claim, Erase, Error, ErrorKind, Filter, Kind, Layer, List, Memory, Outcome, Privacy, Remember,
     Result, Retract, limits,
@@ -12,7 +13,6 @@ use serde_json::json;
 
 use super::shapes::Relation;
 use crate::mcp::Agent;
-use crate::output::quoted;
 
 const TAG: &str = "mcp-memory";
 const FIELD: &str = "mcp_memory";
@@ -104,7 +104,7 @@ pub(super) fn add(agent: &Agent, items: &[Item]) -> Result<Vec<String>> {
         };
         let written = agent.store.remember(request(agent, item).metadata(metadata))?;
         if let Some(why) = agent.why_withheld(&written.memory)? {
-            notes.push(format!("Note on {}: {why}", quoted(&written.memory.text)));
+            notes.push(format!("Note on {}: {why}", quote(&written.memory.text)));
         }
         if matches!(written.outcome, Outcome::Stored | Outcome::Review) {
             added.push(written.memory.id);
@@ -129,13 +129,13 @@ fn request(agent: &Agent, item: &Item) -> Remember {
         .tags([TAG])
 }
 
-/// Only the person may withdraw an allergy or the stopping of a drug. Those are sensitive, so with
+/// Only the person may withdraw an imported allergy or the stopping of a drug. Those are sensitive, so with
 /// the sensitive items first a refusal comes before anything else has gone.
 pub(super) fn remove(agent: &Agent, mut items: Vec<Stored>) -> Result<()> {
     items.sort_by_key(|stored| Reverse(stored.privacy));
     items.iter().try_for_each(|Stored { id, item, .. }| {
         remove_one(agent, id).map_err(|error| {
-            let text = quoted(&item.text());
+            let text = quote(&item.text());
             Error::new(error.kind(), format!("{text} ({id}) was not deleted: {error}"))
         })
     })

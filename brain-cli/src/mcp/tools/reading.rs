@@ -1,5 +1,6 @@
 //! The tools that read.
 
+use brain_core::prompt::quote;
 use brain_core::{ErrorKind, Hit, Loop, Loops, Neighbors, Recall, Result, Review, Reviews, Store};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,7 +9,6 @@ use super::with_encoder_notice;
 use crate::mcp::briefing;
 use crate::mcp::quote::{block, day, excerpt, line, line_with};
 use crate::mcp::session::Session;
-use crate::output::quoted;
 
 /// No list is longer, since it all goes into the model's context.
 const MOST: u32 = 50;
@@ -57,7 +57,7 @@ pub(super) fn recall(session: &Session, search: Search) -> Result<String> {
             (!relevant).then(|| "weak match".to_owned()),
             outdated.then(|| "outdated".to_owned()),
             (*unconfirmed && memory.review.is_none()).then(|| "unconfirmed".to_owned()),
-            project.map(|name| format!("project {}", quoted(name))),
+            project.map(|name| format!("project {}", quote(name))),
         ];
         let text = passage.clone().unwrap_or_else(|| excerpt(&memory.text));
         line_with(memory, &Vec::from_iter(marks.into_iter().flatten()), &text)

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::sources::{Standing, heard_by_public, standing};
-use crate::read::pack::quote;
+use crate::prompt::quote;
 use crate::read::recall::Plan;
 use crate::read::view::{Brains, View, brain_names};
 use crate::record::Entry;

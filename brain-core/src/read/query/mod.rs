@@ -9,8 +9,9 @@ use jiff::ZonedDateTime;
 
 use crate::dates::{self, Relation};
 use crate::index::facets;
+use crate::prompt::strip_context_blocks;
 use crate::record::Period;
-use crate::text::{Role, Term, Word, pair, strip_context_blocks, vocabulary, words};
+use crate::text::{Role, Term, Word, pair, vocabulary, words};
 use crate::{Error, Result, limits, redact};
 
 /// A pasted document says what it is about in this much, and the encoder reads no further.

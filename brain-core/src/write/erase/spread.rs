@@ -85,9 +85,9 @@ impl Plan {
                 found.ok_or_else(|| Error::damaged("an id is missing; `rebuild` it"))?;
             let rights = Rights::read(snapshot, &head.name, call.actor, call.now)?;
             let is_counted = rights.may_erase(&entry);
-            // What Brain made of it goes whoever asks, unless the person has since vouched for it.
-            let follows =
-                entry.body.is_derived && entry.layer != Layer::Told && reach < Reach::Sourced;
+            // What Brain made of it goes whoever asks, unless it is the person's word or a caution.
+            let binds = entry.layer == Layer::Told || !entry.body.stopped.is_empty();
+            let follows = entry.body.is_derived && !binds && reach < Reach::Sourced;
             if !is_counted && !follows {
                 continue;
             }

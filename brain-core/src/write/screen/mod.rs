@@ -12,9 +12,9 @@ pub(crate) use self::fields::action;
 pub(super) use self::fields::{domain_name, label, name, name_list};
 use self::fields::{fraction, identifier, json_object, mask, tag_list};
 use crate::access::actor;
+use crate::prompt::strip_context_blocks;
 use crate::record::Meeting;
 use crate::store::check_brain_name;
-use crate::text::strip_context_blocks;
 use crate::{
     Attribute, Claim, Condition, DefineBrain, Error, Evidence, Ingest, Inheritance, Remember,
     Result, TaskRule, Turn, limits, redact,

@@ -1,5 +1,6 @@
 //! Gathers what goes in a context.
 
+use brain_core::prompt::quote;
 use brain_core::{Context, Hit, Kind, Layer, Memory, ReadProfile, Recall, Result, Store, Trait};
 use serde::Serialize;
 
@@ -7,7 +8,6 @@ use super::block::{Block, Line, Section};
 use crate::commands::agent::latest;
 use crate::commands::agent::people::user_line;
 use crate::commands::scope::Scope;
-use crate::output::quoted;
 use crate::user::User;
 
 const DEFAULT_TOKENS: u32 = 2500;
@@ -121,7 +121,7 @@ impl Briefing {
         let mut sections = Vec::new();
         for Topic { topic, facts, episodes } in &self.topics {
             for (sort, hits) in [("Facts", facts), ("Episodes", episodes)] {
-                let heading = format!("{sort} about {}", quoted(topic));
+                let heading = format!("{sort} about {}", quote(topic));
                 sections.push(Section::new(heading, hits.iter().map(Line::of_hit)));
             }
         }

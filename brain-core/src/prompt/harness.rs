@@ -1,7 +1,7 @@
 //! Tells what the person typed from what Claude Code wraps around it.
 
-/// A name that ends in a hyphen stands for all that begin with it.
-const TAGS: [&str; 12] = [
+/// A name that ends in a hyphen or an underscore stands for all that begin with it.
+const TAGS: [&str; 11] = [
     "system-reminder",
     "local-command-",
     "command-",
@@ -11,14 +11,14 @@ const TAGS: [&str; 12] = [
     "user-prompt-submit-hook",
     "session-start-hook",
     "hook_output",
-    "ide_opened_file",
-    "ide_selection",
+    "ide_",
     "brain-memory",
 ];
 
 const NOTICES: [&str; 2] = ["Caveat: The messages below", "[Request interrupted by user"];
 
-pub(super) fn strip(text: &str) -> String {
+/// Removes the reminders, notices and command output that Claude Code adds to a prompt.
+pub fn strip_harness(text: &str) -> String {
     let (mut kept, mut rest) = (String::new(), text);
     // Searching again for an end that is missing would take quadratic time.
     let mut unclosed = Vec::new();
@@ -41,6 +41,7 @@ pub(super) fn strip(text: &str) -> String {
 
 fn tag_at(text: &str) -> Option<&str> {
     let name = &text[..text.find(|c: char| !c.is_ascii_lowercase() && !"-_".contains(c))?];
-    let is_meant = |tag: &&str| name == *tag || (tag.ends_with('-') && name.starts_with(tag));
+    let is_meant =
+        |tag: &&str| name == *tag || (tag.ends_with(['-', '_']) && name.starts_with(tag));
     TAGS.iter().any(is_meant).then_some(name)
 }
