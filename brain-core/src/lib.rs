@@ -24,6 +24,7 @@ mod care;
 mod claims;
 mod dates;
 mod error;
+mod import;
 mod index;
 mod ledger;
 pub mod limits;

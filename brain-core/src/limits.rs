@@ -22,6 +22,10 @@ pub const BATCH_TURNS: usize = 100_000;
 pub const BATCH_BYTES: usize = 64 << 20;
 /// Bytes in one JSON request.
 pub const REQUEST_BYTES: usize = 128 << 20;
+/// Bytes in one conversation, line, event or note of an import. A larger one is skipped.
+pub const IMPORT_ITEM_BYTES: usize = 32 << 20;
+/// Bytes that the text files of an imported zip may unpack to.
+pub const UNPACKED_BYTES: u64 = 8 << 30;
 /// Hits from one `recall`, or memories in one page of `list`.
 pub const RESULTS: usize = 1000;
 /// Relations between an entity and the furthest that `neighbors` or `find_path` reaches.

@@ -113,12 +113,16 @@ needs! {
     GiveGrant, Revoke, Grants, Preview, MergeEntities,
     SplitEntity => |it| Need::Keep(one(&it.brain));
     GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
+    ResolveGroup => |it| Need::Keep(one(&it.brain));
     Dissolve => |it| Need::Keep(vec![&it.brain]);
     Audit => |it| if it.brain.is_some() { Need::Keep(one(&it.brain)) } else { Need::Own };
 
     Get, History, Retract, Reinforce, Resolve, Confirm, Correct, UpdateLoop, RecordAttempt,
     SetStandIn, ReturnLesson, Spend, Unreserve => |_| Need::Later;
     DefineBrain, Brains => |_| Need::Later;
+
+    // It reads the disk.
+    Import => |_| Need::Own;
 
     Configure, ReadSettings, Maintain, Activity, Compact, SetGroup, Groups => |_| Need::Own;
 }

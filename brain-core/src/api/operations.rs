@@ -24,6 +24,9 @@ macro_rules! operations {
             /// Stores conversation turns, all or none, and derives memories from them as `encode`
             /// does. Turns that are already there are counted and left alone.
             ingest(Ingest) -> Ingested: Write = write::ingest;
+            /// Brings in chat exports, transcripts, calendars, notes or another memory's dump from
+            /// the disk. Doing it again stores only what has changed, so it also resumes.
+            import_from(Import) -> Imported: Write = import::import_from;
             /// Withdraws a memory as never true. It stays in `history` and leaves `recall`, and the
             /// memory it replaced holds again.
             retract(Retract) -> OneMemory: Write = write::retract;
@@ -44,6 +47,8 @@ macro_rules! operations {
             reviews(Reviews) -> ReviewQueue: Read = read::reviews;
             /// Answers a review as the person: accept, reject, edit or keep both.
             resolve(Resolve) -> Settled: Write = write::resolve;
+            /// Gives one answer, as the person, to every review in a group.
+            resolve_group(ResolveGroup) -> ResolvedGroup: Write = write::resolve_group;
             /// Moves a `learned` memory to `told`, as the person.
             confirm(Confirm) -> OneMemory: Write = write::confirm;
             /// Retracts a memory as the person, records why, and stops the same evidence from

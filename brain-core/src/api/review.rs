@@ -29,6 +29,8 @@ request! {
             cursor: String,
             /// Also list the reviews that the person has resolved.
             include_resolved: bool,
+            /// List only the reviews of this group.
+            group: String,
         }
     }
 }
@@ -40,6 +42,8 @@ record! {
         pub id: String,
         /// Why it was raised.
         pub rule: WriteRule,
+        /// The name that it shares with reviews of the same rule, domain and origin.
+        pub group: String,
         /// The memory in question.
         pub memory: Memory,
         /// The other side: what it goes against or would replace, or the loop it would complete.
@@ -58,12 +62,27 @@ record! {
 }
 
 record! {
+    /// Waiting reviews that are alike, and can be answered at once.
+    pub struct ReviewGroup {
+        /// Its rule, then any domain and any format that it was imported from, such as
+        /// `guarded_guess/health/chatgpt`.
+        pub name: String,
+        /// Why they were raised.
+        pub rule: WriteRule,
+        /// How many wait.
+        pub pending: u32,
+    }
+}
+
+record! {
     /// The answer to `reviews`.
     pub struct ReviewQueue {
         /// The reviews.
         pub items: Vec<Review>,
         /// How many wait, on all pages.
         pub pending: u32,
+        /// The groups of all that wait in the brain, the largest first.
+        pub groups: Vec<ReviewGroup>,
         /// The cursor for the next page, when there is one.
         pub next: Option<String>,
     }
@@ -84,6 +103,34 @@ request! {
             /// Why, for the record.
             note: String,
         }
+    }
+}
+
+request! {
+    /// The person's answer to a whole group of reviews.
+    pub struct ResolveGroup {
+        required {
+            /// The group's name.
+            group: String,
+            /// The answer. It cannot be `edit`.
+            resolution: Resolution,
+        }
+        optional {
+            /// The brain whose queue it is. The default is `self`.
+            brain: String,
+            /// Why, for the record.
+            note: String,
+        }
+    }
+}
+
+record! {
+    /// The answer to `resolve_group`.
+    pub struct ResolvedGroup {
+        /// How many reviews were answered.
+        pub resolved: u32,
+        /// The ids of those that cannot take this answer, and still wait.
+        pub left: Vec<String>,
     }
 }
 

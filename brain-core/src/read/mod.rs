@@ -38,7 +38,7 @@ pub(crate) use lessons::{can_be_lesson, home_of_lesson, lesson_source, lessons};
 pub(crate) use people::{Sitter, contacts, interactions, profile, sitters};
 pub(crate) use public::{check_draft, fact_sheet};
 pub(crate) use recall::recall;
-pub(crate) use reviews::reviews;
+pub(crate) use reviews::{reviews, reviews_in_group};
 pub(crate) use rights::{audit, brains, grants, groups, preview};
 pub(crate) use settled::{agreements, budgets, signals};
 pub(crate) use stats::stats;

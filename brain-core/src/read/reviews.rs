@@ -1,11 +1,17 @@
 //! `reviews`: what waits for the person, with all that they need to answer.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::scope::Scope;
 use super::view::{Brains, View, brain_names};
 use crate::record::Entry;
 use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::Call;
-use crate::{Error, Memory, Result, Review, ReviewQueue, Reviews, Timestamp, limits};
+use crate::{
+    Error, ImportFormat, Memory, Result, Review, ReviewGroup, ReviewQueue, Reviews, Timestamp,
+    WriteRule, limits,
+};
 
 pub(crate) fn reviews(call: &Call, request: Reviews) -> Result<ReviewQueue> {
     let size = limits::result_count(request.limit, limits::DEFAULT_RESULTS)?;
@@ -16,21 +22,62 @@ pub(crate) fn reviews(call: &Call, request: Reviews) -> Result<ReviewQueue> {
             .map_err(|_| Error::invalid("cursor is not from a page of this queue"))?
             .map(|entry| entry.address);
         let mut entries = pending(view).collect::<Result<Vec<_>>>()?;
-        let pending = entries.len() as u32;
+        let groups = groups(&entries);
+        let is_wanted = |entry: &Entry| request.group.as_ref().is_none_or(|it| is_in(entry, it));
+        let pending = entries.iter().filter(|entry| is_wanted(entry)).count() as u32;
         for entry in view
             .listed(Lookup::Resolved, ALL_RANKS)
             .filter(|_| request.include_resolved == Some(true))
         {
             entries.push(entry?);
         }
-        entries.retain(|entry| last_shown.is_none_or(|last| entry.address > last));
+        entries
+            .retain(|entry| is_wanted(entry) && last_shown.is_none_or(|last| entry.address > last));
         entries.sort_by_key(|entry| entry.address);
         entries.dedup_by_key(|entry| entry.address);
         let next = entries.get(size - 1).filter(|_| entries.len() > size);
         let next = next.map(|last| last.body.id.clone());
         let items = entries.into_iter().take(size).filter_map(|e| review(view, e).transpose());
-        Ok(ReviewQueue { items: items.collect::<Result<_>>()?, pending, next })
+        Ok(ReviewQueue { items: items.collect::<Result<_>>()?, pending, groups, next })
     })
+}
+
+/// The ids of a group's waiting reviews, in the order in which their memories began to hold.
+pub(crate) fn reviews_in_group(
+    call: &Call,
+    brain: Option<String>,
+    group: &str,
+) -> Result<Vec<String>> {
+    let brains = brain_names(brain, None)?;
+    View::with(call, Brains::Named(&brains), &Scope::new(call, None), |view| {
+        let mut entries = pending(view).collect::<Result<Vec<_>>>()?;
+        entries.retain(|entry| is_in(entry, group));
+        entries.sort_by_key(|entry| (entry.body.valid_from, entry.address));
+        Ok(entries.into_iter().map(|entry| entry.body.id).collect())
+    })
+}
+
+fn groups(waiting: &[Entry]) -> Vec<ReviewGroup> {
+    let mut counts = BTreeMap::<_, u32>::new();
+    for (entry, rule) in waiting.iter().filter_map(|it| Some((it, it.question()?.rule))) {
+        *counts.entry((group_of(entry, rule), rule)).or_default() += 1;
+    }
+    let group = |((name, rule), pending)| ReviewGroup { name, rule, pending };
+    let mut groups: Vec<_> = counts.into_iter().map(group).collect();
+    groups.sort_by_key(|group| Reverse(group.pending));
+    groups
+}
+
+fn is_in(entry: &Entry, group: &str) -> bool {
+    entry.review.as_ref().is_some_and(|review| group_of(entry, review.question.rule) == group)
+}
+
+fn group_of(Entry { body, .. }: &Entry, rule: WriteRule) -> String {
+    // What is derived from an imported turn has no source id, but shares the turn's session.
+    let prefix = body.source_id.iter().chain(&body.session).find_map(|id| id.split_once(':'));
+    let origin = prefix.and_then(|(prefix, _)| prefix.parse().ok()).map(ImportFormat::as_str);
+    let parts = [Some(rule.as_str()), body.domain.as_deref(), origin];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("/")
 }
 
 /// The memories whose question still needs an answer.
@@ -45,6 +92,7 @@ fn review(view: &View, entry: Entry) -> Result<Option<Review>> {
     for link in &state.question.against {
         others.extend(view.entry(entry.address.follow(link))?.map(|it| view.show(it)).transpose()?);
     }
+    let group = group_of(&entry, state.question.rule);
     let memory = view.show(entry)?;
     let mut evidence: Vec<Memory> = Vec::new();
     for cited in [&memory].into_iter().chain(&others).flat_map(|side| &side.evidence) {
@@ -55,6 +103,7 @@ fn review(view: &View, entry: Entry) -> Result<Option<Review>> {
     Ok(Some(Review {
         id: memory.id.clone(),
         rule: state.question.rule,
+        group,
         memory,
         others,
         evidence,

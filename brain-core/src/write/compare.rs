@@ -27,6 +27,8 @@ pub(super) struct Findings {
     pub(super) conflicts: Conflicts,
     /// The open loop that it says is done.
     pub(super) completes: Option<Entry>,
+    /// It only records that something was in a calendar, and so is evidence, as a turn is.
+    pub(super) is_record: bool,
 }
 
 /// The brain that a request is for. One that replaces a memory need not name it.
@@ -91,8 +93,14 @@ pub(super) fn compare(
         body.key = replaced.neighbours().find_map(|other| other.body.key.clone());
     }
     inherit_protection(&mut body, request, replaced);
+    let mut same_source = same_source.transpose()?.flatten();
+    if let Some(same) = &same_source
+        && is_edited_back(snapshot, &body, same, clearance)?
+    {
+        same_source = None;
+    }
     Ok(Findings {
-        same_source: same_source.transpose()?.flatten(),
+        same_source,
         corrected: corrected(snapshot, head, &body, &cited)?.filter(|it| clearance.knows(it)),
         cautions,
         body,
@@ -100,6 +108,7 @@ pub(super) fn compare(
         place,
         conflicts,
         completes,
+        is_record: false,
     })
 }
 
@@ -112,6 +121,26 @@ pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
     Some(Lookup::Source { id, content: hash_fields(content) })
 }
 
+/// Whether a source said something else after `same`, and now says this again. A replay of dated
+/// versions is not that, since each is no later than the last of them.
+fn is_edited_back(
+    snapshot: &Snapshot,
+    body: &Body,
+    same: &Entry,
+    clearance: &Clearance,
+) -> Result<bool> {
+    let mut line = Place::default();
+    line.add_line(snapshot, same.clone(), i64::MAX)?;
+    Ok(line.before.first().is_some_and(|last| {
+        last.address != same.address
+            && clearance.knows(last)
+            && last.body.source_id == body.source_id
+            && last.body.text != body.text
+            && last.body.valid_from < body.valid_from
+    }))
+}
+
+/// The newest that the writer knows of.
 pub(super) fn first_in(
     snapshot: &Snapshot,
     head: &Head,
@@ -119,7 +148,7 @@ pub(super) fn first_in(
     clearance: &Clearance,
 ) -> Result<Option<Entry>> {
     let is_known = |entry: &Result<Entry>| entry.as_ref().map_or(true, |it| clearance.knows(it));
-    snapshot.listed(head.number, lookup, 0..=0)?.find(is_known).transpose()
+    snapshot.listed(head.number, lookup, 0..=0)?.rfind(is_known).transpose()
 }
 
 /// Brain acts on the fields of a typed memory, so plain words must not take its place.

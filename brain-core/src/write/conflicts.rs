@@ -25,6 +25,8 @@ pub(super) struct Conflicts {
     pub(super) doubts: Vec<Entry>,
     /// Those that it conflicts with and that are out of its writer's reach.
     pub(super) hidden: Vec<Entry>,
+    /// Earlier guesses that it clearly changes, and that are still waiting for review.
+    pub(super) waiting: Vec<Entry>,
     /// When an older value that it would change was said again, which is when it had ended by.
     pub(super) ended_by: Option<i64>,
 }
@@ -56,6 +58,13 @@ pub(super) fn find(
                 found.hidden.extend(conflicts.then_some(other));
             }
             Verdict::Same if is_earlier => found.paraphrases.push(other),
+            Verdict::Change if is_earlier && other.is_held() => {
+                let is_outdone = other.layer == Layer::Learned
+                    && other.successor.is_none()
+                    && may_conflict(body, &other.body)
+                    && is_certain(body, &other, is_earlier);
+                found.waiting.extend(is_outdone.then_some(other));
+            }
             _ if !other.is_in_line() || !may_conflict(body, &other.body) => {}
             Verdict::Change if is_earlier && restated.is_some() => {
                 found.ended_by = found.ended_by.into_iter().chain(restated).min();

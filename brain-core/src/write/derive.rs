@@ -2,6 +2,7 @@
 
 use jiff::ZonedDateTime;
 
+use super::by_date::Sieve;
 use super::interpret::Meaning;
 use super::screen::{self, Content};
 use super::settle::{Done, Writer};
@@ -23,6 +24,8 @@ pub(super) struct Excerpt {
     draft: Draft,
     /// It says only that something is done, which matters only if a loop was waiting for that.
     is_report: bool,
+    /// It is imported, so that dates settle what they can.
+    is_history: bool,
 }
 
 /// What a person's turn says that is worth keeping. The turn notes what sorts of thing those are.
@@ -51,18 +54,29 @@ pub(super) fn excerpts(
         let meaning = Meaning::of_purpose(note.purpose, note.reading, text, said);
         let mut draft = derived(request, meaning, said, turn.created_at)?;
         draft.body.passages.clear();
-        excerpts.push(Excerpt { draft, is_report });
+        excerpts.push(Excerpt { draft, is_report, is_history: false });
     }
+    note_yields(turn, &excerpts);
+    Ok(excerpts)
+}
+
+/// Keeps those of an imported turn's excerpts that still matter.
+pub(super) fn as_history(turn: &mut Body, excerpts: &mut Vec<Excerpt>, sieve: &mut Sieve) {
+    excerpts.retain(|excerpt| sieve.keeps(&excerpt.draft.body));
+    excerpts.iter_mut().for_each(|excerpt| excerpt.is_history = true);
+    note_yields(turn, excerpts);
+}
+
+fn note_yields(turn: &mut Body, excerpts: &[Excerpt]) {
     if let Detail::Turn { yields, topics, .. } = &mut turn.detail {
         let bodies = || excerpts.iter().map(|excerpt| &excerpt.draft.body);
-        yields.extend(bodies().map(|body| body.kind));
-        topics.extend(bodies().flat_map(|body| body.tags.clone()));
+        *yields = bodies().map(|body| body.kind).collect();
+        *topics = bodies().flat_map(|body| body.tags.clone()).collect();
         yields.sort_unstable();
         yields.dedup();
         topics.sort_unstable();
         topics.dedup();
     }
-    Ok(excerpts)
 }
 
 /// A guess that was said when, where and by whom `source` was.
@@ -109,7 +123,7 @@ pub(crate) enum Finding<'f> {
 impl Writer<'_, '_> {
     /// `None` if it was not worth storing.
     pub(super) fn add_excerpt(&mut self, turn: &Entry, excerpt: Excerpt) -> Result<Option<Done>> {
-        let Excerpt { mut draft, is_report } = excerpt;
+        let Excerpt { mut draft, is_report, is_history } = excerpt;
         let words = Some(draft.body.text.clone());
         draft.body.evidence = vec![Quote { id: turn.body.id.clone(), words }];
         let findings = self.compare(&draft)?;
@@ -117,6 +131,8 @@ impl Writer<'_, '_> {
         let is_granted = self.clearance.rights.may_write(findings.body.domain.as_deref());
         if !is_granted || (is_report && findings.completes.is_none()) {
             return Ok(None);
+        } else if is_history {
+            return self.settle_by_date(&draft, findings).map(Some);
         }
         self.settle(&draft, &findings, None).map(Some)
     }

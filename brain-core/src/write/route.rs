@@ -72,7 +72,7 @@ pub(super) fn route(findings: &Findings, content: Content, is_strict: bool) -> D
             return hold(Rule::AgainstTold, &rivals);
         } else if body.is_derived && body.form() == Form::Instruction {
             return hold(Rule::Instruction, &rivals);
-        } else if body.is_guarded() && !body.detail.is_typed() {
+        } else if body.is_guarded() && !body.detail.is_typed() && !findings.is_record {
             return hold(Rule::GuardedGuess, &rivals);
         }
     }

@@ -18,11 +18,11 @@ use crate::store::{Call, DEFAULT_BRAIN, Rules};
 use crate::text::hash_fields;
 use crate::{Ingest, Result, Tense, Turn, names};
 
-struct Said {
-    body: Body,
-    at: ZonedDateTime,
-    source: Option<Lookup>,
-    excerpts: Vec<Excerpt>,
+pub(super) struct Said {
+    pub(super) body: Body,
+    pub(super) at: ZonedDateTime,
+    pub(super) source: Option<Lookup>,
+    pub(super) excerpts: Vec<Excerpt>,
 }
 
 impl Said {
@@ -103,14 +103,18 @@ pub(super) fn store<T>(
 }
 
 /// A speaker with a name is a contact.
-fn meeting_with(turn: &Turn, batch: &Ingest) -> Option<Meeting> {
+pub(super) fn meeting_with(turn: &Turn, batch: &Ingest) -> Option<Meeting> {
     let speaker = turn.speaker.as_deref().filter(|_| batch.derive != Some(false));
     let is_person = !names::is_software(speaker, batch.agent.as_deref());
     let contact = names::voice(speaker, DEFAULT_BRAIN).filter(|_| is_person)?.to_owned();
     Some(Meeting { contact, name: None, contact_type: None, outcome: None })
 }
 
-fn add_all(writer: &mut Writer, batch: Vec<Said>, embedded: &Embedded) -> Result<Stored> {
+pub(super) fn add_all(
+    writer: &mut Writer,
+    batch: Vec<Said>,
+    embedded: &Embedded,
+) -> Result<Stored> {
     let (mut stored, mut last_said) = (Stored::default(), 0);
     for (index, said) in batch.into_iter().enumerate() {
         // The batch may repeat itself, or another process may be syncing the same source.
@@ -151,7 +155,7 @@ fn mark_echoes(writer: &mut Writer, reply: &Entry, just_said: &[Done]) -> Result
 /// A turn is known by its id, or else by its time. With neither, "yes" twice is two turns.
 ///
 /// A whole session may share one time, so `repeats` counts the like turns that the batch has had.
-fn source_lookup(
+pub(super) fn source_lookup(
     turn: &Turn,
     batch: &Ingest,
     repeats: &mut HashMap<(i64, u64), u32>,

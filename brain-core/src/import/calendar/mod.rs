@@ -1,0 +1,214 @@
+//! iCalendar files. An event is one memory. A series is one for its rule, and one for each date.
+
+mod components;
+mod event;
+mod series;
+mod wording;
+mod zones;
+
+use std::collections::BTreeMap;
+use std::io::BufRead;
+
+use calcard::icalendar::{ICalendarComponent, ICalendarComponentType as Sort};
+use serde_json::json;
+
+use self::components::{Components, Piece};
+use self::event::Event;
+use self::zones::Zones;
+use super::inputs::Input;
+use super::intake::Intake;
+use super::source_id;
+use crate::ImportFormat::Ics;
+use crate::write::sync::{Part, Sweep, Version, Whole};
+use crate::{Claim, Error, Kind, Remember, Result, Timestamp};
+
+struct Calendar<'c> {
+    file: &'c Input,
+    name: Option<String>,
+    zones: Zones,
+    /// The file is a message that calls its events off.
+    is_cancellation: bool,
+    /// The events that wait for the rest of their series or for their zone, by their UID.
+    held: BTreeMap<String, Vec<(String, ICalendarComponent)>>,
+    parts: Vec<Part>,
+}
+
+pub(super) fn read(text: &mut dyn BufRead, file: &Input, intake: &mut Intake) -> Result<()> {
+    let (mut components, mut calendar) = (Components::new(text), None);
+    let mut has_calendar = false;
+    while let Some((position, piece)) = components.next()? {
+        has_calendar = true;
+        let open = calendar.get_or_insert_with(|| Calendar::new(file, intake));
+        let outcome = piece.and_then(|piece| match piece {
+            Piece::Property(name, value) => {
+                open.note(&name, &value, intake);
+                Ok(false)
+            }
+            Piece::Component(component) => open.take(component, &position, intake).map(|()| false),
+            Piece::End => Ok(true),
+        });
+        if outcome == Ok(true) {
+            calendar.take().map_or(Ok(()), |calendar| calendar.finish(intake))?;
+        }
+        intake.or_skip(&position, outcome.map(drop))?;
+    }
+    match calendar {
+        Some(calendar) => calendar.finish(intake),
+        None if has_calendar => Ok(()),
+        None => Err(Error::invalid("it has no BEGIN:VCALENDAR")),
+    }
+}
+
+impl<'c> Calendar<'c> {
+    fn new(file: &'c Input, intake: &Intake) -> Self {
+        let zones = Zones::new(intake.zone.clone(), intake.is_zone_given);
+        Self {
+            file,
+            name: None,
+            zones,
+            is_cancellation: false,
+            held: BTreeMap::new(),
+            parts: Vec::new(),
+        }
+    }
+
+    fn note(&mut self, name: &str, value: &str, intake: &Intake) {
+        match name {
+            "X-WR-CALNAME" | "NAME" => self.name = Some(value.to_owned()),
+            "X-WR-TIMEZONE" if !intake.is_zone_given => self.zones.set_home(value),
+            "METHOD" => self.is_cancellation = value.eq_ignore_ascii_case("CANCEL"),
+            _ => {}
+        }
+    }
+
+    /// Only a calendar with a name is taken to be all there is. Any other may be one invitation.
+    fn whole(&self) -> Option<Whole> {
+        let name = self.name.as_ref()?;
+        Some(Whole::named("calendar", &format!("{}\n{name}", self.file.identity)))
+    }
+
+    fn take(
+        &mut self,
+        components: Vec<ICalendarComponent>,
+        position: &str,
+        intake: &mut Intake,
+    ) -> Result<()> {
+        self.zones.declare(&components);
+        let is_entry = |it: &ICalendarComponent| {
+            matches!(it.component_type, Sort::VEvent | Sort::VTodo | Sort::VJournal)
+        };
+        let Some(component) = components.into_iter().next().filter(is_entry) else { return Ok(()) };
+        match Event::read(&component, position, &self.zones) {
+            Ok(event) if !component.is_recurrent_or_override() => {
+                self.add_series(vec![event], intake)
+            }
+            _ => {
+                let held = self.held.entry(event::uid(&component)).or_default();
+                held.push((position.to_owned(), component));
+                Ok(())
+            }
+        }
+    }
+
+    fn finish(mut self, intake: &mut Intake) -> Result<()> {
+        for members in std::mem::take(&mut self.held).into_values() {
+            let mut events = Vec::new();
+            for (position, component) in &members {
+                let event = Event::read(component, position, &self.zones);
+                intake.or_skip(position, event.map(|event| events.push(event)))?;
+            }
+            let outcome = self.add_series(events, intake);
+            intake.or_skip(&members[0].0, outcome)?;
+        }
+        let Some(whole) = self.whole().filter(|_| intake.is_file_sound() && !self.is_cancellation)
+        else {
+            return Ok(());
+        };
+        // Feeds leave out what is over, and that is no removal.
+        let since = Some(Timestamp::from_unix_micros(intake.now));
+        intake.add("", Sweep { since, ..Sweep::new(whole, self.parts) })
+    }
+
+    /// Adds the events that share a UID: one alone, or a series and its exceptions.
+    fn add_series(&mut self, mut events: Vec<Event>, intake: &mut Intake) -> Result<()> {
+        events.iter_mut().for_each(|event| event.is_cancelled |= self.is_cancellation);
+        events.sort_by_key(|event| event.changed_at);
+        let (exceptions, mut mains): (Vec<_>, Vec<_>) =
+            events.into_iter().partition(|it| it.replaces.is_some());
+        let Some(main) = mains.pop() else {
+            return exceptions.iter().try_for_each(|event| self.add_alone(event, intake));
+        };
+        let changed_at =
+            exceptions.iter().map(|event| event.changed_at).fold(main.changed_at, Option::max);
+        let mut sweep =
+            Sweep { changed_at, is_cancellation: true, ..Sweep::new(main.series(), Vec::new()) };
+        if main.is_cancelled {
+            intake.skip_cancelled(&main.position);
+            return intake.add("", sweep);
+        }
+        let first = self.parts.len();
+        if main.recurs() {
+            let dates = series::dates(&main, &exceptions, intake.now)?;
+            let mut rule = self.version(&main, None, wording::of_series(&main), Kind::Semantic);
+            (rule.is_timeless, rule.changed_at) = (true, changed_at);
+            intake.add(&main.position, rule)?;
+            sweep.since = dates.since;
+            for date in dates.kept {
+                let text = wording::of_event(date.event, Some(&date.slot), date.is_exception);
+                let mut version = self.version(date.event, Some(&date.name), text, Kind::Episodic);
+                date.slot.place(&mut version.request);
+                // Any question is asked once, of the series.
+                (version.is_record, version.changed_at) = (true, changed_at);
+                intake.add(&date.event.position, version)?;
+            }
+        } else {
+            self.add_event(&main, None, intake)?;
+        }
+        sweep.kept = self.parts[first..].to_vec();
+        intake.add("", sweep)
+    }
+
+    /// An exception that comes without its series, as in an invitation to one date of it.
+    fn add_alone(&mut self, event: &Event, intake: &mut Intake) -> Result<()> {
+        let name = event.replaces.as_ref().map(|date| series::name_of(&date.start, false));
+        if !event.is_cancelled {
+            return self.add_event(event, name.as_deref(), intake);
+        }
+        intake.skip_cancelled(&event.position);
+        let whole = Whole::named("event", &event.id(name.as_deref()));
+        intake.add(
+            "",
+            Sweep {
+                changed_at: event.changed_at,
+                is_cancellation: true,
+                ..Sweep::new(whole, Vec::new())
+            },
+        )
+    }
+
+    fn add_event(&mut self, event: &Event, date: Option<&str>, intake: &mut Intake) -> Result<()> {
+        let text = wording::of_event(event, event.slot.as_ref(), true);
+        let mut version = self.version(event, date, text, Kind::Episodic);
+        if let Some(slot) = &event.slot {
+            slot.place(&mut version.request);
+            version.is_record = slot.range().end.unix_micros() <= intake.now;
+        }
+        intake.add(&event.position, version)
+    }
+
+    fn version(&mut self, event: &Event, date: Option<&str>, text: String, kind: Kind) -> Version {
+        let id = event.id(date);
+        let request = Remember::new(text)
+            .kind(kind)
+            .claims(Vec::<Claim>::new())
+            .source_id(source_id(Ics, &id));
+        let request =
+            Remember { said_at: event.changed_at, ..request.tags(event.categories.clone()) };
+        let wholes =
+            [Whole::named("event", &id), event.series()].into_iter().chain(self.whole()).collect();
+        let request = request.metadata(json!({"uid": event.uid, "recurrence": date}));
+        let version = Version { changed_at: event.changed_at, wholes, ..Version::new(request) };
+        self.parts.push(version.part());
+        version
+    }
+}

@@ -1,0 +1,120 @@
+//! What the readers of JSON share.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::io::BufRead;
+
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::intake::Intake;
+use super::not_utf8;
+use super::splitter::{Piece, Splitter};
+use crate::{Error, Result, Timestamp};
+
+/// Hands each item to `read`, with its position. One that does not parse, or that `read` refuses,
+/// is skipped.
+pub(super) fn each<T: DeserializeOwned>(
+    text: &mut dyn BufRead,
+    intake: &mut Intake,
+    mut read: impl FnMut(T, &str, &mut Intake) -> Result<()>,
+) -> Result<()> {
+    let mut splitter = Splitter::new(text);
+    while let Some(Piece { position, json }) = splitter.next()? {
+        let outcome = json.and_then(parse).and_then(|item| read(item, &position, intake));
+        intake.or_skip(&position, outcome)?;
+    }
+    Ok(())
+}
+
+/// serde's own message is not passed on, since it may quote the text.
+pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    if !json.starts_with(b"{") {
+        return Err(Error::invalid("it is not a JSON object"));
+    }
+    let json = str::from_utf8(json).map_err(|_| not_utf8())?;
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).map_err(
+        |cause| {
+            let fault = if cause.is_data() {
+                "does not have this format's fields"
+            } else {
+                "is not valid JSON"
+            };
+            Error::invalid(format!("it {fault}"))
+        },
+    )
+}
+
+/// JavaScript cuts strings in the middle of an emoji, and writes the half that is left.
+fn mend_surrogates(json: &str) -> Cow<'_, str> {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit =
+        |at: usize| u16::from_str_radix(json.get(at..at + ESCAPE)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut mended, mut at) = (Cow::Borrowed(json), 0);
+    while let Some(found) = json.as_bytes().iter().skip(at).position(|byte| *byte == b'\\') {
+        at += found;
+        at += match (unit(at), unit(at + ESCAPE)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE,
+            (Some(0xD800..=0xDFFF), _) => {
+                mended.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
+                ESCAPE
+            }
+            _ => 2,
+        };
+    }
+    mended
+}
+
+/// A string that is not blank.
+pub(super) fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.trim().is_empty())
+}
+
+/// An id or a name, which may have been written as a number.
+pub(super) fn label(value: &Value) -> Option<String> {
+    text(value).map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
+}
+
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// What a message says: a string, or the text among its blocks.
+pub(super) fn spoken(content: &Value) -> Vec<&str> {
+    fn words(block: &Value) -> Option<&str> {
+        let is_text =
+            matches!(block["type"].as_str(), None | Some("text" | "input_text" | "output_text"));
+        text(block).or_else(|| text(&block["text"]).filter(|_| is_text))
+    }
+    text(content).into_iter().chain(list(content).iter().filter_map(words)).collect()
+}
+
+/// RFC 3339, a local time in `zone`, or a count since 1970 in any usual unit.
+pub(super) fn time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
+    /// As seconds this is the year 5138, and as milliseconds it is 1973.
+    const TOO_MANY_SECONDS: f64 = 1e11;
+    let written = value.as_str().map(str::trim);
+    if let Some(mut seconds) = value.as_f64().or_else(|| written?.parse().ok()) {
+        while seconds.is_finite() && seconds >= TOO_MANY_SECONDS {
+            seconds /= 1e3;
+        }
+        // A smaller number is a count, a year or a date without its dashes.
+        let is_time = (1e8..TOO_MANY_SECONDS).contains(&seconds);
+        return is_time.then(|| Timestamp::from_unix_micros((seconds * 1e6).round() as i64));
+    }
+    written?.parse().ok().or_else(|| {
+        let instant = zone.to_timestamp(written?.parse::<DateTime>().ok()?).ok()?;
+        Some(Timestamp::from_unix_micros(instant.as_microsecond()))
+    })
+}
+
+/// The ids on the way from a tree's root to `leaf`. An edited conversation is such a tree.
+pub(super) fn branch<'t>(leaf: &'t str, parent: impl Fn(&str) -> Option<&'t str>) -> Vec<&'t str> {
+    let mut seen = HashSet::new();
+    let upwards = std::iter::successors(Some(leaf), |id| parent(id));
+    let mut ids: Vec<_> = upwards.take_while(|id| seen.insert(*id)).collect();
+    ids.reverse();
+    ids
+}

@@ -1,0 +1,88 @@
+//! A dump of mem0: what `get_all` returns, as a list or under `results`.
+
+use std::io::BufRead;
+
+use serde_json::{Map, Value};
+
+use super::intake::Intake;
+use super::json::{self, label, list, text};
+use super::{digest, source_id};
+use crate::ImportFormat::Mem0;
+use crate::storage::ALL_RANKS;
+use crate::store::{Call, DEFAULT_BRAIN};
+use crate::write::sync::{Version, Whole};
+use crate::{Error, Remember, Result, Timestamp};
+
+/// The fields that are kept in the metadata, under `mem0`.
+const KEPT: [&str; 8] = [
+    "user_id",
+    "agent_id",
+    "run_id",
+    "actor_id",
+    "role",
+    "attributed_to",
+    "created_at",
+    "expiration_date",
+];
+
+pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
+    json::each(file, intake, |item: Value, position, intake| {
+        let words = text(&item["memory"]).ok_or_else(|| Error::invalid("it has no \"memory\""))?;
+        let user = label(&item["user_id"]);
+        let time = |key: &str| json::time(&item[key], &intake.zone);
+        let changed_at = time("updated_at").or(time("created_at"));
+        let id = label(&item["id"]).unwrap_or_else(|| digest(words));
+        let is_assistant = item["role"] == "assistant";
+        let request = Remember {
+            said_at: changed_at,
+            // mem0 shows a memory to the end of this day, in UTC.
+            valid_until: time("expiration_date")
+                .map(|day| Timestamp::from_unix_micros(day.unix_micros() + Timestamp::DAY)),
+            session: label(&item["run_id"]),
+            speaker: label(&item["actor_id"]).filter(|_| !is_assistant).or(label(&item["role"])),
+            // The assistant's "I" is not the person.
+            claims: is_assistant.then(Vec::new),
+            ..Remember::new(words.trim())
+                .source_id(source_id(Mem0, &id))
+                .tags(list(&item["categories"]).iter().filter_map(text))
+                .metadata(metadata(&item))
+        };
+        let wholes = user.iter().flat_map(|user| [of_any_user(), of_user(user)]).collect();
+        intake.add_for(
+            user,
+            position,
+            Version { changed_at, wholes, ..Version::new(request) }.into(),
+        )
+    })
+}
+
+fn metadata(item: &Value) -> Value {
+    let given = KEPT.iter().filter(|key| !item[key].is_null());
+    let own: Map<_, _> = given.map(|key| ((*key).to_owned(), item[key].clone())).collect();
+    let mut fields = item["metadata"].as_object().cloned().unwrap_or_default();
+    fields.insert("mem0".to_owned(), own.into());
+    fields.into()
+}
+
+fn of_any_user() -> Whole {
+    Whole::named("mem0", "")
+}
+
+fn of_user(user: &str) -> Whole {
+    Whole::named("mem0 user", user)
+}
+
+/// A dump's only user is taken for the default brain's person, unless they have a brain already
+/// or another user was.
+pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
+    call.file.read(|snapshot| {
+        let home = snapshot.head(DEFAULT_BRAIN)?;
+        let holds = |whole: Whole| match &home {
+            Some(head) => {
+                Ok(snapshot.look_up(head.number, whole.lookup(), ALL_RANKS)?.next().is_some())
+            }
+            None => Ok::<_, Error>(false),
+        };
+        Ok(!holds(of_user(user))? && (snapshot.head(user)?.is_some() || holds(of_any_user())?))
+    })
+}

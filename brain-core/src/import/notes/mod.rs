@@ -1,0 +1,115 @@
+//! Notes in Markdown or plain text. Each section is one memory, known by its headings.
+
+mod front_matter;
+mod sections;
+
+use std::collections::HashMap;
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use serde_json::json;
+
+use self::front_matter::FrontMatter;
+use super::inputs::Input;
+use super::intake::Intake;
+use super::{json, not_utf8, oversized, source_id, unreadable};
+use crate::write::sync::{Part, Sweep, Version, Whole};
+use crate::{ImportFormat, Remember, Result, Timestamp, limits};
+
+const DATE_BYTES: usize = "2024-03-09".len();
+
+/// A text that may be edited between two imports.
+pub(super) struct Document<'d> {
+    pub(super) format: ImportFormat,
+    pub(super) id: &'d str,
+    pub(super) title: &'d str,
+    pub(super) at: Option<Timestamp>,
+    pub(super) tags: Vec<String>,
+    pub(super) folder: Option<&'d str>,
+    /// Where it is in its file, unless it is all of it.
+    pub(super) position: Option<&'d str>,
+}
+
+/// Returns the note's parts.
+pub(super) fn read(
+    file: &mut dyn BufRead,
+    input: &Input,
+    intake: &mut Intake,
+) -> Result<Vec<Part>> {
+    let mut bytes = Vec::new();
+    file.take(limits::IMPORT_ITEM_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > limits::IMPORT_ITEM_BYTES {
+        return Err(oversized());
+    }
+    let text =
+        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(not_utf8)?;
+    let (front, text) = FrontMatter::take_from(&with_plain_line_ends(&text));
+    let stem = Path::new(&input.name).file_stem().unwrap_or_default().to_string_lossy();
+    // A diary's pages are named by their days.
+    let dates = front
+        .date
+        .as_deref()
+        .into_iter()
+        .chain(stem.get(..DATE_BYTES).filter(|day| day.contains('-')));
+    let at = dates
+        .filter_map(|date| json::time(&date.into(), &intake.zone))
+        .chain(input.modified)
+        .next();
+    let document = Document {
+        format: ImportFormat::Notes,
+        id: &input.identity,
+        title: front.title.as_deref().unwrap_or(&stem),
+        at,
+        tags: front.tags,
+        folder: input.folder.as_deref(),
+        position: None,
+    };
+    document.add(&text, !matches!(input.extension().as_str(), "txt" | "text"), intake)
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+impl Document<'_> {
+    /// Adds its sections, ends those that it had before and lacks now, and returns its parts.
+    pub(super) fn add(
+        &self,
+        text: &str,
+        is_markdown: bool,
+        intake: &mut Intake,
+    ) -> Result<Vec<Part>> {
+        let whole = Whole::named(self.format.as_str(), self.id);
+        let wholes: Vec<_> = self
+            .folder
+            .map(|folder| Whole::named("folder", folder))
+            .into_iter()
+            .chain([whole])
+            .collect();
+        let (mut parts, mut namesakes) = (Vec::new(), HashMap::<_, u32>::new());
+        for section in sections::of(&with_plain_line_ends(text), is_markdown) {
+            let mut anchor = section.headings.join("/");
+            let earlier = namesakes.entry(anchor.clone()).or_default();
+            *earlier += 1;
+            if *earlier > 1 {
+                anchor += &format!("~{earlier}");
+            }
+            let id = source_id(self.format, &format!("{}#{anchor}", self.id));
+            let headings = section.headings.iter().map(String::as_str);
+            let mut title: Vec<_> = [self.title].into_iter().chain(headings).collect();
+            title.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+            let request = Remember::new(section.text).source_id(id).title(title.join(" / "));
+            let request = request
+                .tags(self.tags.clone())
+                .metadata(json!({"document": self.id, "section": anchor}));
+            let version = Version {
+                wholes: wholes.clone(),
+                ..Version::new(Remember { said_at: self.at, ..request })
+            };
+            parts.push(version.part());
+            intake.add(self.position.unwrap_or(&format!("line {}", section.line)), version)?;
+        }
+        intake.add("", Sweep::new(whole, parts.clone()))?;
+        Ok(parts)
+    }
+}

@@ -1,0 +1,82 @@
+//! JSON Lines of turns, under Brain's own field names or those that chat logs commonly use.
+
+use std::collections::HashMap;
+use std::io::BufRead;
+
+use serde_json::Value;
+
+use super::intake::Intake;
+use super::json::{self, label};
+use super::source_id;
+use crate::ImportFormat::Turns;
+use crate::text::hash_fields;
+use crate::write::sync::Message;
+use crate::{Error, Result, Turn};
+
+const SESSION: &[&str] = &["session", "session_id", "conversation_id", "thread_id"];
+const SPEAKER: &[&str] = &["speaker", "role", "author", "sender"];
+const TIME: &[&str] = &["at", "timestamp", "created_at", "time", "date"];
+/// Bounds the memory that telling like turns apart may take.
+const MOST_REMEMBERED: usize = 1 << 20;
+
+/// How often each turn without an id has come, since "yes" twice is two turns.
+type Repeats = HashMap<u64, u32>;
+
+pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
+    let mut repeats = Repeats::new();
+    json::each(file, intake, |line: Value, position, intake| {
+        let Some(turns) =
+            first(&line, &["turns", "messages"]).as_array().filter(|_| line["text"].is_null())
+        else {
+            return add(&line, &Value::Null, position, intake, &mut repeats);
+        };
+        for (number, turn) in (1..).zip(turns) {
+            let position = format!("{position}, turn {number}");
+            let outcome = add(turn, &line, &position, intake, &mut repeats);
+            intake.or_skip(&position, outcome)?;
+        }
+        Ok(())
+    })
+}
+
+fn first<'v>(object: &'v Value, keys: &[&str]) -> &'v Value {
+    keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+}
+
+/// `conversation` is the line that holds it, where a line holds several.
+fn add(
+    fields: &Value,
+    conversation: &Value,
+    position: &str,
+    intake: &mut Intake,
+    repeats: &mut Repeats,
+) -> Result<()> {
+    let words = json::spoken(first(fields, &["text", "content"])).join("\n\n");
+    if words.is_empty() {
+        return Err(Error::invalid("it has no \"text\""));
+    }
+    let given = [fields, conversation]
+        .map(|it| first(it, TIME))
+        .into_iter()
+        .find(|time| !time.is_null() && **time != "");
+    let unread =
+        || Error::invalid("its time is not like 2024-03-09T14:30:00Z, nor seconds since 1970");
+    let at = given.map(|time| json::time(time, &intake.zone).ok_or_else(unread)).transpose()?;
+    let sessions = [first(fields, SESSION), first(conversation, SESSION), &conversation["id"]];
+    let (session, speaker) = (sessions.into_iter().find_map(label), label(first(fields, SPEAKER)));
+    let id = label(&fields["id"]).unwrap_or_else(|| {
+        if repeats.len() == MOST_REMEMBERED {
+            repeats.clear();
+        }
+        let time = at.map(|at| at.to_string());
+        let hash =
+            hash_fields([Some(&words), time.as_deref(), session.as_deref(), speaker.as_deref()]);
+        let count = repeats.entry(hash).or_default();
+        *count += 1;
+        format!("{hash:016x}-{count}")
+    });
+    let metadata = Some(fields["metadata"].clone().into());
+    let turn =
+        Turn { at, session, speaker, metadata, ..Turn::new(words).id(source_id(Turns, &id)) };
+    intake.add(position, Message { project: label(&fields["project"]), ..Message::new(turn) })
+}

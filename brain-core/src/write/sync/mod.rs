@@ -1,0 +1,173 @@
+//! Stores a batch of imported items in one transaction.
+
+mod item;
+mod versions;
+
+use std::collections::HashMap;
+
+pub(crate) use self::item::{Item, Message, Part, Screened, Sweep, Version, Whole};
+use self::versions::Offer;
+pub(crate) use super::by_date::Sieve;
+use super::clearance::Clearance;
+use super::compare::first_in;
+use super::screen::Content;
+use super::settle::Writer;
+use super::turns::{self, Said};
+use super::vectors::Embedded;
+use super::{derive, understand};
+use crate::record::{Address, Head};
+use crate::storage::{Lookup, Snapshot};
+use crate::store::{Call, Rules};
+use crate::{Error, Import, Ingest, Result, Turn};
+
+/// What a batch came to.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) stored: u32,
+    pub(crate) updated: u32,
+    pub(crate) removed: u32,
+    pub(crate) duplicates: u32,
+    pub(crate) derived: u32,
+    /// The new memories that wait for review.
+    pub(crate) asked: Vec<Address>,
+    /// Each with its place in the batch.
+    pub(crate) refused: Vec<(usize, Error)>,
+}
+
+/// The items of a batch that may change the record.
+#[derive(Default)]
+struct News {
+    messages: Vec<(Message, Content)>,
+    versions: Vec<(usize, Version, Content)>,
+    sweeps: Vec<Sweep>,
+}
+
+/// Nothing is embedded. The text is found by its words until the vectors follow.
+pub(crate) fn store(
+    call: &Call,
+    import: &Import,
+    brain: &str,
+    items: Vec<Screened>,
+    sieve: &mut Sieve,
+) -> Result<Tally> {
+    let mut tally = Tally::default();
+    // Looking first spares what is already there the reading and the lock.
+    let (rules, news) = call.file.read(|snapshot| {
+        Ok((Rules::read(snapshot)?, find_news(call, snapshot, brain, items, &mut tally)?))
+    })?;
+    let News { messages, versions, sweeps } = news;
+    if messages.is_empty() && versions.is_empty() && sweeps.is_empty() {
+        return Ok(tally);
+    }
+    let mut batch = Vec::new();
+    for (message, content) in messages {
+        batch.push(read_message(call, import, &rules, message, content, sieve)?);
+    }
+    let mut offers = Vec::new();
+    for (place, version, content) in versions {
+        match Offer::new(call, import, &rules, version, content) {
+            Ok(offer) => offers.push(offer),
+            Err(error) => tally.refused.push((place, error)),
+        }
+    }
+
+    call.write_unless(import.dry_run == Some(true), |edit| {
+        let mut writer = Writer::new(call, &rules, edit, brain)?;
+        let offered = batch.len();
+        let stored = turns::add_all(&mut writer, batch, &Embedded::default())?;
+        tally.stored += stored.turns.len() as u32;
+        tally.duplicates += (offered - stored.turns.len()) as u32;
+        let mut added: Vec<_> =
+            stored.derived.iter().filter(|done| done.is_new()).map(|done| done.address).collect();
+        tally.derived += added.len() as u32;
+        for offer in offers {
+            added.extend(writer.take(offer, &mut tally)?);
+        }
+        for sweep in &sweeps {
+            tally.removed += writer.sweep(sweep)?;
+        }
+        tally.asked = still_asked(writer.edit(), added, call.now)?;
+        writer.finish().map(drop)
+    })?;
+    Ok(tally)
+}
+
+pub(crate) fn still_asked(
+    snapshot: &Snapshot,
+    memories: Vec<Address>,
+    now: i64,
+) -> Result<Vec<Address>> {
+    let waits = |address| Ok(snapshot.entry(address)?.is_pending(now).then_some(address));
+    memories.into_iter().map(waits).filter_map(Result::transpose).collect()
+}
+
+fn find_news(
+    call: &Call,
+    snapshot: &Snapshot,
+    brain: &str,
+    items: Vec<Screened>,
+    tally: &mut Tally,
+) -> Result<News> {
+    let head = snapshot.head(brain)?.unwrap_or_else(|| Head::unborn(brain));
+    let clearance = Clearance::read(call, snapshot, &head)?;
+    let (mut news, mut has_changes) = (News::default(), false);
+    for (place, screened) in items.into_iter().enumerate() {
+        let content = screened.content();
+        match screened.item {
+            Item::Message(message) => match source_of(&message) {
+                Some(source) if first_in(snapshot, &head, source, &clearance)?.is_some() => {
+                    tally.duplicates += 1
+                }
+                _ => news.messages.push((*message, content)),
+            },
+            Item::Version(version) => {
+                has_changes = has_changes || !versions::is_filed(snapshot, &head, &version)?;
+                news.versions.push((place, *version, content));
+            }
+            Item::Sweep(mut sweep) => {
+                sweep.kept.sort_unstable();
+                has_changes = has_changes || !versions::gone(snapshot, &head, &sweep)?.is_empty();
+                news.sweeps.push(sweep);
+            }
+        }
+    }
+    // One change may bear on the rest, as when an invitation and its cancellation come together.
+    if !has_changes {
+        tally.duplicates += news.versions.drain(..).len() as u32;
+        news.sweeps.clear();
+    }
+    Ok(news)
+}
+
+fn source_of(Message { turn, project, has_unique_id, .. }: &Message) -> Option<Lookup> {
+    let mut batch = Ingest::new(Vec::new());
+    if *has_unique_id {
+        let anywhere = Turn { session: None, ..turn.clone() };
+        return turns::source_lookup(&anywhere, &batch, &mut HashMap::new());
+    }
+    batch.project.clone_from(project);
+    turns::source_lookup(turn, &batch, &mut HashMap::new())
+}
+
+fn read_message(
+    call: &Call,
+    import: &Import,
+    rules: &Rules,
+    message: Message,
+    content: Content,
+    sieve: &mut Sieve,
+) -> Result<Said> {
+    let source = source_of(&message);
+    let Message { turn, project, is_attachment, .. } = message;
+    let derives = import.derive != Some(false) && !is_attachment;
+    let batch = Ingest { project, ..Ingest::new(Vec::new()).derive(derives) };
+    let at = call.local_time(turn.at, import.time_zone.as_deref())?;
+    let meeting = turns::meeting_with(&turn, &batch);
+    let mut body = understand::turn(turn, meeting, &batch, content, &at, call.now);
+    let mut excerpts = Vec::new();
+    if derives {
+        excerpts = derive::excerpts(&mut body, None, &at, &rules.attributes)?;
+        derive::as_history(&mut body, &mut excerpts, sieve);
+    }
+    Ok(Said { body, at, source, excerpts })
+}

@@ -1,0 +1,281 @@
+//! Keeps the memories of one `source_id` in step with a source that edits and removes things.
+
+use std::collections::BTreeSet;
+
+use super::{Part, Sweep, Tally, Version, Whole};
+use crate::record::{Address, Body, Detail, Entry, Head, Reading};
+use crate::storage::{ALL_RANKS, Snapshot};
+use crate::store::{Call, Rules};
+use crate::write::interpret::Meaning;
+use crate::write::screen::Content;
+use crate::write::settle::Writer;
+use crate::write::succession;
+use crate::write::understand::{self, Draft};
+use crate::{Claim, Import, Kind, Layer, Remember, Result, Source, Timestamp, claims, names};
+
+/// The rank of a version whose source does not say when it changed.
+const UNDATED: i64 = i64::MIN;
+/// A longer text is a document, which holds whatever else is true.
+const LONGEST_STATEMENT: usize = 700;
+/// The `extraction_method` of the memory that ends a line.
+const REMOVAL: &str = "removal";
+
+/// A version that is ready for the writer's lock.
+pub(super) struct Offer {
+    version: Version,
+    draft: Draft,
+}
+
+/// The last that a source said under one id.
+pub(super) struct Latest {
+    entry: Entry,
+    changed_at: i64,
+}
+
+impl Latest {
+    fn of(snapshot: &Snapshot, head: &Head, part: Part) -> Result<Option<Self>> {
+        let versions = snapshot.ranked(head.number, part.lookup(), ALL_RANKS)?;
+        let newest = versions.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|(_, at)| *at);
+        newest
+            .map(|(changed_at, at)| Ok(Self { entry: snapshot.entry(at)?, changed_at }))
+            .transpose()
+    }
+
+    fn is_removal(&self) -> bool {
+        self.entry.body.extraction_method.as_deref() == Some(REMOVAL)
+    }
+
+    /// Whether something is from an export that is older than one already imported.
+    fn outdates(&self, changed_at: Option<Timestamp>) -> bool {
+        changed_at.is_some_and(|time| time.unix_micros() < self.changed_at)
+    }
+
+    fn says(&self, request: &Remember) -> bool {
+        let body = &self.entry.body;
+        body.text == request.text
+            && body.title == request.title
+            && body.tags == request.tags.as_deref().unwrap_or_default()
+            && body.metadata == request.metadata.as_ref().map(|json| json.to_string())
+    }
+}
+
+impl Offer {
+    pub(super) fn new(
+        call: &Call,
+        import: &Import,
+        rules: &Rules,
+        mut version: Version,
+        content: Content,
+    ) -> Result<Self> {
+        let request = &mut version.request;
+        (request.layer, request.source) = (Some(Layer::Learned), Some(Source::Connector));
+        // A memory that began to hold in the future would not be current.
+        request.said_at.take_if(|said| call.now < said.unix_micros());
+        let said = call.local_time(request.said_at, import.time_zone.as_deref())?;
+        let meaning = meaning(request, &said, rules)?;
+        let mut draft = understand::statement(request.clone(), meaning, content, &said, call.now)?;
+        let body = &mut draft.body;
+        if version.is_timeless {
+            body.event_time = None;
+            body.passages.iter_mut().for_each(|passage| passage.event_time = None);
+        }
+        if version.is_record && body.period().end <= call.now {
+            body.urged.clear();
+        }
+        Ok(Self { version, draft })
+    }
+}
+
+/// What is imported is always a plain statement. It gives no order and opens no loop.
+fn meaning(request: &Remember, said: &jiff::ZonedDateTime, rules: &Rules) -> Result<Meaning> {
+    let kind = request.kind.unwrap_or(Kind::Semantic);
+    let with = |claims: Vec<Claim>| {
+        let request = Remember::new(&request.text).kind(kind).claims(claims);
+        Ok(Meaning::of_request(&request, said, &rules.attributes)?.reading)
+    };
+    let reading = match request.claims.clone() {
+        Some(claims) if claims.is_empty() => Reading::default(),
+        // An attribute that Brain knows has types of its own.
+        Some(claims) => with(claims.clone()).or_else(|_: crate::Error| {
+            let untyped = |claim| Claim { subject_type: None, value_type: None, ..claim };
+            with(claims.into_iter().map(untyped).collect())
+        })?,
+        None if request.text.len() > LONGEST_STATEMENT => Reading::default(),
+        None => {
+            let prose: Vec<_> =
+                request.text.lines().filter(|line| !line.starts_with('#')).collect();
+            let mut reading = claims::read(prose.join("\n").trim(), &rules.attributes);
+            // Other memories write of their person in this way.
+            names::rename(&mut reading, "user", names::ME);
+            reading
+        }
+    };
+    Ok(Meaning { reading, ..Meaning::plain(kind, Detail::Statement) })
+}
+
+/// Whether storing it would write nothing.
+pub(super) fn is_filed(snapshot: &Snapshot, head: &Head, version: &Version) -> Result<bool> {
+    let part = version.part();
+    let Some(latest) = Latest::of(snapshot, head, part)? else { return Ok(false) };
+    if latest.outdates(version.changed_at) {
+        return Ok(true);
+    }
+    for whole in &version.wholes {
+        if snapshot.look_up(head.number, whole.lookup(), part.0..=part.0)?.next().is_none() {
+            return Ok(false);
+        }
+    }
+    Ok(latest.says(&version.request))
+}
+
+/// The parts that a whole had and has no more.
+pub(super) fn gone(snapshot: &Snapshot, head: &Head, sweep: &Sweep) -> Result<Vec<(Part, Latest)>> {
+    let mut missing = BTreeSet::new();
+    for listed in snapshot.ranked(head.number, sweep.whole.lookup(), ALL_RANKS)? {
+        missing
+            .extend(Some(Part(listed?.0)).filter(|part| sweep.kept.binary_search(part).is_err()));
+    }
+    let mut gone = Vec::new();
+    for part in missing {
+        let is_over = |body: &Body| {
+            sweep
+                .since
+                .zip(body.event_time)
+                .is_some_and(|(since, time)| time.end <= since.unix_micros())
+        };
+        let latest = Latest::of(snapshot, head, part)?.filter(|latest| {
+            !latest.is_removal()
+                && !latest.outdates(sweep.changed_at)
+                && !is_over(&latest.entry.body)
+        });
+        gone.extend(latest.map(|latest| (part, latest)));
+    }
+    Ok(gone)
+}
+
+impl Writer<'_, '_> {
+    /// Returns the memory that it added, if any.
+    pub(super) fn take(
+        &mut self,
+        Offer { version, mut draft }: Offer,
+        tally: &mut Tally,
+    ) -> Result<Option<Address>> {
+        let (now, part) = (self.call.now, version.part());
+        let latest = Latest::of(self.rows.edit, &self.rows.head, part)?;
+        if let Some(latest) = &latest {
+            let is_stale = latest.outdates(version.changed_at);
+            if is_stale || latest.says(&version.request) {
+                let wholes = if is_stale { &[] } else { &version.wholes[..] };
+                self.list_in(wholes, part, latest.entry.address)?;
+                tally.duplicates += 1;
+                return Ok(None);
+            }
+            follow(&mut draft, &latest.entry.body, version.changed_at, now);
+        }
+        let mut findings = self.compare(&draft)?;
+        findings.is_record = version.is_record;
+        if latest.is_some() {
+            findings.same_source = None;
+        }
+        // A source that gives its own claims holds them all at once.
+        if version.request.claims.is_some() {
+            let is_told = |other: &Entry| other.layer == Layer::Told;
+            findings.conflicts.changed.take_unless(&is_told);
+            findings.conflicts.doubts.retain(is_told);
+            (findings.conflicts.waiting, findings.conflicts.ended_by) = Default::default();
+            findings.body.valid_until = draft.body.valid_until;
+        }
+        let earlier = latest.as_ref().map(|latest| &latest.entry);
+        let waits = |it: &&Entry| it.is_held() && it.successor.is_none();
+        findings
+            .conflicts
+            .waiting
+            .retain(|other| earlier.is_none_or(|it| it.address != other.address));
+        findings.conflicts.waiting.extend(earlier.filter(waits).cloned());
+
+        let first_new_row = self.rows.head.next_row;
+        let done = self.settle_by_date(&draft, findings)?;
+        if done.address.row < first_new_row {
+            tally.duplicates += 1;
+            return Ok(None);
+        }
+        self.edit().enlist(part.lookup(), rank(version.changed_at, now), done.address)?;
+        self.list_in(&version.wholes, part, done.address)?;
+        tally.stored += 1;
+        tally.updated += u32::from(latest.is_some());
+        Ok(Some(done.address))
+    }
+
+    fn list_in(&mut self, wholes: &[Whole], part: Part, at: Address) -> Result<()> {
+        wholes.iter().try_for_each(|whole| self.edit().set_listed(whole.lookup(), part.0, at, true))
+    }
+
+    /// Returns how many parts it ended.
+    pub(super) fn sweep(&mut self, sweep: &Sweep) -> Result<u32> {
+        let mut ended = 0;
+        for (part, latest) in gone(self.rows.edit, &self.rows.head, sweep)? {
+            // Another file may bring it back, and it is then no longer this one's to end.
+            let (brain, lookup) = (self.rows.head.number, sweep.whole.lookup());
+            let listed: Vec<_> = self.edit().look_up(brain, lookup, part.0..=part.0)?.collect();
+            for address in listed {
+                self.edit().set_listed(lookup, part.0, address?, false)?;
+            }
+            ended += u32::from(self.end(part, &latest.entry, sweep)?);
+        }
+        Ok(ended)
+    }
+
+    /// Supersedes a part with a memory that says it is gone, and that is itself over at once. What
+    /// the person has confirmed or replaced stays as it is.
+    fn end(&mut self, part: Part, last: &Entry, sweep: &Sweep) -> Result<bool> {
+        let (now, brain) = (self.call.now, self.rows.head.number);
+        let mut standing =
+            self.edit().listed(brain, part.lookup(), ALL_RANKS)?.collect::<Result<Vec<_>>>()?;
+        standing.retain(|it| {
+            it.layer == Layer::Learned && it.successor.is_none() && !it.has_ended(now)
+        });
+        if standing.is_empty() {
+            return Ok(false);
+        }
+        let text = if sweep.is_cancellation { "Cancelled" } else { "Removed at its source" };
+        let valid_from = last.body.valid_from.max(now - 1);
+        let removal = Body {
+            text: text.to_owned(),
+            extraction_method: Some(REMOVAL.to_owned()),
+            created_at: now,
+            valid_from,
+            valid_until: Some(valid_from + 1),
+            event_time: None,
+            kind: Kind::Contextual,
+            reading: Reading::default(),
+            tags: Vec::new(),
+            metadata: None,
+            key: None,
+            stopped: Vec::new(),
+            urged: Vec::new(),
+            passages: Vec::new(),
+            ..last.body.clone()
+        };
+        let removal = self.add(removal, None)?;
+        self.edit().enlist(part.lookup(), rank(sweep.changed_at, now), removal.address)?;
+        for version in &standing {
+            succession::set_successor(self.edit(), version, Some(&removal), now)?;
+        }
+        Ok(true)
+    }
+}
+
+/// A source whose clock is ahead must not shut out all that follows.
+fn rank(changed_at: Option<Timestamp>, now: i64) -> i64 {
+    changed_at.map(Timestamp::unix_micros).filter(|time| *time <= now).unwrap_or(UNDATED)
+}
+
+/// Makes a draft the version after `earlier`, from the time of the change if that is known.
+fn follow(draft: &mut Draft, earlier: &Body, changed_at: Option<Timestamp>, now: i64) {
+    let body = &mut draft.body;
+    let mut known = changed_at.map(Timestamp::unix_micros).into_iter().chain([body.valid_from]);
+    let from = known.find(|time| (earlier.valid_from + 1..=now).contains(time));
+    body.valid_from = from.unwrap_or(now.max(earlier.valid_from));
+    body.valid_until = body.valid_until.map(|until| until.max(body.valid_from + 1));
+    draft.request.supersedes = Some(earlier.id.clone());
+}
