@@ -8,7 +8,7 @@ use super::intake::Intake;
 use super::json::{self, label, list, text};
 use super::{digest, source_id};
 use crate::ImportFormat::Mem0;
-use crate::storage::ALL_RANKS;
+
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::write::sync::{Version, Whole};
 use crate::{Error, Remember, Result, Timestamp};
@@ -79,7 +79,7 @@ pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
         let home = snapshot.head(DEFAULT_BRAIN)?;
         let holds = |whole: Whole| match &home {
             Some(head) => {
-                Ok(snapshot.look_up(head.number, whole.lookup(), ALL_RANKS)?.next().is_some())
+                Ok(snapshot.look_up(head.number, whole.lookup(), 0..=0)?.next().is_some())
             }
             None => Ok::<_, Error>(false),
         };

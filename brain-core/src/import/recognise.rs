@@ -93,7 +93,7 @@ fn of_json(text: &mut dyn BufRead) -> Result<Option<ImportFormat>> {
             }
         };
         if keys.contains_key("brain_export") {
-            // Its later lines would pass for turns.
+            // Brain's own export is told here, before its later lines could pass for another format.
             return Err(Error::invalid("it is Brain's own export, which this does not read"));
         }
         let fits = |(signs, _): &&(&[&str], _)| signs.iter().all(|sign| keys.contains_key(*sign));

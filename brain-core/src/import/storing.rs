@@ -24,6 +24,8 @@ struct Storing<'s> {
     waiting: BTreeMap<String, Vec<Record>>,
     brains: BTreeSet<String>,
     asked: Vec<Address>,
+    erased: u32,
+    has_turns: bool,
 }
 
 pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imported> {
@@ -42,11 +44,14 @@ pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imp
         waiting: BTreeMap::new(),
         brains: BTreeSet::new(),
         asked: Vec::new(),
+        erased: 0,
+        has_turns: false,
     };
     let (total, mut done, mut batch_bytes) = (spool.records, 0, 0);
     spool.drain(|mut record, bytes| {
         let brain =
             record.user.take().filter(|_| are_users_apart).unwrap_or_else(|| home.to_owned());
+        storing.has_turns |= matches!(record.item.item(), Item::Message(_));
         storing.waiting.entry(brain).or_default().push(record);
         (done, batch_bytes) = (done + 1, batch_bytes + bytes);
         if done == total || done % BATCH_ITEMS == 0 || batch_bytes >= BATCH_BYTES {
@@ -74,6 +79,7 @@ impl Storing<'_> {
             report.removed += tally.removed;
             report.duplicates += tally.duplicates;
             report.derived += tally.derived;
+            self.erased += tally.erased;
             self.asked.extend(tally.asked);
             for (place, error) in tally.refused {
                 let (file, position) = &places[place];
@@ -84,7 +90,18 @@ impl Storing<'_> {
     }
 
     fn finish(self) -> Result<Imported> {
-        let Self { call, request, report, brains, mut asked, .. } = self;
+        let Self { call, request, mut report, brains, mut asked, erased, has_turns, .. } = self;
+        if erased > 0 {
+            report
+                .notices
+                .push(format!("Duplicates that were erased before, and stay so: {erased}."));
+        }
+        let days = call.file.read(|snapshot| snapshot.policy())?.keep_turns_days;
+        if has_turns && days > 0 {
+            report.notices.push(format!(
+                "This file keeps turns for {days} days, so `maintain` will erase older ones."
+            ));
+        }
         if request.dry_run != Some(true) {
             // A later batch may have settled what an earlier one asked.
             asked = call.file.read(|snapshot| sync::still_asked(snapshot, asked, call.now))?;

@@ -53,7 +53,7 @@ impl Writer<'_, '_> {
     pub(super) fn settle_by_date(&mut self, draft: &Draft, mut findings: Findings) -> Result<Done> {
         let now = self.call.now;
         end_at_later_word(&mut findings);
-        drop_distant_doubts(&mut findings);
+        drop_old_doubts(&mut findings, now);
         let done = self.settle(draft, &findings, None)?;
         if done.is_new() {
             // The person is asked about the latest value only. If they reject it, the one before
@@ -84,9 +84,9 @@ fn end_at_later_word(Findings { body, conflicts, .. }: &mut Findings) {
     body.valid_until = later.iter().map(|word| word.body.valid_from).chain(body.valid_until).min();
 }
 
-/// Two guesses that only may conflict, and that lie far apart, both stand, each with its date.
-fn drop_distant_doubts(Findings { body, conflicts, .. }: &mut Findings) {
-    conflicts.doubts.retain(|other| {
-        other.layer == Layer::Told || (body.valid_from - other.body.valid_from).abs() <= OLD
-    });
+/// Two guesses that only may conflict both stand, each with its date, unless both are fresh. Most
+/// such pairs do hold together, so the later one does not replace the other.
+fn drop_old_doubts(Findings { body, conflicts, .. }: &mut Findings, now: i64) {
+    let is_fresh = |other: &Entry| now - body.valid_from.min(other.body.valid_from) <= OLD;
+    conflicts.doubts.retain(|other| other.layer == Layer::Told || is_fresh(other));
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::storage::{Lookup, rank_of};
+use crate::storage::Lookup;
 use crate::text::hash_fields;
 use crate::write::screen::{self, Content};
 use crate::{Error, Ingest, Remember, Result, Timestamp, Turn};
@@ -32,7 +32,7 @@ pub(crate) struct Version {
     /// When its source says that it last changed. It cannot replace what changed later.
     pub(crate) changed_at: Option<Timestamp>,
     pub(crate) wholes: Vec<Whole>,
-    /// See `Findings::is_record`.
+    /// It only records what was in a calendar. That is evidence, as a turn is, and waits for no review.
     pub(crate) is_record: bool,
     /// The dates in its text are not when it happens.
     pub(crate) is_timeless: bool,
@@ -55,14 +55,14 @@ pub(crate) struct Whole(u64);
 
 /// Stands for a `source_id`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Part(pub(super) i64);
+pub(crate) struct Part(u64);
 
 impl Whole {
     pub(crate) fn named(sort: &str, name: &str) -> Self {
         Self(hash_fields([Some("whole"), Some(sort), Some(name)]))
     }
 
-    /// Lists every version of its parts, ranked by part.
+    /// Lists every version of its parts.
     pub(crate) fn lookup(self) -> Lookup {
         Lookup::Source { id: self.0, content: 0 }
     }
@@ -70,12 +70,12 @@ impl Whole {
 
 impl Part {
     pub(crate) fn of(source_id: &str) -> Self {
-        Self(rank_of(source_id))
+        Self(hash_fields([Some(source_id)]))
     }
 
-    /// Lists its versions, ranked by when its source changed them.
+    /// Lists its versions. It is also what an erasure of the source bars.
     pub(super) fn lookup(self) -> Lookup {
-        Lookup::Source { id: self.0 as u64, content: 0 }
+        Lookup::Source { id: self.0, content: 0 }
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Tally {
     pub(crate) updated: u32,
     pub(crate) removed: u32,
     pub(crate) duplicates: u32,
+    /// The duplicates that the person has erased.
+    pub(crate) erased: u32,
     pub(crate) derived: u32,
     /// The new memories that wait for review.
     pub(crate) asked: Vec<Address>,
@@ -113,8 +115,20 @@ fn find_news(
     let (mut news, mut has_changes) = (News::default(), false);
     for (place, screened) in items.into_iter().enumerate() {
         let content = screened.content();
+        let source = match &screened.item {
+            Item::Message(message) => source_of(message),
+            Item::Version(version) => Some(version.part().lookup()),
+            Item::Sweep(_) => None,
+        };
+        let is_turn = matches!(screened.item, Item::Message(_));
+        if let Some(source) = source
+            && snapshot.was_erased(brain, source, is_turn)?
+        {
+            (tally.duplicates, tally.erased) = (tally.duplicates + 1, tally.erased + 1);
+            continue;
+        }
         match screened.item {
-            Item::Message(message) => match source_of(&message) {
+            Item::Message(message) => match source {
                 Some(source) if first_in(snapshot, &head, source, &clearance)?.is_some() => {
                     tally.duplicates += 1
                 }

@@ -1,10 +1,10 @@
 //! Keeps the memories of one `source_id` in step with a source that edits and removes things.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::{Part, Sweep, Tally, Version, Whole};
 use crate::record::{Address, Body, Detail, Entry, Head, Reading};
-use crate::storage::{ALL_RANKS, Snapshot};
+use crate::storage::Snapshot;
 use crate::store::{Call, Rules};
 use crate::write::interpret::Meaning;
 use crate::write::screen::Content;
@@ -13,8 +13,6 @@ use crate::write::succession;
 use crate::write::understand::{self, Draft};
 use crate::{Claim, Import, Kind, Layer, Remember, Result, Source, Timestamp, claims, names};
 
-/// The rank of a version whose source does not say when it changed.
-const UNDATED: i64 = i64::MIN;
 /// A longer text is a document, which holds whatever else is true.
 const LONGEST_STATEMENT: usize = 700;
 /// The `extraction_method` of the memory that ends a line.
@@ -29,16 +27,17 @@ pub(super) struct Offer {
 /// The last that a source said under one id.
 pub(super) struct Latest {
     entry: Entry,
-    changed_at: i64,
+    /// It is kept as when the memory was last said.
+    changed_at: Option<i64>,
 }
 
 impl Latest {
     fn of(snapshot: &Snapshot, head: &Head, part: Part) -> Result<Option<Self>> {
-        let versions = snapshot.ranked(head.number, part.lookup(), ALL_RANKS)?;
-        let newest = versions.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|(_, at)| *at);
-        newest
-            .map(|(changed_at, at)| Ok(Self { entry: snapshot.entry(at)?, changed_at }))
-            .transpose()
+        let newest = snapshot.listed(head.number, part.lookup(), 0..=0)?.next_back().transpose()?;
+        let dated = |entry: Entry| {
+            Ok(Self { changed_at: snapshot.counters(entry.address)?.last_said_at, entry })
+        };
+        newest.map(dated).transpose()
     }
 
     fn is_removal(&self) -> bool {
@@ -47,7 +46,7 @@ impl Latest {
 
     /// Whether something is from an export that is older than one already imported.
     fn outdates(&self, changed_at: Option<Timestamp>) -> bool {
-        changed_at.is_some_and(|time| time.unix_micros() < self.changed_at)
+        changed_at.is_some_and(|time| Some(time.unix_micros()) < self.changed_at)
     }
 
     fn says(&self, request: &Remember) -> bool {
@@ -121,22 +120,32 @@ pub(super) fn is_filed(snapshot: &Snapshot, head: &Head, version: &Version) -> R
         return Ok(true);
     }
     for whole in &version.wholes {
-        if snapshot.look_up(head.number, whole.lookup(), part.0..=part.0)?.next().is_none() {
+        if !snapshot.is_listed(whole.lookup(), 0, latest.entry.address)? {
             return Ok(false);
         }
     }
     Ok(latest.says(&version.request))
 }
 
-/// The parts that a whole had and has no more.
-pub(super) fn gone(snapshot: &Snapshot, head: &Head, sweep: &Sweep) -> Result<Vec<(Part, Latest)>> {
-    let mut missing = BTreeSet::new();
-    for listed in snapshot.ranked(head.number, sweep.whole.lookup(), ALL_RANKS)? {
-        missing
-            .extend(Some(Part(listed?.0)).filter(|part| sweep.kept.binary_search(part).is_err()));
+/// A part that a whole had and has no more.
+pub(super) struct Gone {
+    part: Part,
+    last: Entry,
+    /// The versions that the whole lists.
+    listed: Vec<Address>,
+}
+
+pub(super) fn gone(snapshot: &Snapshot, head: &Head, sweep: &Sweep) -> Result<Vec<Gone>> {
+    let mut missing = BTreeMap::<_, Vec<_>>::new();
+    for address in snapshot.look_up(head.number, sweep.whole.lookup(), 0..=0)? {
+        let address = address?;
+        let part = Part::of(&snapshot.body(address)?.source_id.unwrap_or_default());
+        if sweep.kept.binary_search(&part).is_err() {
+            missing.entry(part).or_default().push(address);
+        }
     }
     let mut gone = Vec::new();
-    for part in missing {
+    for (part, listed) in missing {
         let is_over = |body: &Body| {
             sweep
                 .since
@@ -148,7 +157,7 @@ pub(super) fn gone(snapshot: &Snapshot, head: &Head, sweep: &Sweep) -> Result<Ve
                 && !latest.outdates(sweep.changed_at)
                 && !is_over(&latest.entry.body)
         });
-        gone.extend(latest.map(|latest| (part, latest)));
+        gone.extend(latest.map(|latest| Gone { part, last: latest.entry, listed }));
     }
     Ok(gone)
 }
@@ -161,19 +170,24 @@ impl Writer<'_, '_> {
         tally: &mut Tally,
     ) -> Result<Option<Address>> {
         let (now, part) = (self.call.now, version.part());
+        // It may have been erased since the first look.
+        if self.rows.edit.was_erased(&self.rows.head.name, part.lookup(), false)? {
+            tally.duplicates += 1;
+            return Ok(None);
+        }
         let latest = Latest::of(self.rows.edit, &self.rows.head, part)?;
         if let Some(latest) = &latest {
             let is_stale = latest.outdates(version.changed_at);
             if is_stale || latest.says(&version.request) {
                 let wholes = if is_stale { &[] } else { &version.wholes[..] };
-                self.list_in(wholes, part, latest.entry.address)?;
+                self.list_in(wholes, latest.entry.address)?;
                 tally.duplicates += 1;
                 return Ok(None);
             }
             follow(&mut draft, &latest.entry.body, version.changed_at, now);
         }
         let mut findings = self.compare(&draft)?;
-        findings.is_record = version.is_record;
+        findings.is_verbatim = version.is_record;
         if latest.is_some() {
             findings.same_source = None;
         }
@@ -199,28 +213,41 @@ impl Writer<'_, '_> {
             tally.duplicates += 1;
             return Ok(None);
         }
-        self.edit().enlist(part.lookup(), rank(version.changed_at, now), done.address)?;
-        self.list_in(&version.wholes, part, done.address)?;
+        self.file_version(part, version.changed_at, done.address)?;
+        self.list_in(&version.wholes, done.address)?;
         tally.stored += 1;
         tally.updated += u32::from(latest.is_some());
         Ok(Some(done.address))
     }
 
-    fn list_in(&mut self, wholes: &[Whole], part: Part, at: Address) -> Result<()> {
-        wholes.iter().try_for_each(|whole| self.edit().set_listed(whole.lookup(), part.0, at, true))
+    fn file_version(
+        &mut self,
+        part: Part,
+        changed_at: Option<Timestamp>,
+        at: Address,
+    ) -> Result<()> {
+        // A source whose clock is ahead must not shut out all that follows.
+        if let Some(time) =
+            changed_at.map(Timestamp::unix_micros).filter(|time| *time <= self.call.now)
+        {
+            self.edit().count(at, |counters| counters.last_said_at = Some(time))?;
+        }
+        self.edit().enlist(part.lookup(), 0, at)
+    }
+
+    fn list_in(&mut self, wholes: &[Whole], at: Address) -> Result<()> {
+        wholes.iter().try_for_each(|whole| self.edit().set_listed(whole.lookup(), 0, at, true))
     }
 
     /// Returns how many parts it ended.
     pub(super) fn sweep(&mut self, sweep: &Sweep) -> Result<u32> {
         let mut ended = 0;
-        for (part, latest) in gone(self.rows.edit, &self.rows.head, sweep)? {
+        for Gone { part, last, listed } in gone(self.rows.edit, &self.rows.head, sweep)? {
             // Another file may bring it back, and it is then no longer this one's to end.
-            let (brain, lookup) = (self.rows.head.number, sweep.whole.lookup());
-            let listed: Vec<_> = self.edit().look_up(brain, lookup, part.0..=part.0)?.collect();
             for address in listed {
-                self.edit().set_listed(lookup, part.0, address?, false)?;
+                self.edit().set_listed(sweep.whole.lookup(), 0, address, false)?;
             }
-            ended += u32::from(self.end(part, &latest.entry, sweep)?);
+            ended += u32::from(self.end(part, &last, sweep)?);
         }
         Ok(ended)
     }
@@ -230,7 +257,7 @@ impl Writer<'_, '_> {
     fn end(&mut self, part: Part, last: &Entry, sweep: &Sweep) -> Result<bool> {
         let (now, brain) = (self.call.now, self.rows.head.number);
         let mut standing =
-            self.edit().listed(brain, part.lookup(), ALL_RANKS)?.collect::<Result<Vec<_>>>()?;
+            self.edit().listed(brain, part.lookup(), 0..=0)?.collect::<Result<Vec<_>>>()?;
         standing.retain(|it| {
             it.layer == Layer::Learned && it.successor.is_none() && !it.has_ended(now)
         });
@@ -257,17 +284,12 @@ impl Writer<'_, '_> {
             ..last.body.clone()
         };
         let removal = self.add(removal, None)?;
-        self.edit().enlist(part.lookup(), rank(sweep.changed_at, now), removal.address)?;
+        self.file_version(part, sweep.changed_at, removal.address)?;
         for version in &standing {
             succession::set_successor(self.edit(), version, Some(&removal), now)?;
         }
         Ok(true)
     }
-}
-
-/// A source whose clock is ahead must not shut out all that follows.
-fn rank(changed_at: Option<Timestamp>, now: i64) -> i64 {
-    changed_at.map(Timestamp::unix_micros).filter(|time| *time <= now).unwrap_or(UNDATED)
 }
 
 /// Makes a draft the version after `earlier`, from the time of the change if that is known.
