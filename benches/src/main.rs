@@ -31,6 +31,8 @@ enum Command {
     Encode(speed::encode::Arguments),
     /// How much of what people say about themselves is derived from their turns
     Extraction(quality::extraction::Arguments),
+    /// The time and memory that importing a large export takes
+    Import(speed::import::Arguments),
     /// What recall costs through a narrowed handle, beside the owner's
     Narrowed(speed::narrowed::Arguments),
     /// Recall, writes and a new process, from a thousand memories to a million
@@ -55,6 +57,7 @@ fn main() -> std::process::ExitCode {
         Command::Drafts(arguments) => quality::drafts::run(&arguments),
         Command::Encode(arguments) => speed::encode::run(&arguments),
         Command::Extraction(arguments) => quality::extraction::run(&arguments),
+        Command::Import(arguments) => speed::import::run(&arguments),
         Command::Narrowed(arguments) => speed::narrowed::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),

@@ -5,6 +5,7 @@ pub mod children;
 pub mod crowd;
 pub mod encode;
 mod generate;
+pub mod import;
 pub mod narrowed;
 pub mod scale;
 pub mod writes;

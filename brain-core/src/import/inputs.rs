@@ -170,14 +170,11 @@ impl<'c> Inputs<'c> {
 
     /// A file's text as UTF-8, without any byte order mark.
     pub(super) fn open(&mut self, file: &Input) -> Result<impl BufRead + use<'_, 'c>> {
-        let (bytes, most): (Box<dyn Read>, _) = match (&file.location, &mut self.archive) {
+        let bytes: Box<dyn Read> = match (&file.location, &mut self.archive) {
             (Location::Zip(index), Some(archive)) => {
-                let entry = archive.by_index(*index).map_err(|cause| unreadable(cause.into()))?;
-                (Box::new(entry), file.bytes)
+                Box::new(archive.by_index(*index).map_err(|cause| unreadable(cause.into()))?)
             }
-            (Location::Disk(path), _) => {
-                (Box::new(File::open(path).map_err(unreadable)?), u64::MAX)
-            }
+            (Location::Disk(path), _) => Box::new(File::open(path).map_err(unreadable)?),
             (Location::Zip(_), None) => {
                 return Err(Error::new(ErrorKind::Internal, "no zip is open"));
             }
@@ -188,7 +185,7 @@ impl<'c> Inputs<'c> {
                 [before + read, total].map(|bytes| (bytes.min(total) / MEGABYTE) as usize);
             call.options.report("reading megabytes", done, total);
         };
-        let counted = Counted { bytes, read: 0, most, report, has_lied: &self.has_lied };
+        let counted = Counted { bytes, read: 0, report, has_lied: &self.has_lied };
         let text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(counted);
         Ok(BufReader::with_capacity(BUFFER_BYTES, text))
@@ -207,21 +204,24 @@ impl<'c> Inputs<'c> {
 struct Counted<'r, F> {
     bytes: Box<dyn Read + 'r>,
     read: u64,
-    most: u64,
     report: F,
     has_lied: &'r Cell<bool>,
 }
 
 impl<F: Fn(u64)> Read for Counted<'_, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (before, count) = (self.read, self.bytes.read(buffer)?);
+        // The zip crate stops at the declared size, and only its words tell that from other damage.
+        let count = self.bytes.read(buffer).map_err(|cause| {
+            self.has_lied.set(cause.to_string().contains("larger than its declared"));
+            if self.has_lied.get() {
+                io::Error::new(io::ErrorKind::FileTooLarge, cause)
+            } else {
+                cause
+            }
+        })?;
+        let before = self.read;
         self.read += count as u64;
-        if self.read > self.most {
-            self.has_lied.set(true);
-            let message =
-                format!("it unpacks to more than the {} bytes that the zip declares", self.most);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-        } else if before / MEGABYTE != self.read / MEGABYTE {
+        if before / MEGABYTE != self.read / MEGABYTE {
             (self.report)(self.read);
         }
         Ok(count)

@@ -42,37 +42,7 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
     }
     let mut intake = Intake::new(call, &request)?;
     let (files, mut inputs) = Inputs::find(call, Path::new(&request.path))?;
-    let (mut sections, mut has_all_notes) = (Vec::new(), true);
-    for file in &files {
-        intake.begin(file);
-        let outcome = recognise::format(&mut inputs, file, request.format).and_then(|format| {
-            let Some(format) = format else { return Ok(false) };
-            intake.count_file(format);
-            read(format, &mut inputs.open(file)?, file, &mut intake, &mut sections).map(|()| true)
-        });
-        match outcome {
-            Ok(is_read) => inputs.passed_over += u32::from(!is_read),
-            Err(error) if file.is_alone || intake.has_failed() || inputs.has_lied() => {
-                return Err(error.within(&file.name));
-            }
-            Err(error) => {
-                has_all_notes = false;
-                intake.skip(None, &error);
-            }
-        }
-        inputs.finish(file);
-    }
-    for (name, error) in inputs.unreadable.drain(..) {
-        has_all_notes = false;
-        intake::note_skip(&mut intake.report, &name, None, &error);
-    }
-    let reads_notes = request.format.is_none_or(|format| format == ImportFormat::Notes);
-    if let Some(folder) = files.first().and_then(|file| file.folder.as_ref())
-        && has_all_notes
-        && reads_notes
-    {
-        intake.add("", Sweep::new(Whole::named("folder", folder), sections))?;
-    }
+    read_all(&files, &mut inputs, request.format, &mut intake)?;
     if intake.report.files == 0 {
         let cause =
             intake.report.skips.first().map(|skip| format!("; {}: {}", skip.file, skip.reason));
@@ -85,6 +55,51 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
         intake.report.notices.push(notice);
     }
     storing::store(call, &request, intake)
+}
+
+fn read_all(
+    files: &[Input],
+    inputs: &mut Inputs,
+    wanted: Option<ImportFormat>,
+    intake: &mut Intake,
+) -> Result<()> {
+    // Only a folder whose notes were all read shows which have been deleted.
+    let mut has_all_notes =
+        inputs.unreadable.is_empty() && wanted.is_none_or(|it| it == ImportFormat::Notes);
+    for (name, error) in &inputs.unreadable {
+        intake::note_skip(&mut intake.report, name, None, error);
+    }
+    let mut sections = Vec::new();
+    for file in files {
+        intake.begin(file);
+        let outcome = match recognise::format(inputs, file, wanted) {
+            Ok(Some(format)) => {
+                intake.count_file(format);
+                let text = inputs.open(file);
+                let outcome =
+                    text.and_then(|mut text| read(format, &mut text, file, intake, &mut sections));
+                has_all_notes &= outcome.is_ok() || format != ImportFormat::Notes;
+                outcome
+            }
+            Ok(None) => {
+                inputs.passed_over += 1;
+                Ok(())
+            }
+            Err(error) => Err(error),
+        };
+        match outcome {
+            Err(error) if file.is_alone || intake.has_failed() || inputs.has_lied() => {
+                return Err(error.within(&file.name));
+            }
+            Err(error) => intake.skip(None, &error),
+            Ok(()) => {}
+        }
+        inputs.finish(file);
+    }
+    match files.first().and_then(|file| file.folder.as_ref()).filter(|_| has_all_notes) {
+        Some(folder) => intake.add("", Sweep::new(Whole::named("folder", folder), sections)),
+        None => Ok(()),
+    }
 }
 
 /// `sections` gathers the parts of every note.

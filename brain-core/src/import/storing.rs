@@ -25,7 +25,6 @@ struct Storing<'s> {
     brains: BTreeSet<String>,
     asked: Vec<Address>,
     erased: u32,
-    has_turns: bool,
 }
 
 pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imported> {
@@ -45,13 +44,11 @@ pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imp
         brains: BTreeSet::new(),
         asked: Vec::new(),
         erased: 0,
-        has_turns: false,
     };
     let (total, mut done, mut batch_bytes) = (spool.records, 0, 0);
     spool.drain(|mut record, bytes| {
         let brain =
             record.user.take().filter(|_| are_users_apart).unwrap_or_else(|| home.to_owned());
-        storing.has_turns |= matches!(record.item.item(), Item::Message(_));
         storing.waiting.entry(brain).or_default().push(record);
         (done, batch_bytes) = (done + 1, batch_bytes + bytes);
         if done == total || done % BATCH_ITEMS == 0 || batch_bytes >= BATCH_BYTES {
@@ -90,17 +87,11 @@ impl Storing<'_> {
     }
 
     fn finish(self) -> Result<Imported> {
-        let Self { call, request, mut report, brains, mut asked, erased, has_turns, .. } = self;
+        let Self { call, request, mut report, brains, mut asked, erased, .. } = self;
         if erased > 0 {
             report
                 .notices
                 .push(format!("Duplicates that were erased before, and stay so: {erased}."));
-        }
-        let days = call.file.read(|snapshot| snapshot.policy())?.keep_turns_days;
-        if has_turns && days > 0 {
-            report.notices.push(format!(
-                "This file keeps turns for {days} days, so `maintain` will erase older ones."
-            ));
         }
         if request.dry_run != Some(true) {
             // A later batch may have settled what an earlier one asked.

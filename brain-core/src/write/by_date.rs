@@ -61,7 +61,9 @@ impl Writer<'_, '_> {
             let newcomer = self.edit().entry(done.address)?;
             for earlier in &findings.conflicts.waiting {
                 let earlier = self.edit().entry(earlier.address)?;
-                succession::set_successor(self.edit(), &earlier, Some(&newcomer), now)?;
+                if earlier.successor.is_none() {
+                    succession::set_successor(self.edit(), &earlier, Some(&newcomer), now)?;
+                }
             }
         }
         Ok(done)

@@ -184,13 +184,14 @@ impl Writer<'_, '_> {
                 tally.duplicates += 1;
                 return Ok(None);
             }
-            follow(&mut draft, &latest.entry.body, version.changed_at, now);
+            follow(&mut draft, &latest.entry, version.changed_at, now);
         }
         let mut findings = self.compare(&draft)?;
         findings.is_verbatim = version.is_record;
-        if latest.is_some() {
-            findings.same_source = None;
-        }
+        // An earlier version may have had these very words.
+        findings
+            .same_source
+            .take_if(|same| latest.is_some() && same.body.source_id == draft.body.source_id);
         // A source that gives its own claims holds them all at once.
         if version.request.claims.is_some() {
             let is_told = |other: &Entry| other.layer == Layer::Told;
@@ -199,13 +200,12 @@ impl Writer<'_, '_> {
             (findings.conflicts.waiting, findings.conflicts.ended_by) = Default::default();
             findings.body.valid_until = draft.body.valid_until;
         }
-        let earlier = latest.as_ref().map(|latest| &latest.entry);
-        let waits = |it: &&Entry| it.is_held() && it.successor.is_none();
+        // The source no longer says what it did, even if what it says now must wait for review.
+        let is_guess = |it: &Entry| it.layer == Layer::Learned && !it.is_retracted;
         findings
             .conflicts
             .waiting
-            .retain(|other| earlier.is_none_or(|it| it.address != other.address));
-        findings.conflicts.waiting.extend(earlier.filter(waits).cloned());
+            .extend(latest.as_ref().map(|it| it.entry.clone()).filter(is_guess));
 
         let first_new_row = self.rows.head.next_row;
         let done = self.settle_by_date(&draft, findings)?;
@@ -293,11 +293,12 @@ impl Writer<'_, '_> {
 }
 
 /// Makes a draft the version after `earlier`, from the time of the change if that is known.
-fn follow(draft: &mut Draft, earlier: &Body, changed_at: Option<Timestamp>, now: i64) {
-    let body = &mut draft.body;
+fn follow(draft: &mut Draft, last: &Entry, changed_at: Option<Timestamp>, now: i64) {
+    let (body, earlier) = (&mut draft.body, &last.body);
     let mut known = changed_at.map(Timestamp::unix_micros).into_iter().chain([body.valid_from]);
     let from = known.find(|time| (earlier.valid_from + 1..=now).contains(time));
     body.valid_from = from.unwrap_or(now.max(earlier.valid_from));
     body.valid_until = body.valid_until.map(|until| until.max(body.valid_from + 1));
-    draft.request.supersedes = Some(earlier.id.clone());
+    // What has replaced it from elsewhere is not this source's to replace in turn.
+    draft.request.supersedes = last.successor.is_none().then(|| earlier.id.clone());
 }

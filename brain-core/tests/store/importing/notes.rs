@@ -1,0 +1,99 @@
+use super::*;
+
+#[test]
+fn a_note_is_cut_at_its_headings() {
+    let store = Fixture::words_only();
+    let note = "---\ntitle: Garden\ndate: 2024-03-09\ntags:\n  - home\n---\n# Garden\n## Beds\nSowed kale yesterday.\n\
+                ```sh\n# no heading\n```\n## Tools\nAlways oil the shears.\n";
+    assert_eq!(store.import("g.md", note).stored, 2);
+    let beds = store.with_words("kale");
+    assert_eq!(
+        (beds.title.unwrap().as_str(), beds.tags),
+        ("Garden / Beds", vec!["home".to_owned()])
+    );
+    assert_eq!(beds.event_time.unwrap().start, at("2024-03-08"));
+    assert!(beds.source_id.unwrap().ends_with("g.md#Garden/Beds"));
+    let tools = store.with_words("shears");
+    assert_eq!(
+        (tools.form, tools.layer, tools.source),
+        (Form::Statement, Layer::Learned, Source::Connector)
+    );
+}
+
+#[test]
+fn after_any_edits_what_is_current_is_what_the_folder_says() {
+    let texts = [
+        "Sow kale",
+        "I live in Porto",
+        "I live in Ghent",
+        "I take 20 mg of sertraline",
+        "I have asthma",
+    ];
+    for seed in 0..6 {
+        let (store, mut random) = (Fixture::words_only(), fastrand::Rng::with_seed(seed));
+        store.put("notes/fixed.txt", "Always here");
+        for _ in 0..10 {
+            let mut expected = vec!["Always here".to_owned()];
+            for name in ["notes/a.md", "notes/deep/b.md"] {
+                let sections =
+                    ["One", "Two"].map(|it| format!("# {it}\n{}", texts[random.usize(..5)]));
+                let sections = &sections[random.usize(..3)..];
+                let path = store.put(name, sections.join("\n\n"));
+                if random.usize(..4) == 0 {
+                    std::fs::remove_file(path).unwrap();
+                } else {
+                    expected.extend_from_slice(sections);
+                }
+            }
+            store.import_path(store.beside("notes"));
+            expected.sort();
+            assert_eq!(store.statements(), expected, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_section_keeps_its_history_through_edits_and_removal() {
+    let store = Fixture::words_only();
+    for text in ["Blue door", "Green door", "Blue door", "", "Blue door"] {
+        store.import("house.md", text);
+    }
+    let history = store.history(store.with_words("Green").id).unwrap().memories;
+    assert_eq!(
+        texts(&history),
+        ["Blue door", "Green door", "Blue door", "Removed at its source", "Blue door"]
+    );
+    assert_eq!(store.found("door"), ["Blue door"]);
+}
+
+#[test]
+fn what_the_person_confirmed_is_not_changed_by_its_source() {
+    let store = Fixture::words_only();
+    store.import("house.md", "Blue door");
+    let confirmed = store.confirm(store.with_words("Blue").id).unwrap().memory;
+    assert_eq!(store.import("house.md", "Green door").reviews, 1);
+    assert_eq!(store.queue()[0].group, "against_told/notes");
+    store.import("house.md", "");
+    assert_eq!((store.status(&confirmed), store.queue().len()), (Status::Active, 0));
+}
+
+#[test]
+fn an_edit_does_not_replace_what_replaced_the_note() {
+    let store = Fixture::words_only();
+    store.import("2024-01-01.md", "I live in Porto");
+    store.learn("I live in Ghent");
+    store.import("2024-01-01.md", "Sowed kale");
+    assert_eq!(store.statements(), ["I live in Ghent", "Sowed kale"]);
+}
+
+#[test]
+fn a_source_that_is_edited_back_is_remembered_again() {
+    let store = Fixture::words_only();
+    let version = |text| Remember::new(text).key("door").source_id("house");
+    for text in ["Blue", "Green", "Blue"] {
+        assert_ne!(store.routed(version(text)).0, Outcome::Duplicate);
+    }
+    assert_eq!(store.routed(version("Blue")).0, Outcome::Duplicate);
+    assert_eq!(store.routed(version("Green").said_at(at("2024-01-01"))).0, Outcome::Duplicate);
+    assert_eq!(store.statements(), ["Blue"]);
+}
