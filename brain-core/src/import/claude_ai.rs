@@ -73,9 +73,12 @@ fn read_conversation(
         let speaker = match message["sender"].as_str().or(message["role"].as_str()) {
             Some("human" | "user") => "user",
             Some("assistant") => "assistant",
-            Some(_) => continue,
-            None => {
-                intake.skip(Some(&position), &Error::invalid("it has no \"sender\""));
+            Some("system" | "tool") => continue,
+            _ => {
+                intake.skip(
+                    Some(&position),
+                    &Error::invalid("its sender is neither \"human\" nor \"assistant\""),
+                );
                 continue;
             }
         };

@@ -110,6 +110,19 @@ pub(super) fn time(value: &Value, zone: &TimeZone) -> Option<Timestamp> {
     })
 }
 
+/// As `time`, for an item that must not be stored under another date than its own.
+pub(super) fn time_if_given(
+    value: &Value,
+    name: &str,
+    zone: &TimeZone,
+) -> Result<Option<Timestamp>> {
+    if value.is_null() || *value == "" {
+        return Ok(None);
+    }
+    let message = || format!("its {name} is not like 2024-03-09T14:30:00Z, nor seconds since 1970");
+    time(value, zone).map(Some).ok_or_else(|| Error::invalid(message()))
+}
+
 /// The ids on the way from a tree's root to `leaf`. An edited conversation is such a tree.
 pub(super) fn branch<'t>(leaf: &'t str, parent: impl Fn(&str) -> Option<&'t str>) -> Vec<&'t str> {
     let mut seen = HashSet::new();

@@ -29,14 +29,14 @@ pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
     json::each(file, intake, |item: Value, position, intake| {
         let words = text(&item["memory"]).ok_or_else(|| Error::invalid("it has no \"memory\""))?;
         let user = label(&item["user_id"]);
-        let time = |key: &str| json::time(&item[key], &intake.zone);
-        let changed_at = time("updated_at").or(time("created_at"));
+        let time = |key: &str| json::time_if_given(&item[key], key, &intake.zone);
+        let changed_at = time("updated_at")?.or(time("created_at")?);
         let id = label(&item["id"]).unwrap_or_else(|| digest(words));
         let is_assistant = item["role"] == "assistant";
         let request = Remember {
             said_at: changed_at,
             // mem0 shows a memory to the end of this day, in UTC.
-            valid_until: time("expiration_date")
+            valid_until: time("expiration_date")?
                 .map(|day| Timestamp::from_unix_micros(day.unix_micros() + Timestamp::DAY)),
             session: label(&item["run_id"]),
             speaker: label(&item["actor_id"]).filter(|_| !is_assistant).or(label(&item["role"])),

@@ -28,7 +28,8 @@ struct Storing<'s> {
 }
 
 pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imported> {
-    let Intake { report, spool, files, users, .. } = intake;
+    // The braces let go of the rest now, and not when this returns.
+    let Intake { report, spool, files, users, .. } = { intake };
     let home = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
     let are_users_apart = match &users[..] {
         [only] => request.brain.is_none() && mem0::needs_own_brain(call, only)?,

@@ -55,13 +55,8 @@ fn add(
     if words.is_empty() {
         return Err(Error::invalid("it has no \"text\""));
     }
-    let given = [fields, conversation]
-        .map(|it| first(it, TIME))
-        .into_iter()
-        .find(|time| !time.is_null() && **time != "");
-    let unread =
-        || Error::invalid("its time is not like 2024-03-09T14:30:00Z, nor seconds since 1970");
-    let at = given.map(|time| json::time(time, &intake.zone).ok_or_else(unread)).transpose()?;
+    let time = |object| json::time_if_given(first(object, TIME), "time", &intake.zone);
+    let at = time(fields)?.or(time(conversation)?);
     let sessions = [first(fields, SESSION), first(conversation, SESSION), &conversation["id"]];
     let (session, speaker) = (sessions.into_iter().find_map(label), label(first(fields, SPEAKER)));
     let id = label(&fields["id"]).unwrap_or_else(|| {

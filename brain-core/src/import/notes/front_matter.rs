@@ -1,17 +1,22 @@
 //! The title, date and tags that a note gives between two lines of dashes at its top.
 
+use jiff::tz::TimeZone;
+
+use crate::Timestamp;
+use crate::import::json;
+
 const FENCE: &str = "---";
 
 #[derive(Default)]
 pub(super) struct FrontMatter {
     pub(super) title: Option<String>,
-    pub(super) date: Option<String>,
+    pub(super) date: Option<Timestamp>,
     pub(super) tags: Vec<String>,
 }
 
 impl FrontMatter {
     /// Also returns the note without them. Other fields stay in it, and every line keeps its number.
-    pub(super) fn take_from(note: &str) -> (Self, String) {
+    pub(super) fn take_from(note: &str, zone: &TimeZone) -> (Self, String) {
         let (mut front, mut lines) = (Self::default(), note.lines().collect::<Vec<_>>());
         let mut filled = lines
             .iter()
@@ -38,7 +43,10 @@ impl FrontMatter {
             match key.as_str() {
                 "title" => front.title = unquoted(value),
                 "date" | "created" if front.date.is_none() => {
-                    front.date = unquoted(value);
+                    front.date = json::time(&unquoted(value).into(), zone);
+                    if front.date.is_none() {
+                        continue;
+                    }
                 }
                 "tags" => front.tags.extend(value.split([',', '[', ']']).filter_map(unquoted)),
                 _ => continue,

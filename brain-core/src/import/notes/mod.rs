@@ -14,7 +14,7 @@ use super::inputs::Input;
 use super::intake::Intake;
 use super::{json, not_utf8, oversized, source_id, unreadable};
 use crate::write::sync::{Part, Sweep, Version, Whole};
-use crate::{ImportFormat, Remember, Result, Timestamp, limits};
+use crate::{Error, ImportFormat, Remember, Result, Timestamp, limits};
 
 const DATE_BYTES: usize = "2024-03-09".len();
 
@@ -41,20 +41,17 @@ pub(super) fn read(
     if bytes.len() > limits::IMPORT_ITEM_BYTES {
         return Err(oversized());
     }
-    let text =
-        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(not_utf8)?;
-    let (front, text) = FrontMatter::take_from(&with_plain_line_ends(&text));
+    let text = String::from_utf8(bytes).map_err(|_| not_utf8())?;
+    if text.contains('\0') {
+        return Err(Error::invalid(
+            "it has NUL bytes, so it is binary, or UTF-16 without its mark",
+        ));
+    }
+    let (front, text) = FrontMatter::take_from(&with_plain_line_ends(&text), &intake.zone);
     let stem = Path::new(&input.name).file_stem().unwrap_or_default().to_string_lossy();
     // A diary's pages are named by their days.
-    let dates = front
-        .date
-        .as_deref()
-        .into_iter()
-        .chain(stem.get(..DATE_BYTES).filter(|day| day.contains('-')));
-    let at = dates
-        .filter_map(|date| json::time(&date.into(), &intake.zone))
-        .chain(input.modified)
-        .next();
+    let day = stem.get(..DATE_BYTES).filter(|day| day.contains('-'));
+    let at = front.date.or_else(|| json::time(&day.into(), &intake.zone)).or(input.modified);
     let document = Document {
         format: ImportFormat::Notes,
         id: &input.identity,
