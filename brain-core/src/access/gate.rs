@@ -117,6 +117,7 @@ needs! {
     GiveGrant, Revoke, Grants, Preview, MergeEntities,
     SplitEntity => |it| Need::Keep(one(&it.brain));
     GiveRelease => |it| or_memory(&it.id, &it.brain, Need::Keep);
+    ResolveGroup => |it| Need::Keep(one(&it.brain));
     Dissolve => |it| Need::Keep(vec![&it.brain]);
     Erase => |it| match (it.id.is_some() || it.ids.is_some(), &it.brain) {
         (true, _) => Need::Later,
@@ -128,6 +129,9 @@ needs! {
     Get, History, Retract, Reinforce, Resolve, Confirm, Correct, UpdateLoop, RecordAttempt,
     SetStandIn, ReturnLesson, Spend, Unreserve => |_| Need::Later;
     DefineBrain, Brains => |_| Need::Later;
+
+    // It reads the disk.
+    Import => |_| Need::Own;
 
     Configure, ReadSettings, Maintain, Activity, Compact, SetGroup, Groups => |_| Need::Own;
     // These reach the disk.
