@@ -1,0 +1,94 @@
+// A memory in a list.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Place } from "../place.js" */
+/** @import { Memory, Operations } from "../wire.js" */
+import { chip, h, named } from "../dom.js";
+import { day, moment, plain, shortened } from "../words.js";
+import { paged } from "./loading.js";
+
+const PREVIEW_CHARACTERS = 320;
+const PAGE = 25;
+
+/** The start of what it says. @param {Memory} memory */
+export const preview = (memory, text = memory.text) =>
+  memory.withheld ? "A secret, hidden until you ask" : shortened(text, PREVIEW_CHARACTERS);
+
+/** Its words, as a link to it. @param {Place} place @param {Memory} memory @param {Child} [words] */
+export const memoryLink = (place, memory, words = preview(memory)) =>
+  h(
+    "a",
+    {
+      class: memory.withheld ? "words withheld" : "words",
+      dir: "auto",
+      href: place.link("memory", { id: memory.id }),
+    },
+    words,
+  );
+
+/** @param {Memory} memory */
+function standing({ status, review, form }) {
+  if (review) return chip("awaits review", "warn");
+  if (status === "active") return null;
+  const isPast = status === "superseded" || status === "expired";
+  return chip(form === "loop" && status === "expired" ? "closed" : status, isPast ? "" : "warn");
+}
+
+/** Whose word it is, whether it holds, and where and when it is from. @param {Memory} memory @param {Child} [marks] */
+export function byline(memory, marks) {
+  const { layer, privacy, form, kind, valid_from, valid_until, event_time } = memory;
+  const who = memory.speaker ?? memory.agent;
+  let when = day(valid_from);
+  if (layer === "now" && valid_until) when = `until ${moment(valid_until)}`;
+  if (form === "busy" && event_time) {
+    when = `${moment(event_time.start)} to ${moment(event_time.end)}`;
+  }
+  const notes = [plain(form === "statement" ? kind : form), who, memory.project, when];
+  return h(
+    "p",
+    { class: "byline" },
+    chip(layer, `layer ${layer}`),
+    standing(memory),
+    privacy !== "private" && chip(privacy, privacy === "public" ? "" : "guarded"),
+    marks,
+    notes.map((note) => note && named(shortened(note, 48))),
+  );
+}
+
+/** @param {Place} place @param {Memory} memory @param {Child[]} more */
+export const card = (place, memory, ...more) =>
+  h(
+    "article",
+    { class: `card ${memory.status}` },
+    memory.title && h("p", { class: "title", dir: "auto" }, shortened(memory.title, 120)),
+    memoryLink(place, memory),
+    byline(memory),
+    ...more,
+  );
+
+/**
+ * The brain's memories, the most recently recorded first.
+ * @param {Place} place @param {Operations["list"]["args"]} args @param {Child} whenEmpty
+ */
+export const memoryList = (place, args, whenEmpty) =>
+  paged(async (cursor) => {
+    const page = await place.read("list", { ...args, brain: place.brain, limit: PAGE, cursor });
+    return { items: page.memories.map((memory) => card(place, memory)), next: page.next };
+  }, whenEmpty);
+
+/**
+ * A memory that is cited, with the words that matter marked.
+ * @param {Place} place @param {Memory} cited @param {string | null | undefined} quote
+ */
+export function citation(place, cited, quote) {
+  const around = 140;
+  const at = quote ? cited.text.indexOf(quote) : -1;
+  if (!quote || at < 0) return card(place, cited);
+  const before = cited.text.slice(Math.max(0, at - around), at);
+  const words = [
+    at > around ? `…${before.toWellFormed()}` : before,
+    h("mark", {}, shortened(quote, PREVIEW_CHARACTERS)),
+    shortened(cited.text.slice(at + quote.length), around),
+  ];
+  return h("article", { class: "card" }, memoryLink(place, cited, words), byline(cited));
+}

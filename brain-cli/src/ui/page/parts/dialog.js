@@ -1,0 +1,68 @@
+// A question that must be answered before something is changed.
+
+/** @import { Child } from "../dom.js" */
+import { button, fill, form, h } from "../dom.js";
+import { explain } from "./loading.js";
+
+/**
+ * Stays open, with what was typed, until `submit` succeeds or the person cancels.
+ * @param {object} question
+ * @param {string} question.title
+ * @param {Child} question.body
+ * @param {string} question.verb What the button says.
+ * @param {boolean} [question.isFinal] Whether it cannot be undone, so that Enter only cancels.
+ * @param {(values: Record<string, string>) => Promise<unknown>} question.submit
+ * @returns {Promise<boolean>} Whether it was done.
+ */
+export function ask({ title, body, verb, isFinal = false, submit }) {
+  const failure = h("p", { class: "failure", role: "alert" });
+  const cancel = button("Cancel", () => dialog.close(), { autofocus: isFinal });
+  const proceed = h("button", { class: isFinal ? "danger solid" : "solid" }, verb);
+
+  /** @param {Record<string, string>} values */
+  async function attempt(values) {
+    if (dialog.ariaBusy) return;
+    dialog.ariaBusy = "true";
+    cancel.disabled = true;
+    try {
+      await submit(values);
+      dialog.close("done");
+    } catch (error) {
+      fill(failure, explain(error));
+    }
+    dialog.ariaBusy = null;
+    cancel.disabled = false;
+  }
+
+  const content = form(
+    attempt,
+    {},
+    h("h2", { id: "question" }, title),
+    body,
+    failure,
+    h("div", { class: "actions" }, cancel, proceed),
+  );
+  const dialog = h("dialog", { "aria-labelledby": "question" }, content);
+  dialog.addEventListener("cancel", (event) => dialog.ariaBusy && event.preventDefault());
+  dialog.addEventListener("keydown", (event) => {
+    const isInText = event.target instanceof HTMLTextAreaElement && !event.isComposing;
+    if (!isInText || event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    content.requestSubmit();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "done");
+    });
+  });
+}
+
+/** A box for a memory's words. @param {string} text @param {boolean} required */
+export function wordsBox(text, required) {
+  const box = h("textarea", { name: "text", rows: 3, dir: "auto", required });
+  box.value = text;
+  return box;
+}

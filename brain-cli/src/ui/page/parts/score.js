@@ -1,0 +1,93 @@
+// A hit's score, drawn as what each signal added or took away.
+
+/** @import { Hit } from "../wire.js" */
+import { h } from "../dom.js";
+
+/** Signals of one family share a colour. Any that is not listed is about a memory's standing. */
+const FAMILIES = {
+  words: ["words", "phrase"],
+  meaning: ["meaning", "tokens", "reranker"],
+  context: ["conversation", "speaker", "wording"],
+  time: ["date", "validity", "recency", "history"],
+  graph: ["graph"],
+};
+const ORDER = [...Object.keys(FAMILIES), "standing"];
+const NAMED_SIGNALS = 3;
+
+/** @param {string} signal */
+const family = (signal) =>
+  Object.entries(FAMILIES).find(([, signals]) => signals.includes(signal))?.[0] ?? "standing";
+
+/** @param {number} number */
+const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`;
+
+/** @param {Hit["why"]} reasons @param {1 | -1} sign */
+const total = (reasons, sign) =>
+  reasons.reduce((sum, { added }) => sum + Math.max(0, sign * added), 0);
+
+/** @typedef {{below: number, above: number}} Scale How far the bars reach on each side of zero. */
+
+/** One scale for a list, so that its bars can be compared. @param {Hit[]} hits @returns {Scale} */
+export const scaleOf = (hits) => ({
+  below: Math.max(0, ...hits.map(({ why }) => total(why, -1))),
+  above: Math.max(0.01, ...hits.map(({ why }) => total(why, 1))),
+});
+
+/** @param {Hit["why"]} reasons @param {Scale} scale */
+function bar(reasons, { below, above }) {
+  const share = (/** @type {number} */ size) => `${(100 * size) / (below + above)}%`;
+  const ordered = reasons.toSorted(
+    (a, b) => ORDER.indexOf(family(a.signal)) - ORDER.indexOf(family(b.signal)),
+  );
+  const side = (/** @type {1 | -1} */ sign) =>
+    ordered
+      .filter(({ added }) => sign * added > 0)
+      .map(({ signal, added }) =>
+        h("span", {
+          class: `signal ${family(signal)}-signal`,
+          title: `${signal} ${signed(added)}`,
+          "--size": `${(100 * Math.abs(added)) / (sign < 0 ? below : above)}%`,
+        }),
+      );
+  return h(
+    "span",
+    { class: "bar", "aria-hidden": "true", "--below": share(below) },
+    h("span", { class: "below" }, side(-1)),
+    h("span", { class: "above" }, side(1)),
+  );
+}
+
+/** @param {string} signal @param {string} label */
+const swatch = (signal, label) => h("span", { class: `swatch ${family(signal)}-signal` }, label);
+
+/** The bar and the main signals, which open to a row for each. @param {Hit} hit @param {Scale} scale */
+export function score({ score, why }, scale) {
+  const bySize = why.toSorted((a, b) => Math.abs(b.added) - Math.abs(a.added));
+  const main = bySize.slice(0, NAMED_SIGNALS);
+  const rows = why.map((reason) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, reason.signal),
+      h("td", {}, bar([reason], scale)),
+      h("td", {}, signed(reason.added)),
+    ),
+  );
+  return h(
+    "details",
+    { class: "score" },
+    h(
+      "summary",
+      {},
+      bar(why, scale),
+      h("strong", {}, h("span", { class: "unseen" }, "Score "), score.toFixed(2).replace("-", "−")),
+      h(
+        "span",
+        { class: "main-signals" },
+        main.map(({ signal, added }) => swatch(signal, `${signal} ${signed(added)}`)),
+        h("span", { class: "opener" }, "all signals"),
+      ),
+    ),
+    h("table", { "aria-label": "What each signal added" }, h("tbody", {}, rows)),
+  );
+}

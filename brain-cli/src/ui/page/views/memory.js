@@ -1,0 +1,159 @@
+// One memory: its words, its evidence, its history and all that is recorded of it.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Place } from "../place.js" */
+/** @import { Memory } from "../wire.js" */
+import { call, isKind } from "../api.js";
+import { button, chip, code, empty, fill, h, hint, named, section } from "../dom.js";
+import { memoryActions } from "../parts/actions.js";
+import { byline, card, citation } from "../parts/card.js";
+import { bySlices, later } from "../parts/loading.js";
+import { timeline } from "../parts/timeline.js";
+import { count, entityName, moment, plain } from "../words.js";
+
+/** Longer than this, a text is set as a document and not as a headline. */
+const HEADLINE_CHARACTERS = 240;
+const EVIDENCE_PAGE = 5;
+
+const ORIGINS = {
+  manual: "It was written on purpose, and rests on nothing else.",
+  chat: "It was said in a conversation, and is its own evidence.",
+  connector: "It was brought in from another system.",
+  inference: "It was worked out by an agent or a rule, which cited nothing.",
+};
+
+/** @param {Place} place */
+export function memory(place) {
+  const id = place.params.get("id") ?? "";
+  const holder = h("div");
+  /** @param {boolean} reveal */
+  const show = (reveal) => fill(holder, later(load(reveal)));
+  /** @param {boolean} reveal */
+  const load = (reveal) => async () => {
+    try {
+      const found = await call("get", { id }, { as: place.actor, reveal });
+      return details(place, found.memory, () => show(!reveal));
+    } catch (error) {
+      if (!isKind(error, "not_found")) throw error;
+      const cause = place.actor ? "They may not read it, or it was erased." : "It may be erased.";
+      return empty("There is no such memory", cause);
+    }
+  };
+  show(false);
+  return holder;
+}
+
+/** @param {Place} place @param {Memory} memory @param {() => void} toggleSecret */
+function details(place, memory, toggleSecret) {
+  const { id, text, withheld, disputes } = memory;
+  const size = text.length > HEADLINE_CHARACTERS ? "long" : "short";
+  const mayReveal = memory.privacy === "secret" && !place.session.read_only;
+  const queue = h("a", { href: place.link("review") }, "Go to the review queue");
+  const history = async () => timeline(place, (await place.read("history", { id })).memories, id);
+  return [
+    h(
+      "header",
+      { class: "subject" },
+      h("h1", { class: memory.title ? "title" : "unseen", dir: "auto" }, memory.title ?? "Memory"),
+      withheld
+        ? h("p", { class: "words short withheld" }, "A secret, hidden until you ask")
+        : h("p", { class: `words ${size}`, dir: "auto", tabindex: size === "long" && 0 }, text),
+      byline(memory),
+      memory.retraction_reason && hint("Retracted: ", named(memory.retraction_reason)),
+      memory.review && hint("It is unconfirmed until you answer. ", queue),
+      mayReveal && button(withheld ? "Show the secret" : "Hide the secret", toggleSecret),
+      place.canWrite && memoryActions(place, memory),
+    ),
+    h(
+      "div",
+      { class: "split" },
+      h(
+        "div",
+        {},
+        !withheld && section("Evidence", evidence(place, memory)),
+        disputes &&
+          section(
+            "In conflict with",
+            later(async () => card(place, (await place.read("get", { id: disputes })).memory)),
+          ),
+        section("History", later(history)),
+      ),
+      h("div", {}, claims(place, memory), section("Record", facts(memory))),
+    ),
+  ];
+}
+
+/** @param {Place} place @param {Memory} memory */
+function evidence(place, { evidence, source }) {
+  if (evidence.length === 0) return hint(ORIGINS[source]);
+  /** @param {Memory["evidence"][number]} cited */
+  const draw = ({ id, quote }) =>
+    later(async () => {
+      try {
+        return citation(place, (await place.read("get", { id })).memory, quote);
+      } catch (error) {
+        if (!isKind(error, "not_found")) throw error;
+        return hint("Its source is no longer kept. ", quote && h("q", {}, named(quote)));
+      }
+    });
+  const list = h("div", { class: "later" });
+  return [list, bySlices(evidence, EVIDENCE_PAGE, draw, list)];
+}
+
+/** @param {Place} place @param {Memory} memory */
+function claims(place, { claims }) {
+  const entity = (/** @type {string} */ name) =>
+    h("a", { href: place.link("graph", { name }) }, named(entityName(name)));
+  const rows = claims.map(({ subject, attribute, value, value_type, negated, qualifier }) =>
+    h(
+      "li",
+      {},
+      entity(subject),
+      chip([negated && "not ", plain(attribute), qualifier && ` (${qualifier})`]),
+      value_type ? entity(value) : named(value),
+    ),
+  );
+  return rows.length > 0 && section("Understood as", h("ul", { class: "claims" }, rows));
+}
+
+/** @param {Memory} memory */
+function facts(memory) {
+  const { event_time, valid_until, metadata, reinforcement_count, access_count } = memory;
+  const share = (/** @type {number} */ value, /** @type {string} */ label) => [
+    h("meter", { value, "aria-label": label }),
+    `${Math.round(100 * value)}%`,
+  ];
+  /** @type {Record<string, Child>} */
+  const rows = {
+    Confidence: share(memory.confidence, "Confidence"),
+    Importance: share(memory.importance, "Importance"),
+    Activation: share(memory.activation, "Activation"),
+    Recorded: moment(memory.created_at),
+    "Holds from": moment(memory.valid_from),
+    "Holds until": valid_until && moment(valid_until),
+    "Speaks of": event_time && `${moment(event_time.start)} to ${moment(event_time.end)}`,
+    Circumstances: memory.circumstances,
+    Restated: reinforcement_count > 0 && count(reinforcement_count, "time"),
+    Recalled: access_count > 0 && count(access_count, "time"),
+    Brain: memory.brain,
+    Project: memory.project,
+    Domain: memory.domain,
+    Privacy: memory.privacy,
+    Source: memory.source,
+    "Source id": memory.source_id,
+    "Derived by": memory.extraction_method,
+    Speaker: memory.speaker,
+    Agent: memory.agent,
+    Conversation: memory.session,
+    Key: memory.key,
+    Tags: memory.tags.length > 0 && memory.tags.map((tag) => chip(named(tag))),
+    Metadata: Object.keys(metadata).length > 0 && h("pre", {}, JSON.stringify(metadata, null, 1)),
+    Id: code(memory.id),
+  };
+  const given = Object.entries(rows).filter(([, value]) => value);
+  return h(
+    "dl",
+    { class: "facts" },
+    given.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]),
+  );
+}

@@ -1,0 +1,29 @@
+//! Keeps the words of `secret` memories from the browser until the person asks for them.
+
+use serde_json::{Value, json};
+
+/// Empties every secret memory in an answer, and marks it `withheld`.
+pub(super) fn withhold(answer: &mut Value) {
+    match answer {
+        Value::Array(items) => items.iter_mut().for_each(withhold),
+        // Only a memory has `privacy`. It holds no other, and its metadata is the host's own.
+        Value::Object(fields) => match fields.get("privacy") {
+            Some(privacy) if privacy == "secret" => empty(answer),
+            Some(_) => {}
+            None => fields.values_mut().for_each(withhold),
+        },
+        _ => {}
+    }
+}
+
+fn empty(memory: &mut Value) {
+    memory["withheld"] = json!(true);
+    memory["text"] = json!("");
+    memory["metadata"] = json!({});
+    for list in ["tags", "claims", "evidence"] {
+        memory[list] = json!([]);
+    }
+    for words in ["title", "circumstances", "retraction_reason"] {
+        memory[words] = Value::Null;
+    }
+}
