@@ -32,14 +32,17 @@ struct Launched {
 }
 
 pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
-    let store = settings.without_downloads().open_existing()?;
+    // A search must not start a download. Without the encoder it goes by words, and says so.
+    let mut offline = settings.clone();
+    offline.offline = true;
+    let store = offline.open_existing()?;
     // Whoever has the link speaks as the person, so only the person gets a link that writes.
-    let refusal = settings.require_owner("Changing memories in the inspector").err();
+    let refusal = settings.require_owner("change memories in the inspector").err();
     let read_only = arguments.read_only || refusal.is_some();
     let inspector = Inspector::listen(arguments.port, Session { store: store.clone(), read_only })?;
 
     if let Some(refusal) = refusal.filter(|_| !arguments.read_only) {
-        output::notice(&format!("serving read-only. {refusal}"));
+        output::notice(&format!("serving read-only, since {refusal}"));
     }
     let launched = Launched { url: inspector.link(), read_only };
     output::answer(settings, &launched, |page| {

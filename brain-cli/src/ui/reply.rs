@@ -43,7 +43,11 @@ impl Reply {
     }
 
     fn json(status: u16, body: &Value) -> Self {
-        Self { status: status.into(), media_type: "application/json", body: body.to_string().into() }
+        Self {
+            status: status.into(),
+            media_type: "application/json",
+            body: body.to_string().into(),
+        }
     }
 
     /// `Request::respond` drops a `Connection` header. It is needed, since in a burst tiny_http

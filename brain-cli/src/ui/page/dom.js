@@ -99,7 +99,12 @@ export const hint = (...children) => h("p", { class: "hint" }, ...children);
 
 /** What to say when there is nothing to show. @param {string} title @param {Child[]} advice */
 export const empty = (title, ...advice) =>
-  h("div", { class: "empty" }, h("strong", {}, title), h("p", {}, ...advice));
+  h(
+    "div",
+    { class: "empty" },
+    h(advice.length ? "strong" : "p", {}, title),
+    advice.length > 0 && h("p", {}, ...advice),
+  );
 
 /** @param {string} text */
 export const code = (text) => h("code", {}, text);

@@ -61,7 +61,7 @@ function brainChoice(place) {
     place.brain,
     { id: "brain", onchange: () => go(address(view, { brain: choice.value, as: place.actor })) },
   );
-  return field("Brain", choice);
+  return names.size > 1 && field("Brain", choice);
 }
 
 const readOnly = () =>

@@ -61,12 +61,13 @@ function show(place) {
   document.title = `${capital(place.view)} · Brain`;
   drawFrame(place);
   fill(main, view.element);
+  main.ariaBusy = "false";
   const focus = [
     view.focus,
     focusedId && document.getElementById(focusedId),
     main.querySelector("[data-first]"),
     main,
-  ].find((element) => element && element.isConnected);
+  ].find((element) => element instanceof HTMLElement && element.isConnected);
   if (focus instanceof HTMLElement) focus.focus({ preventScroll: true });
   scrollTo(0, view.scroll);
 }
@@ -74,6 +75,7 @@ function show(place) {
 async function navigate() {
   const turn = ++latest;
   takeToken();
+  main.ariaBusy = "true";
   try {
     const [session, { brains }] = await Promise.all([openSession(), call("brains", {})]);
     if (turn === latest) show(new Place(session, brains));

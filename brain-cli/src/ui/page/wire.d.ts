@@ -29,7 +29,14 @@ export type Release = Wire<Node.Release>;
 export type Group = Wire<Node.Group>;
 export type BrainInfo = Wire<Node.BrainInfo>;
 export type Filter = Wire<Node.Filter>;
-export type { Disclosure, Form, Layer, LoopState, Resolution, WriteRule } from "../../../../brain-node/ts/generated/types.js";
+export type {
+  Disclosure,
+  Form,
+  Layer,
+  LoopState,
+  Resolution,
+  WriteRule,
+} from "../../../../brain-node/ts/generated/types.js";
 
 type Operation<Args, Answer> = { args: Wire<Args>; answer: Wire<Answer> };
 type Id = { id: string };
@@ -49,7 +56,10 @@ export interface Operations {
   reviews: Operation<Node.ReviewsOptions, Node.ReviewQueue>;
   confirm: Operation<Id, Node.OneMemory>;
   correct: Operation<Id & { reason: string } & Node.CorrectOptions, Node.Settled>;
-  erase: Operation<{ id?: string; about?: string; brain?: string; dryRun?: boolean }, { erased: number }>;
+  erase: Operation<
+    { id?: string; about?: string; brain?: string; dryRun?: boolean },
+    { erased: number }
+  >;
   resolve: Operation<Id & { resolution: Node.Resolution } & Node.ResolveOptions, Node.Settled>;
   update_loop: Operation<Id & Node.UpdateLoopOptions, Node.Loop>;
 }

@@ -1,6 +1,5 @@
 // What the person can do to a memory: confirm, correct and erase.
 
-/** @import { Child } from "../dom.js" */
 /** @import { Place } from "../place.js" */
 /** @import { Memory, Operations } from "../wire.js" */
 import { call, write } from "../api.js";
@@ -68,7 +67,7 @@ async function correct(place, memory) {
 /**
  * Says what would go, from a dry run, and erases it if the person agrees.
  * @param {Place} place @param {Operations["erase"]["args"]} target
- * @param {string} title @param {Child} subject
+ * @param {string} title @param {HTMLElement} subject
  */
 export async function erase(place, target, title, subject) {
   try {

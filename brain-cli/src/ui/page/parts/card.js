@@ -10,6 +10,9 @@ import { paged } from "./loading.js";
 const PREVIEW_CHARACTERS = 320;
 const PAGE = 25;
 
+/** @type {Partial<Record<Memory["kind"], string>>} */
+const KINDS = { semantic: "fact", episodic: "event", contextual: "context" };
+
 /** The start of what it says. @param {Memory} memory */
 export const preview = (memory, text = memory.text) =>
   memory.withheld ? "A secret, hidden until you ask" : shortened(text, PREVIEW_CHARACTERS);
@@ -34,6 +37,14 @@ function standing({ status, review, form }) {
   return chip(form === "loop" && status === "expired" ? "closed" : status, isPast ? "" : "warn");
 }
 
+/** Short facts, which wrap as one. @param {(string | null)[]} notes */
+export const notesLine = (notes) =>
+  h(
+    "span",
+    { class: "notes" },
+    notes.map((note) => note && named(shortened(note, 48))),
+  );
+
 /** Whose word it is, whether it holds, and where and when it is from. @param {Memory} memory @param {Child} [marks] */
 export function byline(memory, marks) {
   const { layer, privacy, form, kind, valid_from, valid_until, event_time } = memory;
@@ -43,7 +54,12 @@ export function byline(memory, marks) {
   if (form === "busy" && event_time) {
     when = `${moment(event_time.start)} to ${moment(event_time.end)}`;
   }
-  const notes = [plain(form === "statement" ? kind : form), who, memory.project, when];
+  const notes = [
+    form === "statement" ? (KINDS[kind] ?? kind) : plain(form),
+    who,
+    memory.project,
+    when,
+  ];
   return h(
     "p",
     { class: "byline" },
@@ -51,7 +67,7 @@ export function byline(memory, marks) {
     standing(memory),
     privacy !== "private" && chip(privacy, privacy === "public" ? "" : "guarded"),
     marks,
-    notes.map((note) => note && named(shortened(note, 48))),
+    notesLine(notes),
   );
 }
 

@@ -95,8 +95,9 @@ function spread(place, branches, x, y, side) {
 export function map(place, name, relations) {
   /** @type {[Branch[], Branch[]]} */
   const [left, right] = [[], []];
+  const isWide = matchMedia("(min-width: 68rem)").matches;
   for (const branch of grow(name, relations).branches) {
-    (rowsOf(left) < rowsOf(right) ? left : right).push(branch);
+    (isWide && rowsOf(left) < rowsOf(right) ? left : right).push(branch);
   }
   const reach = (/** @type {Branch[]} */ side) => depthOf(side) * STEP + NODE.width / 2 + 4;
   const [width, height] = [reach(left) + reach(right), Math.max(rowsOf(left), rowsOf(right)) * ROW];
@@ -107,11 +108,5 @@ export function map(place, name, relations) {
     spread(place, right, 0, 0, 1),
     spread(place, left, 0, 0, -1),
   );
-  const frame = h("figure", { class: "card map", "aria-label": "Map of relations" }, picture);
-  // Where the map is wider than the screen, it starts on the entity.
-  const watcher = new ResizeObserver(() => {
-    frame.scrollLeft = (frame.scrollWidth * reach(left)) / width - frame.clientWidth / 2;
-  });
-  watcher.observe(frame);
-  return frame;
+  return h("figure", { class: "card map", "aria-label": "Map of relations" }, picture);
 }

@@ -64,15 +64,17 @@ const swatch = (signal, label) => h("span", { class: `swatch ${family(signal)}-s
 export function score({ score, why }, scale) {
   const bySize = why.toSorted((a, b) => Math.abs(b.added) - Math.abs(a.added));
   const main = bySize.slice(0, NAMED_SIGNALS);
-  const rows = why.map((reason) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, reason.signal),
-      h("td", {}, bar([reason], scale)),
-      h("td", {}, signed(reason.added)),
-    ),
-  );
+  const rows = why
+    .filter(({ added }) => Math.abs(added) >= 0.005)
+    .map((reason) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, reason.signal),
+        h("td", {}, bar([reason], scale)),
+        h("td", {}, signed(reason.added)),
+      ),
+    );
   return h(
     "details",
     { class: "score" },
@@ -85,7 +87,6 @@ export function score({ score, why }, scale) {
         "span",
         { class: "main-signals" },
         main.map(({ signal, added }) => swatch(signal, `${signal} ${signed(added)}`)),
-        h("span", { class: "opener" }, "all signals"),
       ),
     ),
     h("table", { "aria-label": "What each signal added" }, h("tbody", {}, rows)),

@@ -57,7 +57,10 @@ export function access(place) {
     h("button", {}, "View as"),
   );
   return [
-    heading("Access", "Who may hear what in this brain. A grant for a domain outranks one for all."),
+    heading(
+      "Access",
+      "Who may hear what in this brain. A grant for a domain outranks one for all.",
+    ),
     keepers.length > 0 &&
       hint(
         "Kept, with every right, by",

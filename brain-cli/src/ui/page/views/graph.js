@@ -105,7 +105,11 @@ async function around(place, name) {
       "div",
       { class: "columns" },
       listed("Relations", own, ({ subject, attribute, object, memory }) => {
-        const ends = [named(entityName(subject)), chip(plain(attribute)), named(entityName(object))];
+        const ends = [
+          named(entityName(subject)),
+          chip(plain(attribute)),
+          named(entityName(object)),
+        ];
         return card(place, memory, h("p", { class: "claim" }, ends));
       }),
       listed("Other facts", facts, (memory) => card(place, memory)),

@@ -58,7 +58,7 @@ export function layers(place) {
     h("div", { class: "controls" }, field("Include conversation turns", toggle)),
     h(
       "div",
-      { class: "columns" },
+      { class: "columns board" },
       column(
         "told",
         "Your own word. Only you change it.",

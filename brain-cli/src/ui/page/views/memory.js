@@ -32,6 +32,7 @@ export function memory(place) {
   const load = (reveal) => async () => {
     try {
       const found = await call("get", { id }, { as: place.actor, reveal });
+      if (reveal) hideOnLeaving();
       return details(place, found.memory, () => show(!reveal));
     } catch (error) {
       if (!isKind(error, "not_found")) throw error;
@@ -40,6 +41,8 @@ export function memory(place) {
     }
   };
   show(false);
+  // The view is kept for Back, and must not come back with its secret showing.
+  const hideOnLeaving = () => addEventListener("hashchange", () => show(false), { once: true });
   return holder;
 }
 
@@ -135,6 +138,7 @@ function facts(memory) {
     Circumstances: memory.circumstances,
     Restated: reinforcement_count > 0 && count(reinforcement_count, "time"),
     Recalled: access_count > 0 && count(access_count, "time"),
+    Kind: memory.kind,
     Brain: memory.brain,
     Project: memory.project,
     Domain: memory.domain,

@@ -78,7 +78,8 @@ function onKey(event, list) {
   const answer = answers.find((it) => it.ariaKeyShortcuts === letter);
   if (!move && !answer) return;
   event.preventDefault();
-  if (move === 1 && at === cards.length - 1) list.querySelector("button.more")?.dispatchEvent(new MouseEvent("click"));
+  if (move === 1 && at === cards.length - 1)
+    list.querySelector("button.more")?.dispatchEvent(new MouseEvent("click"));
   else if (move) cards[at + move]?.focus();
   // A key that is held down must not answer questions that nobody has read.
   else if (!event.repeat) answer?.click();

@@ -67,8 +67,8 @@ function searchForm(place, mode) {
       "div",
       { class: "controls" },
       field("Mode", modes),
-      field("As of", date),
       field("Include history", h("input", { ...history, checked: params.has("history") })),
+      field("As of", date),
     ),
   );
   return element;

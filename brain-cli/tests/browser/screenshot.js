@@ -1,0 +1,18 @@
+// Makes docs/inspector.png from the story. It uses the default encoder.
+
+import { tellStory } from "./story.js";
+import { Brain, inRepository, launchBrowser, openPage, visit } from "./support.js";
+
+const brain = new Brain({ model: "" });
+const browser = await launchBrowser();
+try {
+  tellStory(brain);
+  const view = { viewport: { width: 1240, height: 720 }, deviceScaleFactor: 1.25 };
+  const { page } = await openPage(browser, await brain.serve(), view);
+  await visit(page, "search", { q: "how do I like to travel to Lisbon?" });
+  await page.locator(".score summary").first().click();
+  await page.screenshot({ path: inRepository("docs/inspector.png") });
+} finally {
+  await browser.close();
+  await brain.close();
+}
