@@ -24,6 +24,8 @@ const FILES: &[(&str, &str)] = embed![
     "parts/actions.js",
     "parts/card.js",
     "parts/dialog.js",
+    "parts/erasing.js",
+    "parts/groups.js",
     "parts/loading.js",
     "parts/map.js",
     "parts/score.js",

@@ -21,7 +21,7 @@ const READS: &[&str] = &[
     "recall",
     "reviews",
 ];
-const WRITES: &[&str] = &["confirm", "correct", "erase", "resolve", "update_loop"];
+const WRITES: &[&str] = &["confirm", "correct", "erase", "resolve", "resolve_group", "update_loop"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

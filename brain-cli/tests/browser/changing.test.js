@@ -51,6 +51,27 @@ scenario("the review queue is worked by keyboard alone", async (brain, open) => 
   assert.equal(brain.call("list").memories[0].text, "My dentist is Dr Drake");
 });
 
+scenario("a group of reviews is answered at once", async (brain, open) => {
+  for (const drug of ["warfarin", "metformin", "sertraline"]) {
+    brain.remember(`I take ${drug}`, { agent: "scribe" });
+  }
+  brain.remember("I live in Leeds");
+  brain.remember("I live in York", { agent: "scribe" });
+  const page = await open();
+  await visit(page, "review");
+  await page.getByRole("link", { name: "Sensitive guesses (health)" }).click();
+  await sees(page, "Reject all…");
+  await reaches(page, "warfarin");
+  assert.equal(await page.locator(".question").count(), 3);
+  await page.keyboard.press("a");
+  await sees(page.locator(".pills [aria-current]"), "2");
+  await press(page, "Reject all…");
+  await press(page.getByRole("dialog"), "Reject 2 reviews");
+  await reaches(page, "I live in York");
+  assert.equal(brain.call("reviews").pending, 1);
+  assert.equal(brain.call("list", { filter: { statuses: ["retracted"] } }).memories.length, 2);
+});
+
 scenario("a review that was answered elsewhere says so", async (brain, open) => {
   const id = brain.remember("I take warfarin", { agent: "scribe" });
   const page = await open();

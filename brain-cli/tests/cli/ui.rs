@@ -153,7 +153,7 @@ fn without_the_person_it_is_read_only_and_says_so() {
     let (brain, id) = brain_with_guess();
     for flags in [&[][..], &["--owner", "--read-only"]] {
         let mut ui = Ui::start(&brain, flags);
-        for op in ["confirm", "correct", "erase", "resolve", "update_loop"] {
+        for op in ["confirm", "correct", "erase", "resolve", "resolve_group", "update_loop"] {
             let answer = ui.post(json!({"op": op, "args": {"id": id}}));
             assert_eq!(answer.status, 403, "{op}");
             assert_has(&answer.body, "read-only");

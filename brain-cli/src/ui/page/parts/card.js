@@ -17,6 +17,9 @@ const KINDS = { semantic: "fact", episodic: "event", contextual: "context" };
 export const preview = (memory, text = memory.text) =>
   memory.withheld ? "A secret, hidden until you ask" : shortened(text, PREVIEW_CHARACTERS);
 
+/** @param {Memory} memory */
+export const quoted = (memory) => h("blockquote", { class: "words", dir: "auto" }, preview(memory));
+
 /** Its words, as a link to it. @param {Place} place @param {Memory} memory @param {Child} [words] */
 export const memoryLink = (place, memory, words = preview(memory)) =>
   h(

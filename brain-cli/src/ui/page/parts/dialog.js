@@ -50,6 +50,8 @@ export function ask({ title, body, verb, isFinal = false, submit }) {
     event.preventDefault();
     content.requestSubmit();
   });
+  // A second click, made while the first was still loading, replaces its question.
+  document.querySelector("dialog")?.close();
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

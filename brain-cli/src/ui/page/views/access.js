@@ -31,7 +31,7 @@ export function access(place) {
       call("grants", { brain }),
       call("groups", {}),
     ]);
-    const example = code("brain grant agent:planner --domain food");
+    const example = code("brain grants give agent:planner --read full");
     return [
       grants.length > 0
         ? matrix(place, grants, groups)

@@ -3,8 +3,8 @@
 /** @import { Place } from "../place.js" */
 import { isKind } from "../api.js";
 import { button, chip, code, empty, form, h, heading, hint, named, section } from "../dom.js";
-import { erase } from "../parts/actions.js";
 import { card } from "../parts/card.js";
+import { eraseAbout } from "../parts/erasing.js";
 import { bySlices, later } from "../parts/loading.js";
 import { map } from "../parts/map.js";
 import { go } from "../place.js";
@@ -34,7 +34,7 @@ export function graph(place) {
         h("small", {}, entity.mentions.toLocaleString()),
       ),
     );
-    if (links.length > 0) return h("p", { class: "entities" }, links);
+    if (links.length > 0) return h("p", { class: "pills" }, links);
     return find && hint("No name has that in it.");
   }
 
@@ -79,13 +79,7 @@ async function around(place, name) {
     const list = h("div", { class: "later" });
     return items.length > 0 && section(title, list, bySlices(items, PAGE, draw, list));
   }
-  const eraseAll = () =>
-    erase(
-      place,
-      { brain: place.brain, about: entity.name },
-      "Erase everything about this name?",
-      h("blockquote", { class: "words", dir: "auto" }, entity.name),
-    );
+  const eraseAll = () => eraseAbout(place, entity.name);
   const mayErase = place.canWrite && name !== "I" && entity.name !== "I";
   return [
     h(

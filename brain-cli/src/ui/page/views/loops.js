@@ -5,8 +5,7 @@
 import { write } from "../api.js";
 import { button, chip, empty, field, h, heading, hint, named, select } from "../dom.js";
 import { announce } from "../frame.js";
-import { quoted } from "../parts/actions.js";
-import { memoryLink, notesLine } from "../parts/card.js";
+import { memoryLink, notesLine, quoted } from "../parts/card.js";
 import { ask } from "../parts/dialog.js";
 import { byLimit, explain, paged } from "../parts/loading.js";
 import { capital, dateValue, day, endOfDay, shortened } from "../words.js";

@@ -7,6 +7,7 @@ import { button, empty, field, fill, h, heading, hint } from "../dom.js";
 import { announce } from "../frame.js";
 import { byline, citation, memoryLink } from "../parts/card.js";
 import { ask, wordsBox } from "../parts/dialog.js";
+import { groupBar } from "../parts/groups.js";
 import { explain, paged } from "../parts/loading.js";
 import { redraw } from "../place.js";
 import { capital, day, plain } from "../words.js";
@@ -42,23 +43,29 @@ const MOVES = { j: 1, k: -1 };
 
 /** @param {Place} place */
 export function review(place) {
-  const list = paged(
-    async (cursor) => {
-      const { items, next } = await place.read("reviews", {
-        brain: place.brain,
-        limit: PAGE,
-        cursor,
-      });
-      const cards = items.map((item) => question(place, item));
-      // They are not on the page until this returns.
-      setTimeout(() => cards[0]?.focus({ preventScroll: !cursor }));
-      return { items: cards, next };
-    },
-    empty("Nothing waits for you", "When Brain is unsure, it changes nothing and asks you here."),
-  );
-  list.addEventListener("keydown", (event) => onKey(event, list));
+  const request = { brain: place.brain, group: place.params.get("group") };
+  const bar = h("div", { class: "later" });
+  /** @param {number} limit @param {string | null} [cursor] */
+  async function read(limit, cursor) {
+    const queue = await place.read("reviews", { ...request, limit, cursor });
+    fill(bar, groupBar(place, queue.groups));
+    return queue;
+  }
+  const none = request.group
+    ? empty("Nothing waits in this group")
+    : empty("Nothing waits for you", "When Brain is unsure, it changes nothing and asks you here.");
+  const list = paged(async (cursor) => {
+    const { items, next } = await read(PAGE, cursor);
+    const cards = items.map((item) => question(place, item, () => read(1)));
+    // They are not on the page until this returns.
+    setTimeout(() => cards[0]?.focus({ preventScroll: !cursor }));
+    return { items: cards, next };
+  }, none);
   const keys = h("span", { class: "keys" }, key("j"), key("k"), " move between questions.");
-  return [heading("Review", ["Nothing here counts as fact until you answer. ", keys]), list];
+  const lead = heading("Review", ["Nothing here counts as fact until you answer. ", keys]);
+  const queue = h("div", { class: "queue", tabindex: -1 }, lead, bar, list);
+  queue.addEventListener("keydown", (event) => onKey(event, list));
+  return queue;
 }
 
 /** @param {string} letter */
@@ -78,8 +85,8 @@ function onKey(event, list) {
   const answer = answers.find((it) => it.ariaKeyShortcuts === letter);
   if (!move && !answer) return;
   event.preventDefault();
-  if (move === 1 && at === cards.length - 1)
-    list.querySelector("button.more")?.dispatchEvent(new MouseEvent("click"));
+  const more = list.querySelector(".more");
+  if (move === 1 && at === cards.length - 1 && more instanceof HTMLElement) more.click();
   else if (move) cards[at + move]?.focus();
   // A key that is held down must not answer questions that nobody has read.
   else if (!event.repeat) answer?.click();
@@ -93,8 +100,8 @@ function resolutionsFor({ rule, memory, others }) {
   return mayKeepBoth ? ["accept", "reject", "keep_both", "edit"] : ["accept", "reject", "edit"];
 }
 
-/** @param {Place} place @param {Review} item */
-function question(place, item) {
+/** @param {Place} place @param {Review} item @param {() => Promise<unknown>} recount */
+function question(place, item, recount) {
   const title = QUESTIONS[item.rule] ?? `${capital(plain(item.rule))}. Is this right?`;
   const failure = h("p", { class: "failure", role: "alert" });
 
@@ -104,6 +111,7 @@ function question(place, item) {
     card.ariaBusy = "true";
     try {
       if (await settle(item, resolution)) leave(card);
+      await recount();
     } catch (error) {
       fill(failure, explain(error));
     }
