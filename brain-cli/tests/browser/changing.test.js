@@ -60,12 +60,12 @@ scenario("a group of reviews is answered at once", async (brain, open) => {
   const page = await open();
   await visit(page, "review");
   await page.getByRole("link", { name: "Sensitive guesses (health)" }).click();
-  await sees(page, "Reject all…");
+  await sees(page, "Reject all 3…");
   await reaches(page, "warfarin");
   assert.equal(await page.locator(".question").count(), 3);
   await page.keyboard.press("a");
   await sees(page.locator(".pills [aria-current]"), "2");
-  await press(page, "Reject all…");
+  await press(page, "Reject all 2…");
   await press(page.getByRole("dialog"), "Reject 2 reviews");
   await reaches(page, "I live in York");
   assert.equal(brain.call("reviews").pending, 1);
@@ -119,6 +119,19 @@ scenario("erasing says what will go, and waits for a yes", async (brain, open) =
   assert.equal(count(), before - erased);
   await page.goBack();
   await sees(page, "There is no such memory");
+});
+
+scenario("one version is erased, and the others are kept", async (brain, open) => {
+  const id = brain.remember("I live in Leeds", { key: "home" });
+  brain.remember("I live in York", { key: "home" });
+  const page = await open();
+  await visit(page, "memory", { id });
+  await press(page, "Erase…");
+  await press(page, "Keep the other versions");
+  await press(page, "Erase 1 memory");
+  await sees(page, "Recently recorded");
+  await visit(page, "search", { history: "on" });
+  assert.deepEqual(await listed(page), ["I live in York"]);
 });
 
 scenario("all about one name is erased from the graph", async (brain, open) => {

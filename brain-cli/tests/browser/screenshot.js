@@ -7,7 +7,7 @@ const brain = new Brain({ model: "" });
 const browser = await launchBrowser();
 try {
   tellStory(brain);
-  const view = { viewport: { width: 1240, height: 720 }, deviceScaleFactor: 1.25 };
+  const view = { viewport: { width: 1240, height: 704 }, deviceScaleFactor: 1.5 };
   const { page } = await openPage(browser, await brain.serve(), view);
   await visit(page, "search", { q: "how do I like to travel to Lisbon?" });
   await page.locator(".score summary").first().click();

@@ -91,9 +91,9 @@ export async function showPending(place) {
   if (turn === latestCount) fill(pending, queue?.pending ? queue.pending.toLocaleString() : null);
 }
 
-/** Says what has just happened, to screen readers too. @param {string} text */
+/** Says what has just happened, to screen readers too. @param {string | null} text */
 export function announce(text) {
   const message = h("p", {}, text);
-  fill(messages, message);
+  fill(messages, text && message);
   setTimeout(() => message.remove(), MESSAGE_MS);
 }

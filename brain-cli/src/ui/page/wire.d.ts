@@ -61,7 +61,10 @@ export interface Operations {
   >;
   confirm: Operation<Id, Node.OneMemory>;
   correct: Operation<Id & { reason: string } & Node.CorrectOptions, Node.Settled>;
-  erase: Operation<{ id?: string; about?: string; brain?: string; dryRun?: boolean }, Erased>;
+  erase: Operation<
+    { id?: string; about?: string; brain?: string; history?: boolean; dryRun?: boolean },
+    Erased
+  >;
   resolve_group: Operation<
     { group: string; brain: string; resolution: Node.Resolution },
     { resolved: number; left: string[] }

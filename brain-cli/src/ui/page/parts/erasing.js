@@ -4,7 +4,7 @@
 /** @import { Place } from "../place.js" */
 /** @import { Memory, Operations } from "../wire.js" */
 import { call, write } from "../api.js";
-import { h, hint, named } from "../dom.js";
+import { button, h, hint, named } from "../dom.js";
 import { announce } from "../frame.js";
 import { go } from "../place.js";
 import { count } from "../words.js";
@@ -17,17 +17,27 @@ const QUOTED_VERSIONS = 4;
 /** @param {number} number */
 const memories = (number) => count(number, "memory", "memories");
 
-/** @param {Place} place @param {Memory} memory */
-export const eraseMemory = (place, memory) =>
-  erase({ id: memory.id }, "Erase this memory?", place.link("search"), async () => {
-    const versions = (await call("history", { id: memory.id })).memories;
-    const others = versions.filter(({ id }) => id !== memory.id);
+/**
+ * @param {Place} place @param {Memory} memory
+ * @param {boolean} [history] Whether its other versions go too.
+ * @returns {Promise<void>}
+ */
+export function eraseMemory(place, memory, history = true) {
+  const { id } = memory;
+  const title = history ? "Erase this memory?" : "Erase only this version?";
+  return erase({ id, history }, title, place.link("search"), async () => {
+    const versions = history ? (await call("history", { id })).memories : [];
+    const others = versions.filter((version) => version.id !== id);
+    if (others.length === 0) return [quoted(memory)];
+    const spare = button("Keep the other versions", () => eraseMemory(place, memory, false));
     return [
       quoted(memory),
-      others.length > 0 && hint(`With its ${count(others.length, "other version")}:`),
+      hint(`With its ${count(others.length, "other version")}:`),
       ...others.slice(-QUOTED_VERSIONS).map(quoted),
+      h("p", {}, spare),
     ];
   });
+}
 
 /** @param {Place} place @param {string} about */
 export const eraseAbout = (place, about) =>
@@ -48,9 +58,13 @@ export const eraseAbout = (place, about) =>
  * @param {() => Promise<Leaf[]>} describe
  */
 async function erase(target, title, next, describe) {
+  const from = location.hash;
   try {
+    announce("Counting what would go…");
     const dryRun = call("erase", { ...target, dry_run: true });
     const [{ erased, turns, dependents }, subject] = await Promise.all([dryRun, describe()]);
+    announce(null);
+    if (location.hash !== from) return;
     const total = h(
       "p",
       {},
@@ -58,8 +72,7 @@ async function erase(target, title, next, describe) {
       turns > 0 && `, including ${count(turns, "turn")} of conversation`,
       ". This cannot be undone.",
     );
-    const reach =
-      "That counts other versions, the turns that said it and what was derived from it.";
+    const reach = "The turns that said it, and what was derived from it, go with it.";
     const isDone = await ask({
       title,
       verb: `Erase ${memories(erased)}`,

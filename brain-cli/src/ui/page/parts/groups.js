@@ -22,6 +22,9 @@ const TITLES = {
   source_changed: "Stand-ins",
 };
 
+/** These rules ask about something other than whether a memory is true. */
+export const YES_OR_NO = ["completion", "mistakes", "source_changed"];
+
 const OUTCOMES = {
   accept: "Each becomes your word, and replaces what it goes against.",
   reject: "Each is retracted, and the same evidence cannot teach it again.",
@@ -59,8 +62,8 @@ export function groupBar(place, groups) {
       h(
         "div",
         { class: "actions" },
-        button("Accept all…", () => answerAll(place, group, "accept")),
-        button("Reject all…", () => answerAll(place, group, "reject")),
+        button(`Accept all ${group.pending}…`, () => answerAll(place, group, "accept")),
+        button(`Reject all ${group.pending}…`, () => answerAll(place, group, "reject")),
       ),
   ];
 }
@@ -68,11 +71,12 @@ export function groupBar(place, groups) {
 /** @param {Place} place @param {Group} group @param {keyof typeof OUTCOMES} resolution */
 async function answerAll(place, group, resolution) {
   const verb = `${capital(resolution)} ${count(group.pending, "review")}`;
+  const outcome = !YES_OR_NO.includes(group.rule) && OUTCOMES[resolution];
   const isDone = await ask({
     title: `${verb}?`,
     verb,
     isFinal: true,
-    body: h("p", {}, h("strong", {}, named(title(group))), ". ", OUTCOMES[resolution]),
+    body: h("p", {}, h("strong", {}, named(title(group))), ". ", outcome),
     async submit() {
       const request = { brain: place.brain, group: group.name, resolution };
       const { resolved, left } = await write("resolve_group", request);

@@ -3,12 +3,12 @@
 /** @import { Hit } from "../wire.js" */
 import { h } from "../dom.js";
 
-/** Signals of one family share a colour. Any that is not listed is about a memory's standing. */
+/** Signals of one family share a hue. Any that is not listed is about a memory's standing. */
 const FAMILIES = {
   words: ["words", "phrase"],
   meaning: ["meaning", "tokens", "reranker"],
   context: ["conversation", "speaker", "wording"],
-  time: ["date", "validity", "recency", "history"],
+  time: ["date", "history", "validity", "recency"],
   graph: ["graph"],
 };
 const ORDER = [...Object.keys(FAMILIES), "standing"];
@@ -17,6 +17,12 @@ const NAMED_SIGNALS = 3;
 /** @param {string} signal */
 const family = (signal) =>
   Object.entries(FAMILIES).find(([, signals]) => signals.includes(signal))?.[0] ?? "standing";
+
+/** Later signals of a family are paler. @param {string} signal */
+function strength(signal) {
+  const places = Object.values(FAMILIES).map((signals) => signals.indexOf(signal));
+  return `${Math.max(40, 100 - 35 * Math.max(0, ...places))}%`;
+}
 
 /** @param {number} number */
 const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`;
@@ -45,6 +51,7 @@ function bar(reasons, { below, above }) {
       .map(({ signal, added }) =>
         h("span", {
           class: `signal ${family(signal)}-signal`,
+          "--strength": strength(signal),
           title: `${signal} ${signed(added)}`,
           "--size": `${(100 * Math.abs(added)) / (sign < 0 ? below : above)}%`,
         }),
@@ -58,7 +65,8 @@ function bar(reasons, { below, above }) {
 }
 
 /** @param {string} signal @param {string} label */
-const swatch = (signal, label) => h("span", { class: `swatch ${family(signal)}-signal` }, label);
+const swatch = (signal, label) =>
+  h("span", { class: `swatch ${family(signal)}-signal`, "--strength": strength(signal) }, label);
 
 /** The bar and the main signals, which open to a row for each. @param {Hit} hit @param {Scale} scale */
 export function score({ score, why }, scale) {

@@ -7,7 +7,7 @@ import { button, empty, field, fill, h, heading, hint } from "../dom.js";
 import { announce } from "../frame.js";
 import { byline, citation, memoryLink } from "../parts/card.js";
 import { ask, wordsBox } from "../parts/dialog.js";
-import { groupBar } from "../parts/groups.js";
+import { groupBar, YES_OR_NO } from "../parts/groups.js";
 import { explain, paged } from "../parts/loading.js";
 import { redraw } from "../place.js";
 import { capital, day, plain } from "../words.js";
@@ -94,7 +94,7 @@ function onKey(event, list) {
 
 /** @param {Review} item @returns {Resolution[]} */
 function resolutionsFor({ rule, memory, others }) {
-  if (["completion", "mistakes", "source_changed"].includes(rule)) return ["accept", "reject"];
+  if (YES_OR_NO.includes(rule)) return ["accept", "reject"];
   const isOneSlot = memory.key && others.some((other) => other.key === memory.key);
   const mayKeepBoth = others.length > 0 && rule !== "reminder_guard" && !isOneSlot;
   return mayKeepBoth ? ["accept", "reject", "keep_both", "edit"] : ["accept", "reject", "edit"];
