@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::process::Child;
+use std::process::{Child, Command};
 
 use serde_json::{Value, json};
 
@@ -23,7 +23,11 @@ struct Answer {
 
 impl Ui {
     fn start(brain: &Brain, flags: &[&str]) -> Self {
-        let mut child = brain.command(&[&["ui", "--json"], flags].concat()).spawn().unwrap();
+        Self::spawn(brain.command(&["ui"]).args(flags))
+    }
+
+    fn spawn(command: &mut Command) -> Self {
+        let mut child = command.arg("--json").spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let launched: Value = serde_json::from_str(&line).unwrap();
@@ -214,6 +218,23 @@ fn a_bad_request_is_refused_and_the_next_is_served() {
     BufReader::new(absurd).read_line(&mut status_line).unwrap();
     assert_has(&status_line, " 413 ");
     assert_eq!(ui.status_with(&[&ui.host(), &ui.bearer()]), 200);
+}
+
+#[test]
+fn a_search_never_downloads_a_model() {
+    let (brain, _) = brain_with_guess();
+    let hub = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let mut command = brain.command(&["ui"]);
+    command
+        .env("BRAIN_MODEL", "")
+        .env("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap()));
+    let ui =
+        Ui::spawn(command.env("HF_HOME", brain.path("hub")).env("HF_HUB_CACHE", brain.path("hub")));
+    let found = ui.call(json!({"op": "recall", "args": {"query": "tea", "mode": "deep"}}));
+    assert_eq!(texts(&found["ok"]["hits"]), [TEA]);
+    assert_has(&found["ok"]["notices"].to_string(), "words only");
+    hub.set_nonblocking(true).unwrap();
+    assert!(hub.accept().is_err());
 }
 
 #[test]
