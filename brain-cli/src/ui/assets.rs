@@ -14,6 +14,8 @@ const FILES: &[(&str, &str)] = embed![
     "style/theme.css",
     "style/frame.css",
     "style/parts.css",
+    "style/score.css",
+    "style/memory.css",
     "style/views.css",
     "main.js",
     "api.js",
