@@ -16,6 +16,7 @@ Formats:
   ics                 A calendar
   notes               Markdown or text: a file or a folder
   turns               JSON Lines, as `brain ingest` reads them
+  brain               What `brain export` wrote, with its told memories and grants
 
 Run it again to resume, or to store only what has changed.";
 
@@ -30,6 +31,9 @@ pub(crate) struct Arguments {
     /// The brain to write to, made on first use [default: self]
     #[arg(long, value_name = "NAME")]
     brain: Option<String>,
+    /// The user whose history it is, in place of --brain
+    #[arg(long, value_name = "ID", conflicts_with = "brain")]
+    user: Option<String>,
     /// Your time zone, such as Asia/Tokyo, for times that name none
     #[arg(long, value_name = "ZONE")]
     time_zone: Option<String>,
@@ -45,10 +49,11 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
-    let Arguments { path, format, brain, time_zone, no_derive, no_embed, dry_run } = arguments;
+    let Arguments { path, format, brain, user, time_zone, no_derive, no_embed, dry_run } = arguments;
     // This process would end before a background thread did, so it embeds for itself.
     let mut request = Import::new(path).derive(!no_derive).dry_run(dry_run).embed(false);
-    (request.format, request.brain, request.time_zone) = (format, brain, time_zone);
+    request.trusted = Some(settings.is_owner());
+    (request.format, request.brain, request.time_zone) = (format, brain.or(user), time_zone);
 
     let store = settings.open()?;
     let imported = store.import_from(request)?;

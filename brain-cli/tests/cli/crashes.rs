@@ -101,7 +101,10 @@ fn check(brain: &Brain, promises: &Promises) {
     }
     let bytes = String::from_utf8_lossy(&std::fs::read(brain.file()).unwrap()).into_owned();
     for (id, text) in &promises.erased {
-        assert_eq!(call.ask(json!({"op": "get", "args": {"id": id}}))["error"]["kind"], "not_found");
+        assert_eq!(
+            call.ask(json!({"op": "get", "args": {"id": id}}))["error"]["kind"],
+            "not_found"
+        );
         assert!(report["scrub_pending"] == true || !bytes.contains(text));
     }
     for session in 0..promises.imported {

@@ -5,6 +5,7 @@ mod call;
 mod chat;
 mod commands;
 mod config;
+mod crashes;
 mod export;
 mod hook;
 mod import;

@@ -21,6 +21,8 @@ choice! {
         Notes = "notes",
         /// Conversation turns, one JSON object a line.
         Turns = "turns",
+        /// What `export` wrote, as JSON Lines.
+        Brain = "brain",
     }
 }
 
@@ -45,6 +47,9 @@ request! {
             /// Whether to start making vectors in the background once the text is stored. The
             /// default is yes. Otherwise they wait for `maintain`, or for the brain's next use.
             embed: bool,
+            /// Whether to read Brain's own export, which brings `told` memories and grants. The
+            /// default is yes. Say no for a path that an agent chose.
+            trusted: bool,
             /// Count what would happen, but store nothing.
             dry_run: bool,
         }

@@ -9,24 +9,10 @@ use serde_json::{Value, json};
 use super::intake::Intake;
 use super::json::{self, label, text};
 use super::{digest, source_id};
+use crate::prompt::strip_harness;
 use crate::ImportFormat::ClaudeCode;
 use crate::write::sync::Message;
 use crate::{Result, Turn};
-
-/// How the tags begin in which the harness puts its own text among the person's.
-const HARNESS_TAGS: &[&str] = &[
-    "system-reminder",
-    "local-command-",
-    "command-",
-    "task-notification",
-    "teammate-message",
-    "bash-",
-    "user-prompt-submit-hook",
-    "session-start-hook",
-    "hook_output",
-    "ide_",
-];
-const HARNESS_LINES: &[&str] = &["Caveat: The messages below", "[Request interrupted by user"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -82,30 +68,8 @@ fn spoken(line: &Line) -> Option<(&str, String)> {
         return None;
     }
     let own =
-        |part: &str| if speaker == "user" { without_harness(part) } else { part.trim().to_owned() };
+        |part: &str| if speaker == "user" { strip_harness(part) } else { part.trim().to_owned() };
     let mut parts: Vec<_> = json::spoken(&line.message["content"]).into_iter().map(own).collect();
     parts.retain(|part| !part.is_empty());
     (!parts.is_empty()).then(|| (speaker, parts.join("\n\n")))
-}
-
-fn without_harness(mut rest: &str) -> String {
-    let mut kept = String::new();
-    while let Some((before, after)) = rest.split_once('<') {
-        kept.push_str(before);
-        let is_name = |sign: char| sign.is_ascii_alphanumeric() || matches!(sign, '-' | '_');
-        let name = &after[..after.find(|sign| !is_name(sign)).unwrap_or(after.len())];
-        let is_harness = HARNESS_TAGS.iter().any(|tag| name.starts_with(tag));
-        match is_harness.then(|| after.split_once(&format!("</{name}>"))) {
-            Some(Some((_, after))) => rest = after,
-            // Left open at the start of a line, it runs to the end. Elsewhere it is only spoken of.
-            Some(None) if kept.is_empty() || kept.ends_with('\n') => rest = "",
-            _ => {
-                kept.push('<');
-                rest = after;
-            }
-        }
-    }
-    kept.push_str(rest);
-    let is_own = |line: &&str| !HARNESS_LINES.iter().any(|start| line.starts_with(start));
-    kept.lines().filter(is_own).collect::<Vec<_>>().join("\n").trim().to_owned()
 }

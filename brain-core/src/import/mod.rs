@@ -14,6 +14,7 @@ mod json;
 mod mcp_memory;
 mod mem0;
 mod notes;
+mod own_export;
 mod recognise;
 mod splitter;
 mod spool;
@@ -42,6 +43,15 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
     }
     let mut intake = Intake::new(call, &request)?;
     let (files, mut inputs) = Inputs::find(call, Path::new(&request.path))?;
+    if let [file] = &files[..]
+        && file.is_alone
+        && matches!(recognise::format(&mut inputs, file, request.format), Ok(Some(ImportFormat::Brain)))
+    {
+        intake.begin(file);
+        intake.count_file(ImportFormat::Brain);
+        let report = own_export::import(call, &request, &mut inputs.open(file)?, intake);
+        return report.map_err(|error| error.within(&file.name));
+    }
     read_all(&files, &mut inputs, request.format, &mut intake)?;
     if intake.report.files == 0 {
         let cause =
@@ -119,6 +129,8 @@ fn read(
         ImportFormat::Ics => calendar::read(text, file, intake),
         ImportFormat::Notes => notes::read(text, file, intake).map(|parts| sections.extend(parts)),
         ImportFormat::Turns => turns::read(text, intake),
+        // It brings grants, which nobody expects of a folder of notes.
+        ImportFormat::Brain => Err(Error::invalid("it is Brain's own export; import it by itself")),
     }
 }
 

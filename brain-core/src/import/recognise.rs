@@ -18,6 +18,7 @@ const BYTES_TRIED: u64 = 1024;
 
 /// The keys that an item of each format has. The first row that fits decides.
 const SIGNS: &[(&[&str], ImportFormat)] = &[
+    (&["brain_export"], Brain),
     (&["mapping"], Chatgpt),
     (&["chat_messages"], ClaudeAi),
     (&["uuid", "name", "messages"], ClaudeAi),
@@ -72,7 +73,7 @@ pub(super) fn format(
     }
 }
 
-const KNOWN: &str = "a format that Brain knows: chatgpt, claude_ai, claude_code, mem0, mcp_memory, ics, notes or turns";
+const KNOWN: &str = "a format that Brain knows: chatgpt, claude_ai, claude_code, mem0, mcp_memory, ics, notes, turns or brain";
 
 fn is_calendar(text: impl BufRead) -> Result<bool> {
     let mut start = Vec::new();
@@ -94,10 +95,6 @@ fn of_json(text: &mut dyn BufRead) -> Result<Option<ImportFormat>> {
                 continue;
             }
         };
-        if keys.contains_key("brain_export") {
-            // Brain's own export is told here, before its later lines could pass for another format.
-            return Err(Error::invalid("it is Brain's own export, which this does not read"));
-        }
         let fits = |(signs, _): &&(&[&str], _)| signs.iter().all(|sign| keys.contains_key(*sign));
         if let Some((_, format)) = SIGNS.iter().find(fits) {
             return Ok(Some(*format));

@@ -28,6 +28,8 @@ pub fn strip_harness(text: &str) -> String {
         let name = tag_at(rest).filter(|name| !unclosed.contains(name) && unclosed.len() < 64);
         match name.and_then(|name| rest.split_once(&format!("</{name}>"))) {
             Some((_, after)) => rest = after,
+            // Left open at the start of a line, it runs to the end. Elsewhere it is only spoken of.
+            None if name.is_some() && (kept.is_empty() || kept.ends_with('\n')) => rest = "",
             None => {
                 unclosed.extend(name);
                 kept.push('<');

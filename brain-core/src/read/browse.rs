@@ -8,7 +8,7 @@ use super::view::{Brains, View, brain_names};
 use crate::record::{Entry, Head};
 use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::Call;
-use crate::write::{key_lookup_of, versions};
+use crate::write::versions;
 use crate::{
     Error, ErrorKind, Form, Get, History, List, OneMemory, Page, Result, Timestamp, Versions,
     limits,
@@ -41,8 +41,8 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
         let mut page = Page { memories: Vec::new(), next: None };
         let Some(head) = view.heads.first() else { return Ok(page) };
         let end = last_shown.map_or(head.next_row, |entry| entry.address.row);
-        let entries: Box<dyn Iterator<Item = _>> = match scope.conditions.keyed() {
-            Some(keyed) if scope.is_of_the_present() => Box::new(with_key(view, head, keyed, end)?),
+        let entries: Box<dyn Iterator<Item = _>> = match scope.conditions.lists() {
+            Some(lists) if scope.is_of_the_present() => Box::new(shortlist(view, head, lists, end)?),
             _ => Box::new(view.entries(head, end)?.rev()),
         };
         for entry in entries {
@@ -60,23 +60,17 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
     })
 }
 
-/// The rows before `end` that may hold a key's current value, the last first. One that waits for
-/// review is not yet listed under its key.
-fn with_key(
-    view: &View,
-    head: &Head,
-    (key, project): (&str, &str),
-    end: u32,
-) -> Result<impl Iterator<Item = Result<Entry>>> {
-    let [lasting, passing] = [false, true].map(|is_now| key_lookup_of(key, Some(project), is_now));
+/// The rows before `end` that are on these lists, the last first. One that waits for review may be
+/// on no other yet.
+fn shortlist(view: &View, head: &Head, lists: Vec<Lookup>, end: u32) -> Result<impl Iterator<Item = Result<Entry>>> {
     let mut rows = BTreeSet::new();
-    for lookup in [lasting, passing, Lookup::Pending] {
+    for lookup in lists.into_iter().chain([Lookup::Pending]) {
         for address in view.snapshot.look_up(head.number, lookup, ALL_RANKS)? {
             rows.insert(address?);
         }
     }
     let rows = rows.into_iter().rev().filter(move |address| address.row < end);
-    Ok(rows.filter_map(|address| view.entry(address).transpose()))
+    Ok(rows.filter_map(|address| view.lens.glimpse(address, None).transpose()))
 }
 
 pub(crate) fn history(call: &Call, History { id, known_at }: History) -> Result<Versions> {

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::Finding;
 use super::scan::{head, is_base64, is_dotted_word, is_identifier, run_end, runs};
-use super::shapes::{has_both_cases, has_digit, is_location, is_stand_in, looks_random, segments};
+use super::shapes::{has_both_cases, has_digit, is_jumbled, is_location, is_stand_in, looks_random, segments};
 use super::vendors::{AWS_ID_PREFIXES, Alphabet, FORMATS, Format};
 
 /// No token is shorter, and few words are as long, so plain text never reaches the prefix table.
 const MIN_TOKEN_LEN: usize = 12;
 /// A body is judged by this many bytes, and read to its end only once it is accepted.
 const JUDGED_LEN: usize = 48;
+const MIN_BLOB_LEN: usize = 512;
 /// How far from its id an AWS secret key or session token may start.
 const AWS_PAIR_DISTANCE: usize = 256;
 
@@ -19,7 +20,9 @@ pub(super) fn find(text: &str, findings: &mut Vec<Finding>) {
     let mut done = 0;
     let candidates = runs(text, |byte| is_dotted_word(byte) || byte == b'/');
     for run in candidates.filter(|run| run.len() >= MIN_TOKEN_LEN) {
-        for start in run {
+        // Somewhere in megabytes of random letters, every prefix follows a hyphen.
+        let last_start = if is_blob(&text[run.clone()]) { run.start + 1 } else { run.end };
+        for start in run.start..last_start {
             if start < done || !starts_word(text, start) {
                 continue;
             }
@@ -37,6 +40,13 @@ pub(super) fn find(text: &str, findings: &mut Vec<Finding>) {
     if !aws_ids.is_empty() {
         findings.extend(aws_secrets(text, &aws_ids).map(Finding::key));
     }
+}
+
+/// Data in URL-safe base64, such as the encrypted reasoning that a model's API wants back whole.
+fn is_blob(run: &str) -> bool {
+    run.len() >= MIN_BLOB_LEN
+        && run.bytes().all(|byte| is_identifier(byte) || byte == b'-')
+        && is_jumbled(head(run, JUDGED_LEN))
 }
 
 /// Whether a word starts at `at`. An escape such as `\n` or `%20` ends the word before it.

@@ -95,6 +95,7 @@ pub(super) fn compare(
     inherit_protection(&mut body, request, replaced);
     let mut same_source = same_source.transpose()?.flatten();
     if let Some(same) = &same_source
+        && (request.valid_from.is_some() || request.said_at.is_some())
         && is_edited_back(snapshot, &body, same, clearance)?
     {
         same_source = None;
@@ -121,8 +122,8 @@ pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
     Some(Lookup::Source { id, content: hash_fields(content) })
 }
 
-/// Whether a source said something else after `same`, and now says this again. A replay of dated
-/// versions is not that, since each is no later than the last of them.
+/// Whether a source said something else after `same`, and now says this again. Only a date
+/// tells that from a replay, in which each version is no later than the last of them.
 fn is_edited_back(
     snapshot: &Snapshot,
     body: &Body,

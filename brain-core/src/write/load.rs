@@ -29,6 +29,16 @@ pub(crate) enum Loaded {
     Stored,
     Duplicate,
     NoMemory,
+    /// Only one brain can be given another name.
+    OneBrainTooMany,
+}
+
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub(crate) brains: Vec<String>,
+    pub(crate) notices: Vec<String>,
+    /// Whether the export's last line was met.
+    pub(crate) has_ended: bool,
 }
 
 /// The brain whose memories are coming in.
@@ -47,32 +57,36 @@ pub(crate) struct Loader<'l, 't> {
     open: Option<Open>,
     was_empty: bool,
     filled: HashSet<String>,
-    pub(crate) has_ended: bool,
-    pub(crate) notices: Vec<String>,
+    new_name: Option<String>,
+    summary: Summary,
 }
 
 impl<'l, 't> Loader<'l, 't> {
-    pub(crate) fn new(edit: &'l mut Edit<'t>, now: i64) -> Result<Self> {
+    pub(crate) fn new(edit: &'l mut Edit<'t>, new_name: Option<String>, now: i64) -> Result<Self> {
         let (was_empty, filled) = (edit.heads()?.is_empty(), HashSet::new());
-        Ok(Self { edit, now, open: None, was_empty, filled, has_ended: false, notices: Vec::new() })
+        Ok(Self { edit, now, open: None, was_empty, filled, new_name, summary: Summary::default() })
     }
 
     /// An `invalid_input` or `too_large` error has changed nothing, and the next line may follow.
     pub(crate) fn add(&mut self, mut line: Value) -> Result<Loaded> {
         screen::export_line(&mut line);
         let line =
-            serde_json::from_value(line).map_err(|cause| Error::invalid(cause.to_string()))?;
+            serde_json::from_value(line).map_err(|_| Error::invalid("it is no line of an export"))?;
         let edit = &mut *self.edit;
         match line {
             ExportLine::Memory { memory, record } => return self.add_memory(memory, *record),
+            ExportLine::Brain { .. } if self.new_name.is_some() && self.open.is_some() => {
+                return Ok(Loaded::OneBrainTooMany);
+            }
             ExportLine::Brain { name, created_at, charter, progress } => {
                 self.close_brain()?;
+                let name = self.new_name.clone().unwrap_or(name);
                 self.open_brain(&name, created_at, charter, progress)?;
             }
-            ExportLine::Settings { settings } => {
-                if edit.policy()? == Policy::default() && settings != Policy::default() {
-                    edit.save_policy(&settings)?;
-                }
+            ExportLine::Settings { settings }
+                if edit.policy()? == Policy::default() && settings != Policy::default() =>
+            {
+                edit.save_policy(&settings)?;
             }
             ExportLine::Group { name, members } if self.was_empty => {
                 edit.save_group(&name, &members)?
@@ -80,15 +94,15 @@ impl<'l, 't> Loader<'l, 't> {
             ExportLine::Tombstone { hash } if !edit.has_tombstone(Tombstone(hash.0))? => {
                 edit.put_tombstone(Tombstone(hash.0))?;
             }
-            ExportLine::Audit { entry } => {
-                if entry.brain.as_ref().map_or(self.was_empty, |it| self.filled.contains(it)) {
-                    edit.add_to_audit(&entry)?;
-                }
+            ExportLine::Audit { entry }
+                if entry.brain.as_ref().map_or(self.was_empty, |it| self.filled.contains(it)) =>
+            {
+                edit.add_to_audit(&entry)?;
             }
             ExportLine::Activity { entry } if self.filled.contains(&entry.brain) => {
                 edit.add_to_log(&entry)?;
             }
-            ExportLine::End => self.has_ended = true,
+            ExportLine::End => self.summary.has_ended = true,
             _ => {}
         }
         Ok(Loaded::NoMemory)
@@ -113,8 +127,9 @@ impl<'l, 't> Loader<'l, 't> {
             self.edit.save_head(&mut head)?;
             self.filled.insert(name.to_owned());
         } else if self.edit.charter(name)?.permits != charter.permits {
-            self.notices.push(format!("{name:?} was there already, and keeps its own grants"));
+            self.summary.notices.push(format!("{name:?} was there already, and keeps its own grants"));
         }
+        self.summary.brains.push(name.to_owned());
         let (saved, taken) = (head.clone(), is_new.then_some((charter, progress)));
         self.open = Some(Open { head, saved, taken, waiting: Vec::new() });
         Ok(())
@@ -151,10 +166,10 @@ impl<'l, 't> Loader<'l, 't> {
         Ok(Loaded::Stored)
     }
 
-    /// Returns the notices. An error here must end the transaction.
-    pub(crate) fn finish(mut self) -> Result<Vec<String>> {
+    /// An error here must end the transaction.
+    pub(crate) fn finish(mut self) -> Result<Summary> {
         self.close_brain()?;
-        Ok(self.notices)
+        Ok(self.summary)
     }
 
     fn close_brain(&mut self) -> Result<()> {

@@ -102,7 +102,12 @@ fn settle(
 
 /// The person's own wording of a memory. It belongs where, and when, that memory did.
 fn in_place_of(call: &Call, id: &str, text: String) -> Result<Statement> {
-    let (head, Entry { body, steps, .. }) = call.file.read(|snapshot| call.find(snapshot, id))?;
+    let (head, Entry { body, steps, .. }) = call.file.read(|snapshot| {
+        let (head, mut entry) = call.find(snapshot, id)?;
+        // One brain's export may cite what stayed behind.
+        entry.body.evidence.retain(|quote| call.find(snapshot, &quote.id).is_ok());
+        Ok((head, entry))
+    })?;
     if body.detail.is_typed() {
         let message =
             format!("{id} has the form {}; write it anew with its own operation", body.form());

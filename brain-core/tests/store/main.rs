@@ -9,6 +9,7 @@ mod disclosure;
 mod embedders;
 mod erasure;
 mod events;
+mod exporting;
 mod files;
 mod filters;
 mod graph;

@@ -40,8 +40,6 @@ export type {
 
 type Operation<Args, Answer> = { args: Wire<Args>; answer: Wire<Answer> };
 type Id = { id: string };
-type Erased = { erased: number; turns: number; dependents: number; notices: string[] };
-type ReviewGroup = { name: string; rule: Node.WriteRule; pending: number };
 
 export interface Operations {
   brains: Operation<Node.BrainsOptions, Node.BrainList>;
@@ -55,19 +53,13 @@ export interface Operations {
   loops: Operation<Node.LoopsOptions, Node.LoopList>;
   neighbors: Operation<{ name: string } & Node.NeighborsOptions, Node.Neighborhood>;
   recall: Operation<{ query: string } & Node.RecallOptions, Node.Recalled>;
-  reviews: Operation<
-    Node.ReviewsOptions & { group?: string | null },
-    Node.ReviewQueue & { groups: ReviewGroup[] }
-  >;
+  reviews: Operation<Node.ReviewsOptions, Node.ReviewQueue>;
   confirm: Operation<Id, Node.OneMemory>;
   correct: Operation<Id & { reason: string } & Node.CorrectOptions, Node.Settled>;
-  erase: Operation<
-    { id?: string; about?: string; brain?: string; history?: boolean; dryRun?: boolean },
-    Erased
-  >;
+  erase: Operation<Node.EraseOptions, Node.Erased>;
   resolve_group: Operation<
-    { group: string; brain: string; resolution: Node.Resolution },
-    { resolved: number; left: string[] }
+    { group: string; resolution: Node.Resolution } & Node.ResolveGroupOptions,
+    Node.SettledGroup
   >;
   resolve: Operation<Id & { resolution: Node.Resolution } & Node.ResolveOptions, Node.Settled>;
   update_loop: Operation<Id & Node.UpdateLoopOptions, Node.Loop>;

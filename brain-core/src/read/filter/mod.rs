@@ -5,7 +5,9 @@ mod metadata;
 use self::metadata::Condition;
 use crate::index::facets;
 use crate::record::{Entry, Period};
+use crate::storage::Lookup;
 use crate::text::Term;
+use crate::write::key_lookup_of;
 use crate::{Filter, Form, Layer, Result, Status, Timestamp, limits};
 
 #[derive(Default)]
@@ -32,9 +34,18 @@ impl Conditions {
         self.filter.statuses.as_deref()
     }
 
-    /// The key and the project, if both are given.
-    pub(super) fn keyed(&self) -> Option<(&str, &str)> {
-        self.filter.key.as_deref().zip(self.filter.project.as_deref())
+    /// Lists that between them hold every current memory that can pass, if there are any.
+    pub(super) fn lists(&self) -> Option<Vec<Lookup>> {
+        let Filter { key, project, layers, .. } = &self.filter;
+        if let Some((key, project)) = key.as_deref().zip(project.as_deref()) {
+            return Some([false, true].map(|is_now| key_lookup_of(key, Some(project), is_now)).into());
+        }
+        let list = |layer: &Layer| match layer {
+            Layer::Told => Some(Lookup::Told),
+            Layer::Now => Some(Lookup::Live),
+            Layer::Learned => None,
+        };
+        layers.as_ref()?.iter().map(list).collect()
     }
 
     pub(super) fn allows_domain(&self, domain: Option<&str>) -> bool {
