@@ -1,0 +1,2 @@
+export type * from "./index.js";
+export { memoryMiddleware, memoryTools } from "./index.js";
