@@ -1,0 +1,94 @@
+"""Messages in, conversation turns out."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from .._adapters.finding import RECORD
+from .._adapters.text import digest
+from .._store import Store
+from ..types import Filter, Memory, Turn
+from ._arguments import Message
+from ._items import COLLECTION, SAID
+from ._selection import brain_for
+
+
+@dataclass(frozen=True)
+class Addition:
+    """What the messages of one `add` share."""
+
+    store: Store
+    collection: str
+    scope: Mapping[str, str]
+    metadata: Mapping[str, Any]
+    at: datetime | None
+
+    def as_given(self, messages: Sequence[Message]) -> list[Memory]:
+        def turn(message: Message) -> Turn:
+            actor = {"actor_id": message.name} if message.name else {}
+            return self._turn(message, {"role": message.role, **actor})
+
+        return self._ingest(list(map(turn, messages)), derive=False)
+
+    def as_one(self, messages: Sequence[Message], fields: Mapping[str, Any]) -> list[Memory]:
+        whole = Message("assistant", "\n".join(f"{one.role}: {one.text}" for one in messages))
+        return self._ingest([self._turn(whole, fields)] if messages else [], derive=False)
+
+    def inferred(self, messages: Sequence[Message]) -> list[Memory]:
+        """Stores what the people and the assistant said, unless it is there already."""
+        said = [message for message in messages if message.role in ("user", "assistant")]
+        turns = [
+            self._turn(message, {"attributed_to": message.role, SAID: self._mark(message)})
+            for message in self._new(list(dict.fromkeys(said)))
+        ]
+        return self._ingest(turns, derive=True)
+
+    def _new(self, messages: Sequence[Message]) -> list[Message]:
+        """Saying an outdated thing again is news, unless it comes in a history that is resent."""
+        new, is_resent = [], False
+        for message in reversed(messages):
+            are_outdated = self._copies(message)
+            if not are_outdated or (all(are_outdated) and not is_resent):
+                new.append(message)
+            elif message.role == "user":
+                is_resent = True
+        return new[::-1]
+
+    def _copies(self, message: Message) -> list[bool]:
+        """For each time that the message was stored, whether it is outdated."""
+        brain, same = brain_for(self.scope), Filter(metadata={SAID: self._mark(message)})
+        if not any(map(str.isalnum, message.text)):
+            # The index has no word by which to find it, so this is the slow way.
+            return [False for _ in self.store.list(brain=brain, filter=same).memories]
+        found = self.store.recall(
+            message.text, brain=brain, filter=same, mode="fast", include_history=False
+        )
+        return [hit.outdated for hit in found.hits]
+
+    def _mark(self, message: Message) -> str:
+        """The same words with other metadata, or at another time, are another memory."""
+        shared = (self.collection, self.scope, sorted(map(repr, self.metadata.items())), self.at)
+        return digest(repr(shared), message.role, message.name, message.text)
+
+    def _turn(self, message: Message, fields: Mapping[str, Any]) -> Turn:
+        record = uuid.uuid4().hex
+        own = {COLLECTION: self.collection, RECORD: record}
+        return Turn(
+            message.text,
+            id=record,
+            session=self.scope.get("run_id"),
+            speaker=message.name if message.name and message.role == "user" else message.role,
+            at=self.at,
+            metadata={**self.metadata, **self.scope, **fields, **own},
+        )
+
+    def _ingest(self, turns: Sequence[Turn], *, derive: bool) -> list[Memory]:
+        if not turns:
+            return []
+        brain, agent = brain_for(self.scope), self.scope.get("agent_id")
+        added = self.store.ingest(turns, brain=brain, agent=agent, derive=derive)
+        return [self.store.get(id).memory for id in added.ids]
