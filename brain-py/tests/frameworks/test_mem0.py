@@ -102,6 +102,20 @@ def test_deleting_one_user_leaves_the_others_and_none_of_their_bytes(memory, pat
     assert texts(memory.search("bees", user_id="bo")) == ["I keep bees"]
 
 
+def test_an_updated_memory_keeps_its_id_past_the_retention_period(memory, store):
+    id = only_id(memory.add("I keep bees", user_id="ada"))
+    memory.update(id, "I keep wasps")
+    store.configure(keep_turns_days=30)
+    store.erase(id=id, history=False)  # As `maintain` will, a month from now.
+    memory.update(id, "I keep ants")
+    assert (memory.get(id)["id"], memory.get(id)["memory"]) == (id, "I keep ants")
+
+
+def test_an_actors_handle_is_refused(store):
+    with pytest.raises(InvalidInputError, match="agent:pal"):
+        Memory(store=store.as_actor("agent:pal"))
+
+
 def test_what_was_deleted_can_be_added_again(memory):
     memory.delete(only_id(memory.add("I keep bees", user_id="ada")))
     assert texts(memory.add("I keep bees", user_id="ada")) == ["I keep bees"]

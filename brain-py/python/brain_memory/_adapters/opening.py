@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .._store import AsyncStore, Store
+from ..errors import InvalidInputError
 
 StoreOrPath = Store | AsyncStore | str | os.PathLike[str]
 
@@ -23,6 +24,14 @@ def open_store(given: StoreOrPath | None) -> Store:
         twin._native = given._native
         return twin
     return Store(default_path() if given is None else given)
+
+
+def open_as_owner(given: StoreOrPath | None) -> Store:
+    """An actor is not shown its own sensitive writes, so it would seem to lose items."""
+    store = open_store(given)
+    if store.actor is not None:
+        raise InvalidInputError(f"this adapter needs the store itself, not {store.actor}'s handle")
+    return store
 
 
 def is_path(given: StoreOrPath | None) -> bool:

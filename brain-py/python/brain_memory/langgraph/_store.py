@@ -23,11 +23,12 @@ from langgraph.store.base import (
     TTLConfig,
 )
 
+from .._adapters.erasing import erase
 from .._adapters.finding import best_hits, falling_scores, listed
-from .._adapters.opening import StoreOrPath, is_path, open_store
+from .._adapters.opening import StoreOrPath, is_path, open_as_owner
 from .._adapters.text import searchable
 from ..errors import InvalidInputError, NotFoundError
-from ..types import Filter
+from ..types import Filter, Memory
 from . import _rows as rows
 from ._filters import compile_condition, compile_filter
 from ._rows import Row
@@ -58,7 +59,7 @@ class BrainStore(BaseStore):
                 encoder takes the place of `embed` and `dims`.
             ttl: LangGraph's TTL configuration: `default_ttl` and `refresh_on_read`.
         """
-        self.store = open_store(store)
+        self.store = open_as_owner(store)
         self.ttl_config = ttl
         self._closes_store = is_path(store)
         self._fields: Sequence[str] = (index or {}).get("fields") or _WHOLE_VALUE
@@ -80,9 +81,9 @@ class BrainStore(BaseStore):
         """Erases the items that have expired, which no read returns anyway, and counts them."""
         now = _now()
         every = (row for brain in self._brains(()) for row in self._rows(brain, ()))
-        expired = [row.memory.id for row in every if row.has_expired(now)]
-        if expired:
-            self.store.erase(ids=expired, defer_scrub=True)
+        expired = [row.memory for row in every if row.has_expired(now)]
+        # Each version is named, so that a value that has been put since stays.
+        erase(self.store, [id for last in expired for id in self._up_to(last)], history=False)
         return len(expired)
 
     def close(self) -> None:
@@ -115,10 +116,7 @@ class BrainStore(BaseStore):
     def _put(self, op: PutOp) -> None:
         before = self._find(op.namespace, op.key)
         if op.value is None:
-            # Another writer may have deleted it first.
-            with suppress(NotFoundError):
-                if before:
-                    self.store.erase(id=before.memory.id, defer_scrub=True)
+            erase(self.store, [before.memory.id] if before else [])
             return
         created_at = before.created_at if before and not before.has_expired(_now()) else None
         metadata = rows.metadata_for(op, created_at)
@@ -191,6 +189,13 @@ class BrainStore(BaseStore):
         wanted = Filter(project=rows.PROJECT, key=rows.record_for(namespace, key))
         page = self.store.list(brain=rows.brain_for(namespace), filter=wanted, limit=1)
         return Row(page.memories[0]) if page.memories else None
+
+    def _up_to(self, last: Memory) -> list[str]:
+        try:
+            versions = self.store.history(last.id).memories
+        except NotFoundError:
+            return []
+        return [version.id for version in versions if version.valid_from <= last.valid_from]
 
     def _brains(self, prefix: Sequence[str]) -> list[str]:
         return [brain.name for brain in self.store.brains(under=rows.brain_for(prefix)).brains]

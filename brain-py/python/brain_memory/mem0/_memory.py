@@ -7,8 +7,9 @@ from datetime import date, datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from .._adapters.erasing import erase
 from .._adapters.finding import RECORD, falling_scores, unit_score
-from .._adapters.opening import StoreOrPath, is_path, open_store
+from .._adapters.opening import StoreOrPath, is_path, open_as_owner
 from .._store import Store
 from ..errors import InvalidInputError, NotFoundError
 from ..types import Hit
@@ -43,7 +44,7 @@ class Memory:
         read = read_config(config)
         self._collection = read.collection
         self._closes_store = is_path(store)
-        self.store = Store(read.path, **read.options) if store is None else open_store(store)
+        self.store = Store(read.path, **read.options) if store is None else open_as_owner(store)
 
     @classmethod
     def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
@@ -168,7 +169,7 @@ class Memory:
             changes["expiration_date"] = arguments.expiry_of(expiration_date)
         versions = self._existing(memory_id)
         first, current = versions[0], versions[-1]
-        fields = {**current.metadata, **changes, FIRST_ID: first.id}
+        fields = {**current.metadata, **changes, FIRST_ID: memory_id}
         fields["created_at"] = fields_of(first)["created_at"]
         is_reworded = text is not None and text != current.text
         if is_reworded:
@@ -186,14 +187,14 @@ class Memory:
             metadata=fields,
             verbatim=True,
         )
-        if is_reworded:
+        if is_reworded and first.form == "turn":
             # This withdraws the facts that were read in the old words.
             self.store.retract(first.id, reason="reworded by update")
         return {"message": "Memory updated successfully!"}
 
     def delete(self, memory_id: str) -> dict[str, str]:
         """Erases a memory with its history. The next `maintain` takes its bytes from the file."""
-        self.store.erase(id=self._existing(memory_id)[-1].id, defer_scrub=True)
+        erase(self.store, [self._existing(memory_id)[-1].id])
         return {"message": "Memory deleted successfully!"}
 
     def delete_all(
@@ -240,9 +241,17 @@ class Memory:
         try:
             versions = self.store.history(str(memory_id)).memories
         except NotFoundError:
-            return []
+            versions = self._later_versions(memory_id)
         own = [one for one in versions if one.metadata.get(COLLECTION) == self._collection]
         return own if own and id_of(own[-1]) == memory_id else []
+
+    def _later_versions(self, memory_id: str) -> list[Stored]:
+        """A retention period takes the turn that a memory began as, and leaves its updates."""
+        if self.store.settings().keep_turns_days:
+            updated = Selection(self.store, self._collection, exactly({FIRST_ID: memory_id}))
+            for memory in updated.newest_first():
+                return self.store.history(memory.id).memories
+        return []
 
     def _existing(self, memory_id: str) -> list[Stored]:
         if versions := self._versions(memory_id):
@@ -251,5 +260,4 @@ class Memory:
 
     def _erase(self, filters: Mapping[str, Any]) -> None:
         selection = Selection(self.store, self._collection, filters)
-        if ids := [memory.id for memory in selection.newest_first()]:
-            self.store.erase(ids=ids)
+        erase(self.store, [memory.id for memory in selection.newest_first()], scrub=True)

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from agents import SessionSettings, TResponseInputItem
 
+from .._adapters.erasing import erase
 from .._adapters.finding import listed
-from .._adapters.opening import StoreOrPath, is_path, open_store
+from .._adapters.opening import StoreOrPath, is_path, open_as_owner
 from .._adapters.text import digest, searchable, words_of
-from ..errors import NotFoundError
 from ..types import Filter, Memory, Turn
 
 # The metadata field by which a turn is known from its words.
@@ -44,7 +43,7 @@ class BrainSession:
         """
         self.session_id = session_id
         self.session_settings = session_settings
-        self.store = open_store(store)
+        self.store = open_as_owner(store)
         self._closes_store = is_path(store)
         self._user, self._agent, self._project = user, agent, project
         # An id that looked like a credential would be masked, and then not found again.
@@ -63,13 +62,13 @@ class BrainSession:
             await asyncio.to_thread(self._add, list(items))
 
     async def pop_item(self) -> TResponseInputItem | None:
-        """Erases the newest item, and what was learned from it alone."""
+        """Erases the newest item, and what was learned from it."""
         return await asyncio.to_thread(self._pop)
 
     async def clear_session(self) -> None:
-        """Erases every item, and what was learned from them alone, from the file's bytes too."""
-        if ids := [memory.id for memory in await asyncio.to_thread(self._newest, None)]:
-            await asyncio.to_thread(self.store.erase, ids=ids)
+        """Erases every item, and what was learned from them, from the file's bytes too."""
+        ids = [memory.id for memory in await asyncio.to_thread(self._newest, None)]
+        await asyncio.to_thread(erase, self.store, ids, scrub=True)
 
     def close(self) -> None:
         """Closes the file, unless the store was handed in open."""
@@ -92,7 +91,6 @@ class BrainSession:
             project=self._project,
             # The agent still needs its log. A secret is neither searched nor learned from.
             privacy=None if is_captured else "secret",
-            verbatim=True,
         )
 
     def _turn(self, item: Mapping[str, Any]) -> Turn:
@@ -110,8 +108,7 @@ class BrainSession:
     def _pop(self) -> TResponseInputItem | None:
         while newest := self._newest(1):
             # If another writer pops it first, the one before it is next.
-            with suppress(NotFoundError):
-                self.store.erase(id=newest[0].id, defer_scrub=True)
+            if erase(self.store, [newest[0].id]):
                 item: TResponseInputItem = newest[0].metadata["item"]
                 return item
         return None
