@@ -11,8 +11,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.base import GetOp, PutOp, SearchOp
 from langgraph.store.memory import InMemoryStore
 
-from brain_memory import InvalidInputError
+from brain_memory import Filter, InvalidInputError
+from brain_memory._adapters import finding
 from brain_memory.langgraph import BrainStore, _store
+from support import run_python
 
 SPACES = [
     ("team",),
@@ -159,6 +161,10 @@ def test_a_value_that_cannot_be_stored_leaves_the_old_one(items):
     items.put(("space",), "key", {"n": 1})
     with pytest.raises(InvalidInputError, match="type object"):
         items.put(("space",), "key", {"n": object()})
+    circle = {}
+    circle["next"] = circle
+    with pytest.raises(InvalidInputError, match="holds itself"):
+        items.put(("space",), "key", circle)
     assert items.get(("space",), "key").value == {"n": 1}
 
 
@@ -231,6 +237,34 @@ def test_time_to_live_runs_from_the_last_use(store, monkeypatch):
     assert items.get(("space",), "peeked") is None
     assert keys(items.batch([SearchOp(("space",))])[0]) == ["read", "found", "lasting"]
     assert (items.sweep_ttl(), items.sweep_ttl()) == (1, 0)
+
+
+def test_a_long_listing_survives_writes_between_its_pages(items, store, monkeypatch):
+    monkeypatch.setattr(finding, "_MOST_RESULTS", 2)
+    for key in "abcde":
+        items.put(("space",), key, {})
+    listing = finding.listed(store, "langgraph/space", Filter())
+    seen = [next(listing), next(listing)]
+    items.delete(("space",), "d")
+    items.put(("space",), "a", {"n": 1})
+    assert [memory.metadata["path"][-1] for memory in (*seen, *listing)] == list("edcba")
+
+
+def test_processes_that_share_a_file_lose_nothing(items, path):
+    program = """
+        import sys
+        from brain_memory import Store
+        from brain_memory.langgraph import BrainStore
+
+        items = BrainStore(Store(sys.argv[1], no_model=True))
+        for number in range(30):
+            items.put(("space",), f"{sys.argv[2]} {number}", {"same": True})
+            items.put(("space",), "shared", {"n": number})
+    """
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda name: run_python(program, path, name), "ab"))
+    assert len(items.search(("space",), limit=100)) == 61
+    assert items.get(("space",), "shared").value == {"n": 29}
 
 
 def test_concurrent_writers_leave_one_value_for_each_key(items):

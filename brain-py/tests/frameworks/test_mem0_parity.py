@@ -218,6 +218,17 @@ def test_bad_arguments_are_a_value_error_in_both(both, call):
             call(memory)
 
 
+def test_memories_move_over_with_their_times(both):
+    theirs, ours = both
+    theirs.add("I keep bees", user_id="ada", run_id="r1", metadata={"n": 1}, infer=False)
+    (item,) = theirs.get_all(filters={"user_id": "ada"})["results"]
+    names = ("user_id", "agent_id", "run_id", "metadata", "expiration_date")
+    kept = {name: item.get(name) for name in names}
+    ours.add(item["memory"], timestamp=item["created_at"], infer=False, **kept)
+    (moved,) = ours.get_all(filters={"user_id": "ada"})["results"]
+    assert moved == {**item, "id": moved["id"]}
+
+
 def test_mem0s_own_config_object_leads_to_the_same_file(config, tmp_path):
     with Memory(mem0.configs.base.MemoryConfig(**config)) as memory:
         assert memory.store.path == tmp_path / "qdrant.brain"

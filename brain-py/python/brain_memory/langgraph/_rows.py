@@ -15,6 +15,7 @@ from langgraph.store.base import PutOp, get_text_at_path
 from .._adapters.finding import RECORD
 from .._adapters.text import digest
 from .._wire import parse_time
+from ..errors import InvalidInputError
 from ..types import Filter, Memory
 from ._values import from_json, key_order, restore_key_order, to_json
 
@@ -42,7 +43,10 @@ def under(prefix: Sequence[str]) -> Filter:
 
 
 def metadata_for(put: PutOp, created_at: datetime | None) -> dict[str, Any]:
-    content = to_json(put.value)
+    try:
+        content = to_json(put.value)
+    except RecursionError:
+        raise InvalidInputError("the value holds itself, or is nested too deeply") from None
     depths = range(LABELS_IN_NAME + 1, len(put.namespace) + 1)
     return {
         RECORD: record_for(put.namespace, put.key),

@@ -24,7 +24,7 @@ class Config:
 def read_config(config: object) -> Config:
     """Takes a dict, or mem0's own `MemoryConfig`."""
     if hasattr(config, "model_dump"):
-        config = config.model_dump(exclude_unset=True)
+        config = config.model_dump(exclude_unset=True, warnings=False)
     sections = _section(config, "the configuration")
     vectors = _section(sections.get("vector_store"), "vector_store")
     vectors = _section(vectors.get("config"), "vector_store.config")
