@@ -49,7 +49,8 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
-    let Arguments { path, format, brain, user, time_zone, no_derive, no_embed, dry_run } = arguments;
+    let Arguments { path, format, brain, user, time_zone, no_derive, no_embed, dry_run } =
+        arguments;
     // This process would end before a background thread did, so it embeds for itself.
     let mut request = Import::new(path).derive(!no_derive).dry_run(dry_run).embed(false);
     request.trusted = Some(settings.is_owner());

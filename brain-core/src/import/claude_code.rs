@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::intake::Intake;
 use super::json::{self, label, text};
 use super::{digest, source_id};
-use crate::prompt::strip_harness;
 use crate::ImportFormat::ClaudeCode;
+use crate::prompt::strip_harness;
 use crate::write::sync::Message;
 use crate::{Result, Turn};
 

@@ -45,7 +45,10 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
     let (files, mut inputs) = Inputs::find(call, Path::new(&request.path))?;
     if let [file] = &files[..]
         && file.is_alone
-        && matches!(recognise::format(&mut inputs, file, request.format), Ok(Some(ImportFormat::Brain)))
+        && matches!(
+            recognise::format(&mut inputs, file, request.format),
+            Ok(Some(ImportFormat::Brain))
+        )
     {
         intake.begin(file);
         intake.count_file(ImportFormat::Brain);

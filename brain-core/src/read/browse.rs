@@ -42,7 +42,9 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
         let Some(head) = view.heads.first() else { return Ok(page) };
         let end = last_shown.map_or(head.next_row, |entry| entry.address.row);
         let entries: Box<dyn Iterator<Item = _>> = match scope.conditions.lists() {
-            Some(lists) if scope.is_of_the_present() => Box::new(shortlist(view, head, lists, end)?),
+            Some(lists) if scope.is_of_the_present() => {
+                Box::new(shortlist(view, head, lists, end)?)
+            }
             _ => Box::new(view.entries(head, end)?.rev()),
         };
         for entry in entries {
@@ -62,7 +64,12 @@ pub(crate) fn list(call: &Call, request: List) -> Result<Page> {
 
 /// The rows before `end` that are on these lists, the last first. One that waits for review may be
 /// on no other yet.
-fn shortlist(view: &View, head: &Head, lists: Vec<Lookup>, end: u32) -> Result<impl Iterator<Item = Result<Entry>>> {
+fn shortlist(
+    view: &View,
+    head: &Head,
+    lists: Vec<Lookup>,
+    end: u32,
+) -> Result<impl Iterator<Item = Result<Entry>>> {
     let mut rows = BTreeSet::new();
     for lookup in lists.into_iter().chain([Lookup::Pending]) {
         for address in view.snapshot.look_up(head.number, lookup, ALL_RANKS)? {

@@ -472,3 +472,12 @@ fn repetitive_text_takes_linear_time() {
         assert!(started.elapsed() < Duration::from_secs(20), "{unit}");
     }
 }
+
+#[test]
+fn long_url_safe_base64_is_left_whole() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut blob: String = (0..600).map(|_| random.alphanumeric()).collect();
+    blob.insert_str(300, "-ghp_");
+    assert_eq!(mask(&blob), blob);
+    assert_ne!(mask(&blob[280..400]), &blob[280..400]);
+}

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::Finding;
 use super::scan::{head, is_base64, is_dotted_word, is_identifier, run_end, runs};
-use super::shapes::{has_both_cases, has_digit, is_jumbled, is_location, is_stand_in, looks_random, segments};
+use super::shapes::{
+    has_both_cases, has_digit, is_jumbled, is_location, is_stand_in, looks_random, segments,
+};
 use super::vendors::{AWS_ID_PREFIXES, Alphabet, FORMATS, Format};
 
 /// No token is shorter, and few words are as long, so plain text never reaches the prefix table.

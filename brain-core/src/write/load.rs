@@ -70,8 +70,8 @@ impl<'l, 't> Loader<'l, 't> {
     /// An `invalid_input` or `too_large` error has changed nothing, and the next line may follow.
     pub(crate) fn add(&mut self, mut line: Value) -> Result<Loaded> {
         screen::export_line(&mut line);
-        let line =
-            serde_json::from_value(line).map_err(|_| Error::invalid("it is no line of an export"))?;
+        let line = serde_json::from_value(line)
+            .map_err(|_| Error::invalid("it is no line of an export"))?;
         let edit = &mut *self.edit;
         match line {
             ExportLine::Memory { memory, record } => return self.add_memory(memory, *record),
@@ -127,7 +127,9 @@ impl<'l, 't> Loader<'l, 't> {
             self.edit.save_head(&mut head)?;
             self.filled.insert(name.to_owned());
         } else if self.edit.charter(name)?.permits != charter.permits {
-            self.summary.notices.push(format!("{name:?} was there already, and keeps its own grants"));
+            self.summary
+                .notices
+                .push(format!("{name:?} was there already, and keeps its own grants"));
         }
         self.summary.brains.push(name.to_owned());
         let (saved, taken) = (head.clone(), is_new.then_some((charter, progress)));

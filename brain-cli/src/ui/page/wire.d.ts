@@ -59,7 +59,7 @@ export interface Operations {
   erase: Operation<Node.EraseOptions, Node.Erased>;
   resolve_group: Operation<
     { group: string; resolution: Node.Resolution } & Node.ResolveGroupOptions,
-    Node.SettledGroup
+    Node.ResolvedGroup
   >;
   resolve: Operation<Id & { resolution: Node.Resolution } & Node.ResolveOptions, Node.Settled>;
   update_loop: Operation<Id & Node.UpdateLoopOptions, Node.Loop>;

@@ -38,7 +38,9 @@ impl Conditions {
     pub(super) fn lists(&self) -> Option<Vec<Lookup>> {
         let Filter { key, project, layers, .. } = &self.filter;
         if let Some((key, project)) = key.as_deref().zip(project.as_deref()) {
-            return Some([false, true].map(|is_now| key_lookup_of(key, Some(project), is_now)).into());
+            return Some(
+                [false, true].map(|is_now| key_lookup_of(key, Some(project), is_now)).into(),
+            );
         }
         let list = |layer: &Layer| match layer {
             Layer::Told => Some(Lookup::Told),

@@ -39,7 +39,11 @@ pub(super) fn contradicts(
     let is_swap = is_same_frame
         && (replaces(sentence, current, Class::Figure) || replaces(sentence, current, Class::Name));
     let verdict = || claims::judge(&claims::read(&current.text, attributes), reading, attributes);
-    is_denial || is_swap || (shared > 0 && verdict() == Verdict::Change)
+    // "The director is" is a frame of one word, which the claims must bear out.
+    let is_other_holder = framed == frame.len() && replaces(sentence, current, Class::Name);
+    let is_conflict =
+        |verdict| verdict == Verdict::Change || (verdict == Verdict::Doubt && is_other_holder);
+    is_denial || is_swap || (shared > 0 && is_conflict(verdict()))
 }
 
 /// Whether each has a token of this class that the other lacks.
