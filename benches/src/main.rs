@@ -33,6 +33,10 @@ enum Command {
     Extraction(quality::extraction::Arguments),
     /// The time and memory that importing a large export takes
     Import(speed::import::Arguments),
+    /// How soon input past each limit is refused, with 1 GB of memory
+    Limits,
+    /// What ten times the input costs, up to each limit
+    Growth(speed::growth::Arguments),
     /// What recall costs through a narrowed handle, beside the owner's
     Narrowed(speed::narrowed::Arguments),
     /// Recall, writes and a new process, from a thousand memories to a million
@@ -58,6 +62,8 @@ fn main() -> std::process::ExitCode {
         Command::Encode(arguments) => speed::encode::run(&arguments),
         Command::Extraction(arguments) => quality::extraction::run(&arguments),
         Command::Import(arguments) => speed::import::run(&arguments),
+        Command::Limits => speed::limits::run(),
+        Command::Growth(arguments) => speed::growth::run(&arguments),
         Command::Narrowed(arguments) => speed::narrowed::run(&arguments),
         Command::Scale(arguments) => speed::scale::run(&arguments),
         Command::Writes(arguments) => speed::writes::run(&arguments),

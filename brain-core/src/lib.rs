@@ -24,6 +24,9 @@ mod care;
 mod claims;
 mod dates;
 mod error;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod import;
 mod index;
 mod ledger;

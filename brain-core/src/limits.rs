@@ -24,6 +24,8 @@ pub const BATCH_TURNS: usize = 100_000;
 pub const BATCH_BYTES: usize = 64 << 20;
 /// Bytes in one JSON request.
 pub const REQUEST_BYTES: usize = 128 << 20;
+/// Keys and values in one JSON request. Each takes far more memory than its text.
+pub const REQUEST_VALUES: usize = 2_000_000;
 /// Bytes in one conversation, line, event or note of an import. A larger one is skipped.
 pub const IMPORT_ITEM_BYTES: usize = 32 << 20;
 /// Bytes that the text files of an imported zip may unpack to.
@@ -57,6 +59,29 @@ pub(crate) fn result_count(asked: Option<u32>, default: usize) -> Result<usize> 
     }
     check("limit", count, RESULTS, "results")?;
     Ok(count)
+}
+
+/// Checks a request before it is parsed.
+pub(crate) fn check_request(json: &str) -> Result<()> {
+    /// A request wraps its metadata in a few levels. serde_json stops at 128.
+    const DEPTH: usize = METADATA_DEPTH + 20;
+    check("the request", json.len(), REQUEST_BYTES, "bytes")?;
+    let (mut bytes, mut values, mut depth, mut is_quoted) = (json.bytes(), 0, 0_usize, false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => drop(bytes.next()),
+            _ if is_quoted => {}
+            b',' | b':' => values += 1,
+            b'[' | b'{' => (values, depth) = (values + 1, depth + 1),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > DEPTH {
+            return check("the request", depth, METADATA_DEPTH, "or more levels deep");
+        }
+    }
+    check("the request", values, REQUEST_VALUES, "keys and values")
 }
 
 /// Checks that a host's JSON is an object within the limits, and returns its size in bytes.

@@ -6,6 +6,8 @@ mod chat;
 mod commands;
 mod config;
 mod crashes;
+#[cfg(target_os = "linux")]
+mod disk;
 mod export;
 mod hook;
 mod import;

@@ -272,7 +272,7 @@ impl Store {
 }
 
 fn parse(json: &str) -> Result<Value> {
-    limits::check("the request", json.len(), limits::REQUEST_BYTES, "bytes")?;
+    limits::check_request(json)?;
     serde_json::from_str(json).map_err(|cause| Error::invalid(format!("the request: {cause}")))
 }
 

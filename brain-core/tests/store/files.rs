@@ -26,6 +26,21 @@ fn a_file_that_is_not_a_brain_is_refused_and_left_alone() {
     assert_eq!(kind_of(Store::open_with(folder.path(), no_model())), ErrorKind::InvalidInput);
 }
 
+#[test]
+fn a_file_that_was_cut_short_is_refused_and_left_alone() {
+    let store = Fixture::words_only();
+    live_a_while(&store, &mut fastrand::Rng::with_seed(4), 40);
+    store.compact(Compact::new()).unwrap();
+    store.close().unwrap();
+    let whole = std::fs::read(&store.path).unwrap();
+    for length in [5, 300, 4096, whole.len() / 2, whole.len() - 4096, whole.len() - 1] {
+        std::fs::write(&store.path, &whole[..length]).unwrap();
+        let error = Store::open_with(&store.path, no_model()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Corrupt, "{length}: {error}");
+        assert!(std::fs::read(&store.path).unwrap() == whole[..length], "{length}: it changed");
+    }
+}
+
 fn with_raw_file(store: &Fixture) -> redb::Database {
     let mut builder = redb::Builder::new();
     builder.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
@@ -124,19 +139,19 @@ fn varied_notes_read_back_exactly_with_a_reopening_between_each() {
 }
 
 #[test]
-fn the_file_grows_in_step_with_its_memories_and_compacts() {
+fn the_file_grows_in_step_with_its_memories_and_shrinks_when_half_are_erased() {
     let store = Fixture::with(Hashing::new("bag", 384).options());
     let mut random = fastrand::Rng::with_seed(29);
+    let mut ids = Vec::new();
     for count in 1..=2000 {
-        let memory = store.add(sentence(&mut random, 12));
-        if count % 2 == 0 {
-            store.retract(memory.id).unwrap();
-        }
+        ids.push(store.add(sentence(&mut random, 12)).id);
         assert!(count < 500 || size(&store) < 10_000 * count, "{} bytes for {count}", size(&store));
     }
+    let half = Erase::new().ids(ids.iter().step_by(2)).defer_scrub(true);
+    assert_eq!(store.erase(half).unwrap().erased, 1000);
     let (kept, compacted) =
         (store.listed(List::new().limit(1000)), store.compact(Compact::new()).unwrap());
-    assert!(compacted.bytes_after < compacted.bytes_before.min(4000 * 2000), "{compacted:?}");
+    assert!(compacted.bytes_after < compacted.bytes_before.min(4000 * 1000), "{compacted:?}");
     assert_eq!(store.listed(List::new().limit(1000)), kept);
     assert_eq!(store.found(&kept[500])[0], kept[500]);
 }

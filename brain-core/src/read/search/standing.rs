@@ -3,7 +3,7 @@
 use crate::read::query::{Query, Tense};
 use crate::read::scope::Scope;
 use crate::record::{Counters, Entry, Period};
-use crate::{Source, Status, Timestamp};
+use crate::{Source, Status, Timestamp, WriteRule};
 
 /// What each part of a memory's standing adds to its score.
 pub(super) fn standing(
@@ -26,7 +26,12 @@ pub(super) fn standing(
     let held = Period { start: body.valid_from, end: entry.valid_until().unwrap_or(i64::MAX) };
     let has_changed = entry.valid_until().is_some() || !entry.predecessors.is_empty();
     let held_then = has_changed && query.dates.iter().any(|date| date.span.overlaps(held));
+    let is_guarded = entry.question().is_some_and(|question| {
+        matches!(question.rule, WriteRule::GuardedGuess | WriteRule::GuardedWord)
+    });
     let status = match scope.status(entry) {
+        // An allergy waits for the person because it matters, and is no more in doubt for that.
+        Status::Uncertain if is_guarded && !body.is_unsure() => -0.02,
         Status::Disputed | Status::Uncertain => -0.20,
         Status::Active | Status::Retracted => 0.0,
         Status::Superseded | Status::Expired => match query.intent.tense {

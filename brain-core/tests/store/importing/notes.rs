@@ -91,8 +91,9 @@ fn a_source_that_is_edited_back_is_remembered_again() {
     let store = Fixture::words_only();
     let version = |text| Remember::new(text).key("door").source_id("house");
     for text in ["Blue", "Green", "Blue"] {
-        assert_ne!(store.routed(version(text)).0, Outcome::Duplicate);
+        assert_ne!(store.routed(version(text).said_at(store.now())).0, Outcome::Duplicate);
     }
+    assert_eq!(store.routed(version("Green")).0, Outcome::Duplicate);
     assert_eq!(store.routed(version("Blue")).0, Outcome::Duplicate);
     assert_eq!(store.routed(version("Green").said_at(at("2024-01-01"))).0, Outcome::Duplicate);
     assert_eq!(store.statements(), ["Blue"]);

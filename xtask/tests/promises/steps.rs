@@ -1,12 +1,11 @@
-//! Runs `scenarios/` through the typed methods of `Store`. Its README gives the format.
+//! Plays the steps of a scenario through the typed methods of `Store`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use brain_core::{Embedder, EmbedderError, OPERATIONS, Options, Store};
+use brain_core::{Embedder, EmbedderError, Store};
 use serde_json::{Value, json};
 
-struct Letters;
+pub struct Letters;
 
 impl Embedder for Letters {
     fn identity(&self) -> String {
@@ -39,7 +38,7 @@ macro_rules! dispatcher {
 
 brain_core::operations!(dispatcher);
 
-fn scenarios() -> Vec<(PathBuf, Vec<Value>)> {
+pub fn scenarios() -> Vec<(PathBuf, Vec<Value>)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios");
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let read = |path: PathBuf| {
@@ -50,7 +49,7 @@ fn scenarios() -> Vec<(PathBuf, Vec<Value>)> {
 }
 
 /// Replaces each `$name.path` with that part of a kept answer.
-fn resolve(value: &Value, kept: &Value) -> Value {
+pub fn resolve(value: &Value, kept: &Value) -> Value {
     match value {
         Value::String(text) if text.starts_with('$') => {
             let found = kept.pointer(&text.replace(['$', '.'], "/"));
@@ -64,7 +63,7 @@ fn resolve(value: &Value, kept: &Value) -> Value {
     }
 }
 
-fn assert_holds(actual: &Value, expected: &Value, place: &str) {
+pub fn assert_holds(actual: &Value, expected: &Value, place: &str) {
     match (actual, expected) {
         (Value::Object(actual), Value::Object(expected)) if !place.ends_with(".metadata") => {
             for (key, expected) in expected {
@@ -85,38 +84,12 @@ fn assert_holds(actual: &Value, expected: &Value, place: &str) {
     }
 }
 
-#[test]
-fn every_scenario_holds() {
-    for (path, steps) in scenarios() {
-        let folder = tempfile::tempdir().unwrap();
-        let options = Options::new().embedder(Letters);
-        let store = Store::open_with(folder.path().join("test.brain"), options).unwrap();
-        let mut kept = json!({"scratch": folder.path().join("scratch")});
-        for (index, step) in steps.iter().enumerate() {
-            let place = format!("{} step {index}", path.display());
-            let handle =
-                step["as"].as_str().map_or(store.clone(), |it| store.as_actor(it).unwrap());
-            let outcome =
-                dispatch(&handle, step["op"].as_str().unwrap(), resolve(&step["args"], &kept));
-            let kind = outcome.as_ref().err().map(|error| error.kind().as_str());
-            assert_eq!(kind, step["error"].as_str(), "{place}: {outcome:?}");
-            let Ok(answer) = outcome else { continue };
-            if let Some(expected) = step.get("expect") {
-                assert_holds(&answer, &resolve(expected, &kept), &place);
-            }
-            if let Some(name) = step["name"].as_str() {
-                kept[name] = answer;
-            }
-        }
+/// Adds the answer to `kept` if the step has a name.
+pub fn play(store: &Store, step: &Value, kept: &mut Value) -> brain_core::Result<Value> {
+    let handle = step["as"].as_str().map_or(store.clone(), |it| store.as_actor(it).unwrap());
+    let answer = dispatch(&handle, step["op"].as_str().unwrap(), resolve(&step["args"], kept))?;
+    if let Some(name) = step["name"].as_str() {
+        kept[name] = answer.clone();
     }
-}
-
-#[test]
-fn every_operation_succeeds_in_some_scenario() {
-    let steps: Vec<Value> = scenarios().into_iter().flat_map(|(_, steps)| steps).collect();
-    let successes = steps.iter().filter(|step| step.get("error").is_none());
-    let covered: HashSet<_> = successes.filter_map(|step| step["op"].as_str()).collect();
-    let names = OPERATIONS.iter().map(|operation| operation.name);
-    let missing: Vec<_> = names.filter(|name| !covered.contains(name)).collect();
-    assert!(missing.is_empty(), "add a scenario for {missing:?}");
+    Ok(answer)
 }

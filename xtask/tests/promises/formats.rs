@@ -1,0 +1,141 @@
+//! `formats/` holds a store of each format, and its export from when it was written.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use brain_core::*;
+use serde_json::{Value, json};
+
+use crate::steps::*;
+
+const WRITTEN_AT: &str = "2026-01-05T09:00:00Z";
+const READ_AT: &str = "2026-01-05T10:00:00Z";
+
+/// Every form of memory and every event that format 1 can store.
+const FORMS: &str = "statement turn instruction loop procedure interaction summary profile \
+    agreement stand_in signal substitution budget reservation outcome hand_off lesson index";
+const EVENTS: &str = "Superseded Reinstated Replaced Released Queued Resolved Challenged Cleared \
+    Confirmed KeptBeside Retracted Corrected Supported Says Renamed Moved Attempted";
+const LINES: &str = "settings group brain memory tombstone audit activity";
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../formats").join(name)
+}
+
+fn open(path: &Path) -> Store {
+    let now = READ_AT.parse().unwrap();
+    Store::open_with(path, Options::new().embedder(Letters).clock(move || now)).unwrap()
+}
+
+fn lines(export: &Path) -> Vec<Value> {
+    let text = std::fs::read_to_string(export).unwrap();
+    text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn export(store: &Store, path: &Path) -> Vec<Value> {
+    store.export(Export::new(path.to_str().unwrap()).include_secrets(true)).unwrap();
+    lines(path)
+}
+
+/// A later release may add fields, and may reckon activation differently.
+fn assert_whole(store: &Store, folder: &Path) {
+    let mut expected = lines(&stored("1.jsonl"));
+    for memory in expected.iter_mut().filter_map(|line| line.get_mut("memory")) {
+        memory.as_object_mut().unwrap().remove("activation");
+    }
+    assert_holds(&json!(export(store, &folder.join("now.jsonl"))), &json!(expected), "the export");
+    assert_eq!(store.verify(Verify::new()).unwrap().faults, Vec::<String>::new());
+}
+
+#[test]
+fn a_store_of_format_1_opens_whole_and_takes_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("1.brain");
+    std::fs::copy(stored("1.brain"), &path).unwrap();
+    let store = open(&path);
+    assert_whole(&store, folder.path());
+
+    // The first is in a segment of the index, and the second in its tail.
+    for query in ["crate 3", "crate 69"] {
+        let recalled = store.recall(Recall::new(query).brain("yard")).unwrap();
+        let best = &recalled.hits[0];
+        assert_eq!((recalled.mode, &best.memory.text), (Mode::Balanced, &query.to_owned()));
+        assert!(best.why.iter().any(|reason| reason.signal == "meaning"));
+    }
+    let remember =
+        |text, source| store.remember(Remember::new(text).brain("ana").source_id(source));
+    assert_eq!(remember("I live in Ghent", "diary:1").unwrap().rule, WriteRule::SameSource);
+    assert_eq!(remember("I keep a diary", "diary:2").unwrap().rule, WriteRule::ErasedSource);
+    assert_eq!(remember("I moved to Turku", "diary:3").unwrap().rule, WriteRule::Change);
+    assert!(store.erase(Erase::new().brain("yard")).unwrap().scrubbed);
+    assert!(store.verify(Verify::new()).unwrap().ok);
+}
+
+#[test]
+fn an_export_of_format_1_imports_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = open(&folder.path().join("new.brain"));
+    store.import_from(Import::new(stored("1.jsonl").to_str().unwrap()).embed(false)).unwrap();
+    assert_whole(&store, folder.path());
+}
+
+#[test]
+fn the_store_of_format_1_uses_every_feature() {
+    let text = std::fs::read_to_string(stored("1.jsonl")).unwrap();
+    let marks = [(FORMS, r#""form":"@""#), (EVENTS, r#""@""#), (LINES, r#""type":"@""#)];
+    let missing: Vec<_> = (marks.iter())
+        .flat_map(|(words, mark)| words.split(' ').map(|word| mark.replace('@', word)))
+        .filter(|mark| !text.contains(mark))
+        .collect();
+    assert_eq!(missing, Vec::<String>::new());
+}
+
+struct Parrot;
+
+impl ChatModel for Parrot {
+    fn name(&self) -> String {
+        "parrot".into()
+    }
+
+    fn complete(&self, _: &ChatRequest) -> Result<String, ChatError> {
+        Ok("I bake sourdough.".into())
+    }
+}
+
+/// Plays every scenario in one store, and then `formats/steps.json`.
+#[test]
+#[ignore = "run it once, when a format is about to be released"]
+fn write_a_store_of_the_current_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let clock = AtomicI64::new(WRITTEN_AT.parse::<Timestamp>().unwrap().unix_micros());
+    let tick = move || Timestamp::from_unix_micros(clock.fetch_add(1_000_000, Ordering::Relaxed));
+    let options = Options::new().embedder(Letters).chat_model(Parrot).time_zone("UTC").clock(tick);
+    let store = Store::open_with(folder.path().join("a.brain"), options).unwrap();
+
+    let mut scenarios = scenarios();
+    scenarios.sort_by(|one, other| one.0.cmp(&other.0));
+    for (_, steps) in scenarios {
+        let mut kept = json!({});
+        // One scenario's memories can make a step of another fail. Paths belong to this machine.
+        for step in steps.iter().filter(|step| step["args"].get("path").is_none()) {
+            let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                play(&store, step, &mut kept)
+            }));
+        }
+    }
+    let turns: Vec<_> = (0..70).map(|number| Turn::new(format!("crate {number}"))).collect();
+    for turns in turns.chunks(66) {
+        store.ingest(Ingest::new(turns).brain("yard")).unwrap();
+    }
+    let steps: Vec<Value> =
+        serde_json::from_slice(&std::fs::read(stored("steps.json")).unwrap()).unwrap();
+    let mut kept = json!({});
+    for step in &steps {
+        play(&store, step, &mut kept).unwrap_or_else(|error| panic!("{step}: {error}"));
+    }
+
+    let version = store.stats(Stats::new()).unwrap().format_version;
+    let path = stored(&format!("{version}.brain"));
+    store.backup(Backup::new(path.to_str().unwrap())).unwrap();
+    export(&open(&path), &path.with_extension("jsonl"));
+}
