@@ -335,6 +335,23 @@ export function toHit(data: Parsed): types.Hit {
   };
 }
 
+export function toImported(data: Parsed): types.Imported {
+  return {
+    formats: data.formats,
+    brains: data.brains,
+    files: data.files,
+    stored: data.stored,
+    updated: data.updated,
+    removed: data.removed,
+    duplicates: data.duplicates,
+    skipped: data.skipped,
+    skips: data.skips.map((item: Parsed) => toSkip(item)),
+    derived: data.derived,
+    reviews: data.reviews,
+    notices: data.notices,
+  };
+}
+
 export function toIngested(data: Parsed): types.Ingested {
   return {
     stored: data.stored,
@@ -636,10 +653,18 @@ export function toReservation(data: Parsed): types.Reservation {
   };
 }
 
+export function toResolvedGroup(data: Parsed): types.ResolvedGroup {
+  return {
+    resolved: data.resolved,
+    left: data.left,
+  };
+}
+
 export function toReview(data: Parsed): types.Review {
   return {
     id: data.id,
     rule: data.rule,
+    group: data.group,
     memory: toMemory(data.memory),
     others: data.others.map((item: Parsed) => toMemory(item)),
     evidence: data.evidence.map((item: Parsed) => toMemory(item)),
@@ -650,10 +675,19 @@ export function toReview(data: Parsed): types.Review {
   };
 }
 
+export function toReviewGroup(data: Parsed): types.ReviewGroup {
+  return {
+    name: data.name,
+    rule: data.rule,
+    pending: data.pending,
+  };
+}
+
 export function toReviewQueue(data: Parsed): types.ReviewQueue {
   return {
     items: data.items.map((item: Parsed) => toReview(item)),
     pending: data.pending,
+    groups: data.groups.map((item: Parsed) => toReviewGroup(item)),
     next: data.next,
   };
 }
@@ -688,6 +722,14 @@ export function toSignal(data: Parsed): types.Signal {
 export function toSignalList(data: Parsed): types.SignalList {
   return {
     signals: data.signals.map((item: Parsed) => toSignal(item)),
+  };
+}
+
+export function toSkip(data: Parsed): types.Skip {
+  return {
+    file: data.file,
+    position: data.position,
+    reason: data.reason,
   };
 }
 

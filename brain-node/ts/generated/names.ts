@@ -35,6 +35,8 @@ export const AttributeNames: Names = {
 export const AuditNames: Names = {
   brain: ["brain"],
   actor: ["actor"],
+  party: ["party"],
+  operation: ["operation"],
   id: ["id"],
   before: ["before"],
   limit: ["limit"],
@@ -101,6 +103,8 @@ export const ConfirmNames: Names = {
 export const ContactsNames: Names = {
   brain: ["brain"],
   contactType: ["contact_type"],
+  users: ["users"],
+  recent: ["recent"],
   limit: ["limit"],
 };
 
@@ -297,6 +301,17 @@ export const HistoryNames: Names = {
   knownAt: ["known_at"],
 };
 
+export const ImportNames: Names = {
+  path: ["path"],
+  format: ["format"],
+  brain: ["brain"],
+  timeZone: ["time_zone"],
+  derive: ["derive"],
+  embed: ["embed"],
+  trusted: ["trusted"],
+  dryRun: ["dry_run"],
+};
+
 export const IngestNames: Names = {
   turns: ["turns", () => TurnNames],
   brain: ["brain"],
@@ -418,6 +433,7 @@ export const ReadProfileNames: Names = {
   contact: ["contact"],
   brain: ["brain"],
   project: ["project"],
+  recent: ["recent"],
   limit: ["limit"],
 };
 
@@ -514,6 +530,13 @@ export const ResolveNames: Names = {
   note: ["note"],
 };
 
+export const ResolveGroupNames: Names = {
+  group: ["group"],
+  resolution: ["resolution"],
+  brain: ["brain"],
+  note: ["note"],
+};
+
 export const RestoreNames: Names = {
   path: ["path"],
   overwrite: ["overwrite"],
@@ -535,6 +558,7 @@ export const ReviewsNames: Names = {
   limit: ["limit"],
   cursor: ["cursor"],
   includeResolved: ["include_resolved"],
+  group: ["group"],
 };
 
 export const RevokeNames: Names = {

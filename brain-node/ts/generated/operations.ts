@@ -42,6 +42,16 @@ export abstract class Operations {
   }
 
   /**
+   * Brings in chat exports, transcripts, calendars, notes or another memory's dump from the disk.
+   * Doing it again stores only what has changed, so it also resumes.
+   * @param path Where it is.
+   */
+  async importFrom(path: string, options: types.ImportFromOptions = {}): Promise<types.Imported> {
+    const _request = encode(names.ImportNames, { path }, options);
+    return decode.toImported(await this.call("import_from", _request));
+  }
+
+  /**
    * Withdraws a memory as never true. It stays in `history` and leaves `recall`, and the memory it
    * replaced holds again.
    * @param id The memory's id.
@@ -125,6 +135,16 @@ export abstract class Operations {
   async resolve(id: string, resolution: types.Resolution, options: types.ResolveOptions = {}): Promise<types.Settled> {
     const _request = encode(names.ResolveNames, { id, resolution }, options);
     return decode.toSettled(await this.call("resolve", _request));
+  }
+
+  /**
+   * Gives one answer, as the person, to every review in a group.
+   * @param group The group's name.
+   * @param resolution The answer. It cannot be `edit`.
+   */
+  async resolveGroup(group: string, resolution: types.Resolution, options: types.ResolveGroupOptions = {}): Promise<types.ResolvedGroup> {
+    const _request = encode(names.ResolveGroupNames, { group, resolution }, options);
+    return decode.toResolvedGroup(await this.call("resolve_group", _request));
   }
 
   /**

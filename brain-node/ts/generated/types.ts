@@ -162,6 +162,29 @@ export type Form =
   | "index";
 
 /**
+ * A sort of file that Brain can import.
+ * - `chatgpt`: An export from ChatGPT.
+ * - `claude_ai`: An export from Claude.ai: conversations, memories or projects.
+ * - `claude_code`: A transcript of Claude Code.
+ * - `mem0`: The memories that mem0's `get_all` returns, as JSON.
+ * - `mcp_memory`: The file of the MCP memory server.
+ * - `ics`: An iCalendar file.
+ * - `notes`: A note in Markdown or plain text.
+ * - `turns`: Conversation turns, one JSON object a line.
+ * - `brain`: What `export` wrote, as JSON Lines.
+ */
+export type ImportFormat =
+  | "chatgpt"
+  | "claude_ai"
+  | "claude_code"
+  | "mem0"
+  | "mcp_memory"
+  | "ics"
+  | "notes"
+  | "turns"
+  | "brain";
+
+/**
  * What sort of thing a memory is.
  * - `episodic`: Something that happened.
  * - `semantic`: Durable knowledge.
@@ -912,6 +935,34 @@ export interface Hit {
   passage: string | null;
 }
 
+/** The answer to `importFrom`. */
+export interface Imported {
+  /** The formats that were found. */
+  formats: ImportFormat[];
+  /** The brains that they went to. */
+  brains: string[];
+  /** How many files were read. */
+  files: number;
+  /** Turns, sections, events and other items that were added. */
+  stored: number;
+  /** How many of those are new versions of what was imported before. */
+  updated: number;
+  /** Items that were ended, since their source no longer has them. */
+  removed: number;
+  /** Items that were already there. */
+  duplicates: number;
+  /** Items and files that could not be taken. */
+  skipped: number;
+  /** The first thousand of those. */
+  skips: Skip[];
+  /** Memories that were derived from the turns. */
+  derived: number;
+  /** How many of the new memories wait for review. */
+  reviews: number;
+  /** Anything else that the caller should know. */
+  notices: string[];
+}
+
 /** The answer to `ingest`. */
 export interface Ingested {
   /** Turns that were added. */
@@ -1328,12 +1379,22 @@ export interface Reservation {
   budget: Budget;
 }
 
+/** The answer to `resolveGroup`. */
+export interface ResolvedGroup {
+  /** How many reviews were answered. */
+  resolved: number;
+  /** The ids of those that cannot take this answer, and still wait. */
+  left: string[];
+}
+
 /** One question for the person. */
 export interface Review {
   /** The id of `memory`, by which it is resolved. */
   id: string;
   /** Why it was raised. */
   rule: WriteRule;
+  /** The name that it shares with reviews of the same rule, domain and origin. */
+  group: string;
   /** The memory in question. */
   memory: Memory;
   /** The other side: what it goes against or would replace, or the loop it would complete. */
@@ -1350,12 +1411,27 @@ export interface Review {
   resolvedAt: Date | null;
 }
 
+/** Waiting reviews that are alike, and can be answered at once. */
+export interface ReviewGroup {
+  /**
+   * Its rule, then any domain and any format that it was imported from, such as
+   * `guarded_guess/health/chatgpt`.
+   */
+  name: string;
+  /** Why they were raised. */
+  rule: WriteRule;
+  /** How many wait. */
+  pending: number;
+}
+
 /** The answer to `reviews`. */
 export interface ReviewQueue {
   /** The reviews. */
   items: Review[];
   /** How many wait, on all pages. */
   pending: number;
+  /** The groups of all that wait in the brain, the largest first. */
+  groups: ReviewGroup[];
   /** The cursor for the next page, when there is one. */
   next: string | null;
 }
@@ -1400,6 +1476,16 @@ export interface Signal {
 export interface SignalList {
   /** One for each signal that is set. */
   signals: Signal[];
+}
+
+/** Something that an import could not take. */
+export interface Skip {
+  /** The file, as named within the folder or zip. */
+  file: string;
+  /** Where in the file, such as `line 12`. A whole file has none. */
+  position: string | null;
+  /** Why. It quotes none of the file's text. */
+  reason: string;
 }
 
 /** The answer to `stats`. */
@@ -1823,6 +1909,36 @@ export interface IngestOptions {
   dryRun?: boolean | null | undefined;
 }
 
+/** The options of `importFrom`. */
+export interface ImportFromOptions {
+  /**
+   * How to read a file, or which files of a folder or zip to read. The default is to recognise each
+   * file.
+   */
+  format?: ImportFormat | null | undefined;
+  /**
+   * The brain to write to, made on first use. The default is `self`. Where mem0 dumps hold several
+   * users, each goes to the brain of their id.
+   */
+  brain?: string | null | undefined;
+  /** The person's time zone, such as `Asia/Tokyo`, for times that name none. */
+  timeZone?: string | null | undefined;
+  /** Whether to derive memories from what people said. The default is yes. */
+  derive?: boolean | null | undefined;
+  /**
+   * Whether to start making vectors in the background once the text is stored. The default is yes.
+   * Otherwise they wait for `maintain`, or for the brain's next use.
+   */
+  embed?: boolean | null | undefined;
+  /**
+   * Whether to read Brain's own export, which brings `told` memories and grants. The default is
+   * yes. Say no for a path that an agent chose.
+   */
+  trusted?: boolean | null | undefined;
+  /** Count what would happen, but store nothing. */
+  dryRun?: boolean | null | undefined;
+}
+
 /** The options of `retract`. */
 export interface RetractOptions {
   /** Why, for the record. */
@@ -1959,12 +2075,22 @@ export interface ReviewsOptions {
   cursor?: string | null | undefined;
   /** Also list the reviews that the person has resolved. */
   includeResolved?: boolean | null | undefined;
+  /** List only the reviews of this group. */
+  group?: string | null | undefined;
 }
 
 /** The options of `resolve`. */
 export interface ResolveOptions {
   /** For `edit`, what the memory should have said. */
   text?: string | null | undefined;
+  /** Why, for the record. */
+  note?: string | null | undefined;
+}
+
+/** The options of `resolveGroup`. */
+export interface ResolveGroupOptions {
+  /** The brain whose queue it is. The default is `self`. */
+  brain?: string | null | undefined;
   /** Why, for the record. */
   note?: string | null | undefined;
 }
@@ -2129,6 +2255,16 @@ export interface ContactsOptions {
   brain?: string | null | undefined;
   /** Only those of this type. */
   contactType?: ContactType | null | undefined;
+  /**
+   * Only users: those who have been dealt with as `human` in a brain named after them. Only such
+   * dealings count, and none that is dated in the future.
+   */
+  users?: boolean | null | undefined;
+  /**
+   * Read only this many of each contact's latest dealings, which bounds the time that it takes. The
+   * default is all of them.
+   */
+  recent?: number | null | undefined;
   /** The most to return. The default is 100. */
   limit?: number | null | undefined;
 }
@@ -2139,6 +2275,11 @@ export interface ProfileOptions {
   brain?: string | null | undefined;
   /** Read only this project's memories and those with no project. */
   project?: string | null | undefined;
+  /**
+   * Read only this many of the latest dealings, and of the latest memories that speak of them. The
+   * default is all of them.
+   */
+  recent?: number | null | undefined;
   /** The most traits to return. The default is 100. */
   limit?: number | null | undefined;
 }
@@ -2253,6 +2394,10 @@ export interface AuditOptions {
   brain?: string | null | undefined;
   /** Only what this actor did. */
   actor?: string | null | undefined;
+  /** Only entries in which this actor's rights changed, or they were listening. */
+  party?: string | null | undefined;
+  /** Only entries of this operation, such as `grant`. */
+  operation?: string | null | undefined;
   /** Only entries that name this memory. */
   id?: string | null | undefined;
   /** Only entries from before this time. */

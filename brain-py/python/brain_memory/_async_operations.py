@@ -242,6 +242,48 @@ class AsyncOperations(ABC):
         _answer = await self._call("ingest", _arguments)
         return _decode.ingested(_answer)
 
+    async def import_from(
+        self,
+        path: str,
+        *,
+        format: types.ImportFormat | None = None,
+        brain: str | None = None,
+        time_zone: str | None = None,
+        derive: bool | None = None,
+        embed: bool | None = None,
+        trusted: bool | None = None,
+        dry_run: bool | None = None,
+    ) -> types.Imported:
+        """Brings in chat exports, transcripts, calendars, notes or another memory's dump from the
+        disk. Doing it again stores only what has changed, so it also resumes.
+
+        Args:
+            path: Where it is.
+            format: How to read a file, or which files of a folder or zip to read. The default is to
+                recognise each file.
+            brain: The brain to write to, made on first use. The default is `self`. Where mem0 dumps
+                hold several users, each goes to the brain of their id.
+            time_zone: The person's time zone, such as `Asia/Tokyo`, for times that name none.
+            derive: Whether to derive memories from what people said. The default is yes.
+            embed: Whether to start making vectors in the background once the text is stored. The
+                default is yes. Otherwise they wait for `maintain`, or for the brain's next use.
+            trusted: Whether to read Brain's own export, which brings `told` memories and grants.
+                The default is yes. Say no for a path that an agent chose.
+            dry_run: Count what would happen, but store nothing.
+        """
+        _arguments = {
+            "path": path,
+            "format": format,
+            "brain": brain,
+            "time_zone": time_zone,
+            "derive": derive,
+            "embed": embed,
+            "trusted": trusted,
+            "dry_run": dry_run,
+        }
+        _answer = await self._call("import_from", _arguments)
+        return _decode.imported(_answer)
+
     async def retract(
         self,
         id: str,
@@ -509,6 +551,7 @@ class AsyncOperations(ABC):
         limit: int | None = None,
         cursor: str | None = None,
         include_resolved: bool | None = None,
+        group: str | None = None,
     ) -> types.ReviewQueue:
         """Lists what waits for the person, each with both sides and their evidence.
 
@@ -517,12 +560,14 @@ class AsyncOperations(ABC):
             limit: The page's size. The default is 100.
             cursor: The `next` of the page before.
             include_resolved: Also list the reviews that the person has resolved.
+            group: List only the reviews of this group.
         """
         _arguments = {
             "brain": brain,
             "limit": limit,
             "cursor": cursor,
             "include_resolved": include_resolved,
+            "group": group,
         }
         _answer = await self._call("reviews", _arguments)
         return _decode.review_queue(_answer)
@@ -551,6 +596,31 @@ class AsyncOperations(ABC):
         }
         _answer = await self._call("resolve", _arguments)
         return _decode.settled(_answer)
+
+    async def resolve_group(
+        self,
+        group: str,
+        resolution: types.Resolution,
+        *,
+        brain: str | None = None,
+        note: str | None = None,
+    ) -> types.ResolvedGroup:
+        """Gives one answer, as the person, to every review in a group.
+
+        Args:
+            group: The group's name.
+            resolution: The answer. It cannot be `edit`.
+            brain: The brain whose queue it is. The default is `self`.
+            note: Why, for the record.
+        """
+        _arguments = {
+            "group": group,
+            "resolution": resolution,
+            "brain": brain,
+            "note": note,
+        }
+        _answer = await self._call("resolve_group", _arguments)
+        return _decode.resolved_group(_answer)
 
     async def confirm(
         self,
@@ -941,6 +1011,8 @@ class AsyncOperations(ABC):
         *,
         brain: str | None = None,
         contact_type: types.ContactType | None = None,
+        users: bool | None = None,
+        recent: int | None = None,
         limit: int | None = None,
     ) -> types.ContactList:
         """Lists the people and agents that have been dealt with.
@@ -948,11 +1020,17 @@ class AsyncOperations(ABC):
         Args:
             brain: Read only this brain. The default is all of them.
             contact_type: Only those of this type.
+            users: Only users: those who have been dealt with as `human` in a brain named after
+                them. Only such dealings count, and none that is dated in the future.
+            recent: Read only this many of each contact's latest dealings, which bounds the time
+                that it takes. The default is all of them.
             limit: The most to return. The default is 100.
         """
         _arguments = {
             "brain": brain,
             "contact_type": contact_type,
+            "users": users,
+            "recent": recent,
             "limit": limit,
         }
         _answer = await self._call("contacts", _arguments)
@@ -964,6 +1042,7 @@ class AsyncOperations(ABC):
         *,
         brain: str | None = None,
         project: str | None = None,
+        recent: int | None = None,
         limit: int | None = None,
     ) -> types.Profile:
         """Returns someone's traits, each with its evidence and confidence.
@@ -974,12 +1053,15 @@ class AsyncOperations(ABC):
             brain: The brain to read. The default is the one named as the contact is, or else
                 `self`.
             project: Read only this project's memories and those with no project.
+            recent: Read only this many of the latest dealings, and of the latest memories that
+                speak of them. The default is all of them.
             limit: The most traits to return. The default is 100.
         """
         _arguments = {
             "contact": contact,
             "brain": brain,
             "project": project,
+            "recent": recent,
             "limit": limit,
         }
         _answer = await self._call("profile", _arguments)
@@ -1276,6 +1358,8 @@ class AsyncOperations(ABC):
         *,
         brain: str | None = None,
         actor: str | None = None,
+        party: str | None = None,
+        operation: str | None = None,
         id: str | None = None,
         before: datetime | date | str | None = None,
         limit: int | None = None,
@@ -1285,6 +1369,8 @@ class AsyncOperations(ABC):
         Args:
             brain: Only this brain's entries. Only the file's owner may leave it out.
             actor: Only what this actor did.
+            party: Only entries in which this actor's rights changed, or they were listening.
+            operation: Only entries of this operation, such as `grant`.
             id: Only entries that name this memory.
             before: Only entries from before this time.
             limit: The most to return. The default is 100.
@@ -1292,6 +1378,8 @@ class AsyncOperations(ABC):
         _arguments = {
             "brain": brain,
             "actor": actor,
+            "party": party,
+            "operation": operation,
             "id": id,
             "before": before,
             "limit": limit,

@@ -341,6 +341,23 @@ def hit(data: Any) -> types.Hit:
     )
 
 
+def imported(data: Any) -> types.Imported:
+    return types.Imported(
+        data["formats"],
+        data["brains"],
+        data["files"],
+        data["stored"],
+        data["updated"],
+        data["removed"],
+        data["duplicates"],
+        data["skipped"],
+        [skip(item) for item in data["skips"]],
+        data["derived"],
+        data["reviews"],
+        data["notices"],
+    )
+
+
 def ingested(data: Any) -> types.Ingested:
     return types.Ingested(
         data["stored"],
@@ -642,10 +659,18 @@ def reservation(data: Any) -> types.Reservation:
     )
 
 
+def resolved_group(data: Any) -> types.ResolvedGroup:
+    return types.ResolvedGroup(
+        data["resolved"],
+        data["left"],
+    )
+
+
 def review(data: Any) -> types.Review:
     return types.Review(
         data["id"],
         data["rule"],
+        data["group"],
         memory(data["memory"]),
         [memory(item) for item in data["others"]],
         [memory(item) for item in data["evidence"]],
@@ -656,10 +681,19 @@ def review(data: Any) -> types.Review:
     )
 
 
+def review_group(data: Any) -> types.ReviewGroup:
+    return types.ReviewGroup(
+        data["name"],
+        data["rule"],
+        data["pending"],
+    )
+
+
 def review_queue(data: Any) -> types.ReviewQueue:
     return types.ReviewQueue(
         [review(item) for item in data["items"]],
         data["pending"],
+        [review_group(item) for item in data["groups"]],
         data["next"],
     )
 
@@ -694,6 +728,14 @@ def signal(data: Any) -> types.Signal:
 def signal_list(data: Any) -> types.SignalList:
     return types.SignalList(
         [signal(item) for item in data["signals"]],
+    )
+
+
+def skip(data: Any) -> types.Skip:
+    return types.Skip(
+        data["file"],
+        data["position"],
+        data["reason"],
     )
 
 

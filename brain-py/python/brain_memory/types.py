@@ -58,6 +58,8 @@ __all__ = [
     "Group",
     "GroupList",
     "Hit",
+    "ImportFormat",
+    "Imported",
     "Ingested",
     "Inheritance",
     "Interaction",
@@ -97,7 +99,9 @@ __all__ = [
     "Reservation",
     "ReservationState",
     "Resolution",
+    "ResolvedGroup",
     "Review",
+    "ReviewGroup",
     "ReviewQueue",
     "Role",
     "Settings",
@@ -106,6 +110,7 @@ __all__ = [
     "Signal",
     "SignalList",
     "SignalName",
+    "Skip",
     "Source",
     "Status",
     "StoreStats",
@@ -286,6 +291,30 @@ Form: TypeAlias = Literal[
 - `hand_off`: A result that one agent handed to the next.
 - `lesson`: Something reviewed and returned from an event or a project.
 - `index`: A master brain's entry for a brain below it.
+"""
+
+ImportFormat: TypeAlias = Literal[
+    "chatgpt",
+    "claude_ai",
+    "claude_code",
+    "mem0",
+    "mcp_memory",
+    "ics",
+    "notes",
+    "turns",
+    "brain",
+]
+"""A sort of file that Brain can import.
+
+- `chatgpt`: An export from ChatGPT.
+- `claude_ai`: An export from Claude.ai: conversations, memories or projects.
+- `claude_code`: A transcript of Claude Code.
+- `mem0`: The memories that mem0's `get_all` returns, as JSON.
+- `mcp_memory`: The file of the MCP memory server.
+- `ics`: An iCalendar file.
+- `notes`: A note in Markdown or plain text.
+- `turns`: Conversation turns, one JSON object a line.
+- `brain`: What `export` wrote, as JSON Lines.
 """
 
 Kind: TypeAlias = Literal[
@@ -1258,6 +1287,39 @@ class Hit(Record):
 
 
 @dataclass(slots=True, repr=False)
+class Imported(Record):
+    """The answer to `import_from`.
+
+    Attributes:
+        formats: The formats that were found.
+        brains: The brains that they went to.
+        files: How many files were read.
+        stored: Turns, sections, events and other items that were added.
+        updated: How many of those are new versions of what was imported before.
+        removed: Items that were ended, since their source no longer has them.
+        duplicates: Items that were already there.
+        skipped: Items and files that could not be taken.
+        skips: The first thousand of those.
+        derived: Memories that were derived from the turns.
+        reviews: How many of the new memories wait for review.
+        notices: Anything else that the caller should know.
+    """
+
+    formats: list[ImportFormat]
+    brains: list[str]
+    files: int
+    stored: int
+    updated: int
+    removed: int
+    duplicates: int
+    skipped: int
+    skips: list[Skip]
+    derived: int
+    reviews: int
+    notices: list[str]
+
+
+@dataclass(slots=True, repr=False)
 class Ingested(Record):
     """The answer to `ingest`.
 
@@ -1830,12 +1892,26 @@ class Reservation(Record):
 
 
 @dataclass(slots=True, repr=False)
+class ResolvedGroup(Record):
+    """The answer to `resolve_group`.
+
+    Attributes:
+        resolved: How many reviews were answered.
+        left: The ids of those that cannot take this answer, and still wait.
+    """
+
+    resolved: int
+    left: list[str]
+
+
+@dataclass(slots=True, repr=False)
 class Review(Record):
     """One question for the person.
 
     Attributes:
         id: The id of `memory`, by which it is resolved.
         rule: Why it was raised.
+        group: The name that it shares with reviews of the same rule, domain and origin.
         memory: The memory in question.
         others: The other side: what it goes against or would replace, or the loop it would
             complete.
@@ -1848,6 +1924,7 @@ class Review(Record):
 
     id: str
     rule: WriteRule
+    group: str
     memory: Memory
     others: list[Memory]
     evidence: list[Memory]
@@ -1858,17 +1935,35 @@ class Review(Record):
 
 
 @dataclass(slots=True, repr=False)
+class ReviewGroup(Record):
+    """Waiting reviews that are alike, and can be answered at once.
+
+    Attributes:
+        name: Its rule, then any domain and any format that it was imported from, such as
+            `guarded_guess/health/chatgpt`.
+        rule: Why they were raised.
+        pending: How many wait.
+    """
+
+    name: str
+    rule: WriteRule
+    pending: int
+
+
+@dataclass(slots=True, repr=False)
 class ReviewQueue(Record):
     """The answer to `reviews`.
 
     Attributes:
         items: The reviews.
         pending: How many wait, on all pages.
+        groups: The groups of all that wait in the brain, the largest first.
         next: The cursor for the next page, when there is one.
     """
 
     items: list[Review]
     pending: int
+    groups: list[ReviewGroup]
     next: str | None
 
 
@@ -1948,6 +2043,21 @@ class SignalList(Record):
     """
 
     signals: list[Signal]
+
+
+@dataclass(slots=True, repr=False)
+class Skip(Record):
+    """Something that an import could not take.
+
+    Attributes:
+        file: The file, as named within the folder or zip.
+        position: Where in the file, such as `line 12`. A whole file has none.
+        reason: Why. It quotes none of the file's text.
+    """
+
+    file: str
+    position: str | None
+    reason: str
 
 
 @dataclass(slots=True, repr=False)

@@ -219,6 +219,45 @@ extension Store {
         return try await call("ingest", _request)
     }
 
+    /// Brings in chat exports, transcripts, calendars, notes or another memory's dump from the
+    /// disk. Doing it again stores only what has changed, so it also resumes.
+    ///
+    /// - Parameters:
+    ///   - path: Where it is.
+    ///   - format: How to read a file, or which files of a folder or zip to read. The default is to
+    ///     recognise each file.
+    ///   - brain: The brain to write to, made on first use. The default is `self`. Where mem0 dumps
+    ///     hold several users, each goes to the brain of their id.
+    ///   - timeZone: The person's time zone, such as `Asia/Tokyo`, for times that name none.
+    ///   - derive: Whether to derive memories from what people said. The default is yes.
+    ///   - embed: Whether to start making vectors in the background once the text is stored. The
+    ///     default is yes. Otherwise they wait for `maintain`, or for the brain's next use.
+    ///   - trusted: Whether to read Brain's own export, which brings `told` memories and grants.
+    ///     The default is yes. Say no for a path that an agent chose.
+    ///   - dryRun: Count what would happen, but store nothing.
+    @discardableResult
+    public func importFrom(
+        _ path: String,
+        format: ImportFormat? = nil,
+        brain: String? = nil,
+        timeZone: String? = nil,
+        derive: Bool? = nil,
+        embed: Bool? = nil,
+        trusted: Bool? = nil,
+        dryRun: Bool? = nil
+    ) async throws -> Imported {
+        var _request = Request()
+        _request.set("path", path)
+        _request.set("format", format)
+        _request.set("brain", brain)
+        _request.set("time_zone", timeZone)
+        _request.set("derive", derive)
+        _request.set("embed", embed)
+        _request.set("trusted", trusted)
+        _request.set("dry_run", dryRun)
+        return try await call("import_from", _request)
+    }
+
     /// Withdraws a memory as never true. It stays in `history` and leaves `recall`, and the memory
     /// it replaced holds again.
     ///
@@ -457,17 +496,20 @@ extension Store {
     ///   - limit: The page's size. The default is 100.
     ///   - cursor: The `next` of the page before.
     ///   - includeResolved: Also list the reviews that the person has resolved.
+    ///   - group: List only the reviews of this group.
     public func reviews(
         brain: String? = nil,
         limit: Int? = nil,
         cursor: String? = nil,
-        includeResolved: Bool? = nil
+        includeResolved: Bool? = nil,
+        group: String? = nil
     ) async throws -> ReviewQueue {
         var _request = Request()
         _request.set("brain", brain)
         _request.set("limit", limit)
         _request.set("cursor", cursor)
         _request.set("include_resolved", includeResolved)
+        _request.set("group", group)
         return try await call("reviews", _request)
     }
 
@@ -491,6 +533,28 @@ extension Store {
         _request.set("text", text)
         _request.set("note", note)
         return try await call("resolve", _request)
+    }
+
+    /// Gives one answer, as the person, to every review in a group.
+    ///
+    /// - Parameters:
+    ///   - group: The group's name.
+    ///   - resolution: The answer. It cannot be `edit`.
+    ///   - brain: The brain whose queue it is. The default is `self`.
+    ///   - note: Why, for the record.
+    @discardableResult
+    public func resolveGroup(
+        _ group: String,
+        resolution: Resolution,
+        brain: String? = nil,
+        note: String? = nil
+    ) async throws -> ResolvedGroup {
+        var _request = Request()
+        _request.set("group", group)
+        _request.set("resolution", resolution)
+        _request.set("brain", brain)
+        _request.set("note", note)
+        return try await call("resolve_group", _request)
     }
 
     /// Moves a `learned` memory to `told`, as the person.
@@ -835,15 +899,23 @@ extension Store {
     /// - Parameters:
     ///   - brain: Read only this brain. The default is all of them.
     ///   - contactType: Only those of this type.
+    ///   - users: Only users: those who have been dealt with as `human` in a brain named after
+    ///     them. Only such dealings count, and none that is dated in the future.
+    ///   - recent: Read only this many of each contact's latest dealings, which bounds the time
+    ///     that it takes. The default is all of them.
     ///   - limit: The most to return. The default is 100.
     public func contacts(
         brain: String? = nil,
         contactType: ContactType? = nil,
+        users: Bool? = nil,
+        recent: Int? = nil,
         limit: Int? = nil
     ) async throws -> ContactList {
         var _request = Request()
         _request.set("brain", brain)
         _request.set("contact_type", contactType)
+        _request.set("users", users)
+        _request.set("recent", recent)
         _request.set("limit", limit)
         return try await call("contacts", _request)
     }
@@ -856,17 +928,21 @@ extension Store {
     ///   - brain: The brain to read. The default is the one named as the contact is, or else
     ///     `self`.
     ///   - project: Read only this project's memories and those with no project.
+    ///   - recent: Read only this many of the latest dealings, and of the latest memories that
+    ///     speak of them. The default is all of them.
     ///   - limit: The most traits to return. The default is 100.
     public func profile(
         _ contact: String,
         brain: String? = nil,
         project: String? = nil,
+        recent: Int? = nil,
         limit: Int? = nil
     ) async throws -> Profile {
         var _request = Request()
         _request.set("contact", contact)
         _request.set("brain", brain)
         _request.set("project", project)
+        _request.set("recent", recent)
         _request.set("limit", limit)
         return try await call("profile", _request)
     }
@@ -1123,12 +1199,16 @@ extension Store {
     /// - Parameters:
     ///   - brain: Only this brain's entries. Only the file's owner may leave it out.
     ///   - actor: Only what this actor did.
+    ///   - party: Only entries in which this actor's rights changed, or they were listening.
+    ///   - operation: Only entries of this operation, such as `grant`.
     ///   - id: Only entries that name this memory.
     ///   - before: Only entries from before this time.
     ///   - limit: The most to return. The default is 100.
     public func audit(
         brain: String? = nil,
         actor: String? = nil,
+        party: String? = nil,
+        operation: String? = nil,
         id: String? = nil,
         before: Date? = nil,
         limit: Int? = nil
@@ -1136,6 +1216,8 @@ extension Store {
         var _request = Request()
         _request.set("brain", brain)
         _request.set("actor", actor)
+        _request.set("party", party)
+        _request.set("operation", operation)
         _request.set("id", id)
         _request.set("before", before)
         _request.set("limit", limit)

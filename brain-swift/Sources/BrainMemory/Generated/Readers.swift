@@ -9,6 +9,7 @@ extension DraftMark: Readable {}
 extension EntityType: Readable {}
 extension ExportFormat: Readable {}
 extension Form: Readable {}
+extension ImportFormat: Readable {}
 extension Kind: Readable {}
 extension Layer: Readable {}
 extension LoopState: Readable {}
@@ -396,6 +397,24 @@ extension Hit: Readable {
     }
 }
 
+extension Imported: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.formats = try reader.value(after: #"{"formats":"#)
+        self.brains = try reader.value(after: #","brains":"#)
+        self.files = try reader.value(after: #","files":"#)
+        self.stored = try reader.value(after: #","stored":"#)
+        self.updated = try reader.value(after: #","updated":"#)
+        self.removed = try reader.value(after: #","removed":"#)
+        self.duplicates = try reader.value(after: #","duplicates":"#)
+        self.skipped = try reader.value(after: #","skipped":"#)
+        self.skips = try reader.value(after: #","skips":"#)
+        self.derived = try reader.value(after: #","derived":"#)
+        self.reviews = try reader.value(after: #","reviews":"#)
+        self.notices = try reader.value(after: #","notices":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Ingested: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.stored = try reader.value(after: #"{"stored":"#)
@@ -728,10 +747,19 @@ extension Reservation: Readable {
     }
 }
 
+extension ResolvedGroup: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.resolved = try reader.value(after: #"{"resolved":"#)
+        self.left = try reader.value(after: #","left":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Review: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.id = try reader.value(after: #"{"id":"#)
         self.rule = try reader.value(after: #","rule":"#)
+        self.group = try reader.value(after: #","group":"#)
         self.memory = try reader.value(after: #","memory":"#)
         self.others = try reader.value(after: #","others":"#)
         self.evidence = try reader.value(after: #","evidence":"#)
@@ -743,10 +771,20 @@ extension Review: Readable {
     }
 }
 
+extension ReviewGroup: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.name = try reader.value(after: #"{"name":"#)
+        self.rule = try reader.value(after: #","rule":"#)
+        self.pending = try reader.value(after: #","pending":"#)
+        try reader.expect("}")
+    }
+}
+
 extension ReviewQueue: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.items = try reader.value(after: #"{"items":"#)
         self.pending = try reader.value(after: #","pending":"#)
+        self.groups = try reader.value(after: #","groups":"#)
         self.next = try reader.value(after: #","next":"#)
         try reader.expect("}")
     }
@@ -785,6 +823,15 @@ extension Signal: Readable {
 extension SignalList: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.signals = try reader.value(after: #"{"signals":"#)
+        try reader.expect("}")
+    }
+}
+
+extension Skip: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.file = try reader.value(after: #"{"file":"#)
+        self.position = try reader.value(after: #","position":"#)
+        self.reason = try reader.value(after: #","reason":"#)
         try reader.expect("}")
     }
 }

@@ -148,6 +148,28 @@ public enum Form: String, Codable, CaseIterable, Sendable {
     case index
 }
 
+/// A sort of file that Brain can import.
+public enum ImportFormat: String, Codable, CaseIterable, Sendable {
+    /// An export from ChatGPT.
+    case chatgpt
+    /// An export from Claude.ai: conversations, memories or projects.
+    case claudeAi = "claude_ai"
+    /// A transcript of Claude Code.
+    case claudeCode = "claude_code"
+    /// The memories that mem0's `get_all` returns, as JSON.
+    case mem0
+    /// The file of the MCP memory server.
+    case mcpMemory = "mcp_memory"
+    /// An iCalendar file.
+    case ics
+    /// A note in Markdown or plain text.
+    case notes
+    /// Conversation turns, one JSON object a line.
+    case turns
+    /// What `export` wrote, as JSON Lines.
+    case brain
+}
+
 /// What sort of thing a memory is.
 public enum Kind: String, Codable, CaseIterable, Sendable {
     /// Something that happened.
@@ -1664,6 +1686,77 @@ public struct Hit: Codable, Hashable, Sendable {
     }
 }
 
+/// The answer to `importFrom`.
+public struct Imported: Codable, Hashable, Sendable {
+    /// The formats that were found.
+    public var formats: [ImportFormat]
+    /// The brains that they went to.
+    public var brains: [String]
+    /// How many files were read.
+    public var files: Int
+    /// Turns, sections, events and other items that were added.
+    public var stored: Int
+    /// How many of those are new versions of what was imported before.
+    public var updated: Int
+    /// Items that were ended, since their source no longer has them.
+    public var removed: Int
+    /// Items that were already there.
+    public var duplicates: Int
+    /// Items and files that could not be taken.
+    public var skipped: Int
+    /// The first thousand of those.
+    public var skips: [Skip]
+    /// Memories that were derived from the turns.
+    public var derived: Int
+    /// How many of the new memories wait for review.
+    public var reviews: Int
+    /// Anything else that the caller should know.
+    public var notices: [String]
+
+    public init(
+        formats: [ImportFormat],
+        brains: [String],
+        files: Int,
+        stored: Int,
+        updated: Int,
+        removed: Int,
+        duplicates: Int,
+        skipped: Int,
+        skips: [Skip],
+        derived: Int,
+        reviews: Int,
+        notices: [String]
+    ) {
+        self.formats = formats
+        self.brains = brains
+        self.files = files
+        self.stored = stored
+        self.updated = updated
+        self.removed = removed
+        self.duplicates = duplicates
+        self.skipped = skipped
+        self.skips = skips
+        self.derived = derived
+        self.reviews = reviews
+        self.notices = notices
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case formats
+        case brains
+        case files
+        case stored
+        case updated
+        case removed
+        case duplicates
+        case skipped
+        case skips
+        case derived
+        case reviews
+        case notices
+    }
+}
+
 /// The answer to `ingest`.
 public struct Ingested: Codable, Hashable, Sendable {
     /// Turns that were added.
@@ -2735,12 +2828,35 @@ public struct Reservation: Codable, Hashable, Identifiable, Sendable {
     }
 }
 
+/// The answer to `resolveGroup`.
+public struct ResolvedGroup: Codable, Hashable, Sendable {
+    /// How many reviews were answered.
+    public var resolved: Int
+    /// The ids of those that cannot take this answer, and still wait.
+    public var left: [String]
+
+    public init(
+        resolved: Int,
+        left: [String]
+    ) {
+        self.resolved = resolved
+        self.left = left
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case resolved
+        case left
+    }
+}
+
 /// One question for the person.
 public struct Review: Codable, Hashable, Identifiable, Sendable {
     /// The id of `memory`, by which it is resolved.
     public var id: String
     /// Why it was raised.
     public var rule: WriteRule
+    /// The name that it shares with reviews of the same rule, domain and origin.
+    public var group: String
     /// The memory in question.
     public var memory: Memory
     /// The other side: what it goes against or would replace, or the loop it would complete.
@@ -2759,6 +2875,7 @@ public struct Review: Codable, Hashable, Identifiable, Sendable {
     public init(
         id: String,
         rule: WriteRule,
+        group: String,
         memory: Memory,
         others: [Memory],
         evidence: [Memory],
@@ -2769,6 +2886,7 @@ public struct Review: Codable, Hashable, Identifiable, Sendable {
     ) {
         self.id = id
         self.rule = rule
+        self.group = group
         self.memory = memory
         self.others = others
         self.evidence = evidence
@@ -2781,6 +2899,7 @@ public struct Review: Codable, Hashable, Identifiable, Sendable {
     enum CodingKeys: String, CodingKey {
         case id
         case rule
+        case group
         case memory
         case others
         case evidence
@@ -2791,28 +2910,60 @@ public struct Review: Codable, Hashable, Identifiable, Sendable {
     }
 }
 
+/// Waiting reviews that are alike, and can be answered at once.
+public struct ReviewGroup: Codable, Hashable, Sendable {
+    /// Its rule, then any domain and any format that it was imported from, such as
+    /// `guarded_guess/health/chatgpt`.
+    public var name: String
+    /// Why they were raised.
+    public var rule: WriteRule
+    /// How many wait.
+    public var pending: Int
+
+    public init(
+        name: String,
+        rule: WriteRule,
+        pending: Int
+    ) {
+        self.name = name
+        self.rule = rule
+        self.pending = pending
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case name
+        case rule
+        case pending
+    }
+}
+
 /// The answer to `reviews`.
 public struct ReviewQueue: Codable, Hashable, Sendable {
     /// The reviews.
     public var items: [Review]
     /// How many wait, on all pages.
     public var pending: Int
+    /// The groups of all that wait in the brain, the largest first.
+    public var groups: [ReviewGroup]
     /// The cursor for the next page, when there is one.
     public var next: String?
 
     public init(
         items: [Review],
         pending: Int,
+        groups: [ReviewGroup],
         next: String? = nil
     ) {
         self.items = items
         self.pending = pending
+        self.groups = groups
         self.next = next
     }
 
     enum CodingKeys: String, CodingKey {
         case items
         case pending
+        case groups
         case next
     }
 }
@@ -2949,6 +3100,32 @@ public struct SignalList: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case signals
+    }
+}
+
+/// Something that an import could not take.
+public struct Skip: Codable, Hashable, Sendable {
+    /// The file, as named within the folder or zip.
+    public var file: String
+    /// Where in the file, such as `line 12`. A whole file has none.
+    public var position: String?
+    /// Why. It quotes none of the file's text.
+    public var reason: String
+
+    public init(
+        file: String,
+        position: String? = nil,
+        reason: String
+    ) {
+        self.file = file
+        self.position = position
+        self.reason = reason
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case file
+        case position
+        case reason
     }
 }
 

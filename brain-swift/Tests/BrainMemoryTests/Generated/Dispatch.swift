@@ -74,6 +74,17 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             deferEmbedding: arguments.take("defer_embedding"),
             dryRun: arguments.take("dry_run")
         )
+    case "import_from":
+        return try await store.importFrom(
+            arguments.take("path"),
+            format: arguments.take("format"),
+            brain: arguments.take("brain"),
+            timeZone: arguments.take("time_zone"),
+            derive: arguments.take("derive"),
+            embed: arguments.take("embed"),
+            trusted: arguments.take("trusted"),
+            dryRun: arguments.take("dry_run")
+        )
     case "retract":
         return try await store.retract(
             arguments.take("id"),
@@ -151,13 +162,21 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             brain: arguments.take("brain"),
             limit: arguments.take("limit"),
             cursor: arguments.take("cursor"),
-            includeResolved: arguments.take("include_resolved")
+            includeResolved: arguments.take("include_resolved"),
+            group: arguments.take("group")
         )
     case "resolve":
         return try await store.resolve(
             arguments.take("id"),
             resolution: arguments.take("resolution"),
             text: arguments.take("text"),
+            note: arguments.take("note")
+        )
+    case "resolve_group":
+        return try await store.resolveGroup(
+            arguments.take("group"),
+            resolution: arguments.take("resolution"),
+            brain: arguments.take("brain"),
             note: arguments.take("note")
         )
     case "confirm":
@@ -273,6 +292,8 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
         return try await store.contacts(
             brain: arguments.take("brain"),
             contactType: arguments.take("contact_type"),
+            users: arguments.take("users"),
+            recent: arguments.take("recent"),
             limit: arguments.take("limit")
         )
     case "profile":
@@ -280,6 +301,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             arguments.take("contact"),
             brain: arguments.take("brain"),
             project: arguments.take("project"),
+            recent: arguments.take("recent"),
             limit: arguments.take("limit")
         )
     case "define_brain":
@@ -365,6 +387,8 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
         return try await store.audit(
             brain: arguments.take("brain"),
             actor: arguments.take("actor"),
+            party: arguments.take("party"),
+            operation: arguments.take("operation"),
             id: arguments.take("id"),
             before: arguments.take("before"),
             limit: arguments.take("limit")
