@@ -1,4 +1,4 @@
-//! Money, held exactly. Field order is the file format.
+//! Money, held exactly. It is stored as its digits and its currency, since JSON has no i128.
 
 use std::fmt;
 
@@ -12,6 +12,7 @@ const UNIT: i128 = 10_i128.pow(DECIMALS as u32);
 const WHOLE_DIGITS: usize = 18;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "(String, String)", into = "(String, String)")]
 pub(crate) struct Amount {
     /// In billionths.
     pub(crate) units: i128,
@@ -63,5 +64,19 @@ impl fmt::Display for Amount {
 impl From<Amount> for Money {
     fn from(amount: Amount) -> Self {
         Self::new(amount.digits(), amount.currency)
+    }
+}
+
+impl From<Amount> for (String, String) {
+    fn from(amount: Amount) -> Self {
+        (amount.digits(), amount.currency)
+    }
+}
+
+impl TryFrom<(String, String)> for Amount {
+    type Error = Error;
+
+    fn try_from((digits, currency): (String, String)) -> Result<Self> {
+        Self::parse(&Money::new(digits, currency))
     }
 }

@@ -36,6 +36,8 @@ fn meaning_finds_what_shares_no_word_with_the_query() {
 #[test]
 fn a_block_holds_only_what_bears_on_the_query() {
     let store = notes(Options::new());
+    // While the allergy waits for review, it is in every block.
+    store.answer(&store.queue()[0].memory, Resolution::Reject);
     let block = |query| texts(&store.context(Context::new().query(query)).unwrap().memories);
     assert_eq!(block("is the vehicle due for repairs?"), ["The car needs new brake pads"]);
     assert!(block("who won the battle of Hastings?").is_empty());

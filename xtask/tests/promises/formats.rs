@@ -37,11 +37,13 @@ fn export(store: &Store, path: &Path) -> Vec<Value> {
     lines(path)
 }
 
-/// A later release may add fields, and may reckon activation differently.
-fn assert_whole(store: &Store, folder: &Path) {
+/// A later release may add fields, and may reckon activation differently. `unlike` names what
+/// else may differ.
+fn assert_whole(store: &Store, folder: &Path, unlike: &[&str]) {
     let mut expected = lines(&stored("1.jsonl"));
-    for memory in expected.iter_mut().filter_map(|line| line.get_mut("memory")) {
-        memory.as_object_mut().unwrap().remove("activation");
+    for line in &mut expected {
+        line.as_object_mut().unwrap().retain(|name, _| !unlike.contains(&name.as_str()));
+        line.get_mut("memory").map(|it| it.as_object_mut().unwrap().remove("activation"));
     }
     assert_holds(&json!(export(store, &folder.join("now.jsonl"))), &json!(expected), "the export");
     assert_eq!(store.verify(Verify::new()).unwrap().faults, Vec::<String>::new());
@@ -53,7 +55,7 @@ fn a_store_of_format_1_opens_whole_and_takes_writes() {
     let path = folder.path().join("1.brain");
     std::fs::copy(stored("1.brain"), &path).unwrap();
     let store = open(&path);
-    assert_whole(&store, folder.path());
+    assert_whole(&store, folder.path(), &[]);
 
     // The first is in a segment of the index, and the second in its tail.
     for query in ["crate 3", "crate 69"] {
@@ -76,7 +78,8 @@ fn an_export_of_format_1_imports_whole() {
     let folder = tempfile::tempdir().unwrap();
     let store = open(&folder.path().join("new.brain"));
     store.import_from(Import::new(stored("1.jsonl").to_str().unwrap()).embed(false)).unwrap();
-    assert_whole(&store, folder.path());
+    // Rows are numbered anew, without the gaps that erasure left.
+    assert_whole(&store, folder.path(), &["record", "progress"]);
 }
 
 #[test]
@@ -98,7 +101,7 @@ impl ChatModel for Parrot {
     }
 
     fn complete(&self, _: &ChatRequest) -> Result<String, ChatError> {
-        Ok("I bake sourdough.".into())
+        Ok("I bake sourdough. Ana bakes sourdough.".into())
     }
 }
 
