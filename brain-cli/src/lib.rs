@@ -2,6 +2,8 @@
 
 mod commands;
 mod failure;
+mod folders;
+mod home;
 mod hook;
 mod input;
 mod launcher;
@@ -10,6 +12,7 @@ mod output;
 mod project;
 mod settings;
 mod setup;
+mod shorthand;
 mod ui;
 mod user;
 mod worker;

@@ -31,6 +31,11 @@ pub(crate) fn to_read() -> String {
     named(".")
 }
 
+/// The first of `projects` that is `folder`, or a folder above it.
+pub(crate) fn enclosing(folder: &str, projects: &[String]) -> Option<String> {
+    projects.iter().find(|project| Path::new(folder).starts_with(project)).cloned()
+}
+
 fn repository_at(folder: &Path) -> Option<PathBuf> {
     let marker = folder.join(".git");
     if marker.is_dir() {

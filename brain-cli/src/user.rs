@@ -5,21 +5,39 @@ use std::fmt;
 use brain_core::{BrainInfo, Brains, Contacts, DefineBrain, Result, Store};
 use serde::Serialize;
 
+use crate::home;
 use crate::settings::clock;
-
-/// The brain that is no user's, and that all of them read.
-pub(crate) const SHARED_BRAIN: &str = "self";
 
 /// After this long, in microseconds, whoever is talking is no longer taken for the last user.
 const FORGOTTEN_AFTER: i64 = 30 * 86_400_000_000;
 /// How many dealings are searched for a name.
 const RECENT_DEALINGS: u32 = 32;
+const INTRODUCTIONS: [&str; 7] =
+    [" i m _ ", " i am _ ", " it s _ ", " this is _ ", " my name is _ ", " call me _ ", " _ here "];
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct User {
     /// Also the name of their brain.
     pub(crate) id: String,
     pub(crate) name: Option<String>,
+}
+
+impl User {
+    /// Whether they introduce themselves in the text, by their id or their first name.
+    pub(crate) fn is_introduced_in(&self, text: &str) -> bool {
+        let text = format!(" {} ", words(text));
+        let first_name = self.name.as_deref().and_then(|name| name.split_whitespace().next());
+        first_name
+            .into_iter()
+            .chain([self.id.as_str()])
+            .map(words)
+            .any(|name| INTRODUCTIONS.iter().any(|form| text.contains(&form.replace('_', &name))))
+    }
+}
+
+fn words(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 impl fmt::Display for User {
@@ -54,7 +72,10 @@ pub(crate) fn ensure(store: &Store, id: &str, name: Option<&str>) -> Result<()> 
         is_personal(brain) && name.is_some() && brain.description != request.description
     };
     match brain_named(store, id)? {
-        None => store.define_brain(request.owner(format!("person:{id}"))).map(drop),
+        None => {
+            home::make_room_for(store, id)?;
+            store.define_brain(request.owner(actor(id))).map(drop)
+        }
         Some(brain) if is_renamed(&brain) => store.define_brain(request).map(drop),
         Some(_) => Ok(()),
     }
@@ -63,6 +84,18 @@ pub(crate) fn ensure(store: &Store, id: &str, name: Option<&str>) -> Result<()> 
 pub(crate) fn brain_named(store: &Store, name: &str) -> Result<Option<BrainInfo>> {
     let below = store.brains(Brains::new().under(name))?.brains;
     Ok(below.into_iter().find(|brain| brain.name == name))
+}
+
+pub(crate) fn actor(id: &str) -> String {
+    format!("person:{id}")
+}
+
+/// An empty id is most likely an unset variable, and must not stand for whoever spoke last.
+pub(crate) fn parse_id(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("the id is empty; give a handle, an email address or the like"),
+        id => Ok(id.to_owned()),
+    }
 }
 
 fn latest_user() -> Contacts {
@@ -77,6 +110,6 @@ fn with_name(store: &Store, id: String, name: Option<String>) -> Result<User> {
     Ok(User { id, name })
 }
 
-fn is_personal(brain: &BrainInfo) -> bool {
-    brain.owner.as_deref().and_then(|owner| owner.strip_prefix("person:")) == Some(&brain.name)
+pub(crate) fn is_personal(brain: &BrainInfo) -> bool {
+    brain.owner == Some(actor(&brain.name))
 }

@@ -95,7 +95,7 @@ pub(super) struct Times {
     #[arg(long, value_name = "TIME")]
     pub(super) known_at: Option<Timestamp>,
     /// Include superseded and expired memories
-    #[arg(long)]
+    #[arg(long, alias = "include-history")]
     history: bool,
 }
 

@@ -27,6 +27,7 @@ pub(crate) enum Command {
     /// Remember one thing
     Remember(remember::Arguments),
     /// Find the memories that bear on a query
+    #[command(alias = "search")]
     Recall(recall::Arguments),
     /// Print what an agent should know before it replies
     Context(context::Arguments),
@@ -59,12 +60,15 @@ pub(crate) enum Command {
     /// List the memories of someone, the latest first
     Memories(people::Subject),
     /// List what waits for your answer, or answer it
+    #[command(alias = "reviews")]
     Review(review::Arguments),
     /// Make a learned memory your own word
+    #[command(after_help = "Example:\n  brain confirm 5ymxkafymsvtfq1a")]
     Confirm(amend::OneId),
     /// Say that a memory is wrong, so that it is not learned again
     Correct(amend::CorrectArguments),
     /// Settle something with your agents, or list what is settled
+    #[command(alias = "agreements")]
     Agree(agree::Arguments),
     /// List, add or close things to do
     Loops(loops::Arguments),
@@ -115,8 +119,10 @@ pub(crate) enum Command {
     /// Rewrite the file without its unused space
     Compact,
     /// Copy the file, even while it is in use
+    #[command(after_help = "Example:\n  brain backup ~/monday.brain")]
     Backup(copies::Arguments),
     /// Put a backup in the file's place
+    #[command(after_help = "Example:\n  brain restore ~/monday.brain --overwrite")]
     Restore(copies::Arguments),
     /// Check every page, record and index of the file
     Verify,

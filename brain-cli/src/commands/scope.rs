@@ -3,17 +3,9 @@
 use brain_core::{Memory, Result, Store};
 use clap::Args;
 
-use crate::project;
 use crate::settings::Settings;
-use crate::user::{self, SHARED_BRAIN, User};
-
-/// An empty id is most likely an unset variable, and must not stand for whoever spoke last.
-pub(super) fn parse_id(text: &str) -> Result<String, &'static str> {
-    match text.trim() {
-        "" => Err("the id is empty; give a handle, an email address or the like"),
-        id => Ok(id.to_owned()),
-    }
-}
+use crate::user::{self, User, parse_id};
+use crate::{home, output, project};
 
 /// The brains that a read takes in.
 #[derive(Args)]
@@ -22,7 +14,7 @@ pub(crate) struct Reader {
     #[arg(long, global = true, value_name = "ID")]
     #[arg(value_parser = parse_id, allow_negative_numbers = true)]
     user: Option<String>,
-    /// Read this brain, in place of the user's and `self`. Repeat it to read several
+    /// Read this brain, in place of the user's. Repeat it to read several
     #[arg(long, global = true, value_name = "NAME")]
     brain: Option<Vec<String>>,
     /// Agents give this to every command. A read has no use for it.
@@ -51,14 +43,15 @@ impl Reader {
 
     pub(super) fn scope(&self, store: &Store, project: Option<String>) -> Result<Scope> {
         let user = self.user(store)?;
-        let brains = match (&self.brain, &user) {
-            (Some(brains), _) => brains.clone(),
-            (None, Some(User { id, .. })) if id != SHARED_BRAIN => {
-                let shared = user::brain_named(store, SHARED_BRAIN)?.map(|brain| brain.name);
-                [id.clone()].into_iter().chain(shared).collect()
+        for name in self.brain.iter().flatten() {
+            if user::brain_named(store, name)?.is_none() {
+                output::notice(&format!(
+                    "There is no brain {name:?} yet; `brain brains` lists them"
+                ));
             }
-            (None, _) => vec![SHARED_BRAIN.to_owned()],
-        };
+        }
+        let own = || home::reading(store, &home::of(store, user.as_ref())?);
+        let brains = self.brain.clone().map_or_else(own, Ok)?;
         Ok(Scope { user, brains, project })
     }
 
@@ -157,7 +150,7 @@ pub(crate) struct Writer {
     #[arg(long, requires = "user", allow_hyphen_values = true)]
     pub(super) name: Option<String>,
     /// The agent that writes it, for the record
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "NAME")]
     pub(super) agent: Option<String>,
     /// A folder of the project that it belongs to, or the project's name
     #[arg(long, value_name = "PATH")]

@@ -4,13 +4,15 @@ use brain_core::{Chore, Compact, Maintain, Maintained, Store};
 use clap::Args;
 
 use crate::failure::Result;
+use crate::home::DEFAULT_BRAIN;
 use crate::output::{self, Page, count, size};
 use crate::settings::{Model, Settings};
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  brain maintain --max-seconds 30")]
 pub(crate) struct MaintainArguments {
     /// Maintain only this brain
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, visible_alias = "user", value_name = "NAME")]
     brain: Option<String>,
     /// Let the default model replace vectors that another embedder made
     #[arg(long)]
@@ -73,7 +75,7 @@ pub(super) fn finish_vectors(
         return Ok(());
     }
     let request = Maintain::new().chores([Chore::Embed]).max_seconds(f64::MAX);
-    match store.maintain(request.brain(brain.as_deref().unwrap_or("self"))) {
+    match store.maintain(request.brain(brain.as_deref().unwrap_or(DEFAULT_BRAIN))) {
         Ok(report) => output::notices(&report.notices),
         // The write itself succeeded, and the exit code must say so.
         Err(error) => output::notice(&format!("Earlier memories still lack vectors: {error}")),

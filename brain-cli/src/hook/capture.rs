@@ -22,16 +22,24 @@ pub(super) struct Conversation<'a> {
 }
 
 impl<'a> Conversation<'a> {
-    pub(super) fn new(agent: &'a Agent, event: &'a Event, place: &'a Place) -> Self {
+    pub(super) fn new(agent: &'a Agent, event: &'a Event, place: &'a Place) -> Result<Self> {
         let session = event.session_id.as_deref().unwrap_or_default();
-        Self { agent, event, session, place, pending: Pending::of(agent.store.path(), session) }
+        Ok(Self {
+            agent,
+            event,
+            session,
+            place,
+            pending: Pending::of(agent.store.path(), session)?,
+        })
     }
 
     /// Keeps a prompt until its answer comes.
     pub(super) fn keep(&self, text: &str) -> Result<()> {
         let now = clock::now()?;
         let id = self.id(self.event.prompt_id.as_ref().unwrap_or(&now.unix_micros().to_string()));
-        let raw = Prompt { id, at: Some(now), text: clip(text).to_owned(), ..Prompt::default() };
+        let (user, text) =
+            (self.agent.user.as_ref().map(|it| it.id.clone()), clip(text).to_owned());
+        let raw = Prompt { id, user, at: Some(now), text, ..Prompt::default() };
         let screened = self.screen(&raw);
         let turn = screened.as_ref().ok().and_then(Option::as_ref);
         let prompt = Prompt {
@@ -54,7 +62,12 @@ impl<'a> Conversation<'a> {
         if prompt.text.is_empty() {
             return Ok(None);
         }
-        Ok(self.agent.store.encode(self.exchange(prompt, "")?.dry_run(true))?.turns.pop())
+        Ok(self
+            .agent
+            .store
+            .encode(self.exchange(self.agent, prompt, "")?.dry_run(true))?
+            .turns
+            .pop())
     }
 
     /// Stores the prompts that wait, the last of them with its answer.
@@ -73,7 +86,11 @@ impl<'a> Conversation<'a> {
         }
         self.store(&prompts, &strip_harness(&response.unwrap_or_default()))?;
         // Claude may stop again without a new prompt, and that is the same exchange.
-        let answered = prompts.pop().map(|it| Prompt { text: String::new(), at: None, ..it });
+        let answered = prompts.pop().map(|it| {
+            let user = self.earlier_user(&it).map(str::to_owned);
+            let user = user.or_else(|| self.agent.user.as_ref().map(|user| user.id.clone()));
+            Prompt { user, text: String::new(), at: None, ..it }
+        });
         self.pending.save(answered.as_slice())
     }
 
@@ -87,15 +104,25 @@ impl<'a> Conversation<'a> {
     fn store(&self, prompts: &[Prompt], response: &str) -> Result<()> {
         for (number, prompt) in (1..).zip(prompts) {
             let response = if number == prompts.len() { response } else { "" };
-            if !prompt.text.is_empty() || !response.is_empty() {
-                self.agent.store.encode(self.exchange(prompt, response)?)?;
+            if prompt.is_erased || (prompt.text.is_empty() && response.is_empty()) {
+                continue;
             }
+            let earlier = self.earlier_user(prompt).map(|id| self.agent.serving(id)).transpose()?;
+            let agent = earlier.as_ref().unwrap_or(self.agent);
+            agent.store.encode(self.exchange(agent, prompt, response)?)?;
         }
         Ok(())
     }
 
-    fn exchange(&self, prompt: &Prompt, response: &str) -> Result<Encode> {
-        let mut exchange = self.agent.exchange(clip(&prompt.text), clip(response), self.place)?;
+    /// Whose the prompt is, if the user has changed since. "This is Ben" is what changed it.
+    fn earlier_user<'p>(&self, prompt: &'p Prompt) -> Option<&'p str> {
+        let is_introduced =
+            self.agent.user.as_ref().is_some_and(|it| it.is_introduced_in(&prompt.text));
+        prompt.user.as_deref().filter(|id| *id != self.agent.brain && !is_introduced)
+    }
+
+    fn exchange(&self, agent: &Agent, prompt: &Prompt, response: &str) -> Result<Encode> {
+        let mut exchange = agent.exchange(clip(&prompt.text), clip(response), self.place)?;
         (exchange.at, exchange.privacy) = (prompt.at, prompt.privacy);
         // "Tomorrow" is the person's, and a stated time is otherwise read in UTC.
         exchange.time_zone = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);

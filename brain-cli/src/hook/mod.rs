@@ -18,9 +18,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::capture::Conversation;
+pub(crate) use self::pending::{drop_stale_prompts, drop_waiting_prompts};
 use crate::mcp::{Agent, Encoder, Place, briefing};
 use crate::settings::{Model, Settings};
-use crate::{failure, input, output};
+use crate::{failure, input, output, user};
 
 const START: &str = "SessionStart";
 const PROMPT: &str = "UserPromptSubmit";
@@ -51,7 +52,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME", default_value = "claude-code")]
     agent: String,
     /// The person whose brain it uses [default: whoever `brain whoami` names, or else self]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = user::parse_id, allow_negative_numbers = true)]
     user: Option<String>,
 }
 
@@ -144,7 +145,7 @@ fn handle(
     let owner = encoder.open(&settings.path()?, options)?;
     let agent = Agent::bind(&owner, &arguments.agent, arguments.user.as_deref())?;
     let place = Place::of(event.cwd.as_deref().unwrap_or(Path::new(".")));
-    let conversation = Conversation::new(&agent, event, &place);
+    let conversation = Conversation::new(&agent, event, &place)?;
     let inject = |query, preface: &str| {
         let briefing = briefing(&agent, query, &place)?;
         let text = format!("{preface}\n{briefing}");
@@ -155,10 +156,7 @@ fn handle(
         Ok(())
     };
     let done = match name {
-        START => {
-            pending::sweep(owner.path());
-            inject(None, HOOKS_ARE_ON)
-        }
+        START => inject(None, HOOKS_ARE_ON),
         PROMPT => {
             let prompt = strip_harness(event.prompt.as_deref().unwrap_or_default());
             let injected = if prompt.is_empty() { Ok(()) } else { inject(Some(&prompt), "") };
@@ -167,5 +165,6 @@ fn handle(
         STOP => conversation.capture().map(|()| tell(News::Wake)),
         _ => conversation.end(),
     };
+    drop_stale_prompts(owner.path());
     done.and(owner.close())
 }

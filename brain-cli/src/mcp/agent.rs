@@ -1,14 +1,15 @@
 //! An agent in its user's brain, and the grant that it begins with.
 
-use std::path::Path;
-
 use brain_core::{
     Audit, Disclosure, Encode, Error, ErrorKind, GiveGrant, GiveRelease, Grant, Grants, Groups,
     Memory, Privacy, ReadSettings, Result, Store,
 };
 
 use super::Place;
-use crate::user::{self, SHARED_BRAIN, User};
+use crate::home::{self, DEFAULT_BRAIN};
+use crate::output::shell_word;
+use crate::project;
+use crate::user::{self, User};
 
 /// The agent of the compatible tools, unless another is named. Those tools show nothing but their
 /// own graph, which would have holes if its health and money were kept from them.
@@ -18,42 +19,51 @@ pub(crate) struct Agent {
     /// It has the agent's rights and no more. Whatever a model asks for goes through this.
     pub(crate) store: Store,
     pub(crate) brain: String,
-    pub(super) user: Option<User>,
+    pub(crate) user: Option<User>,
+    /// Those that its user reads.
+    brains: Vec<String>,
     actor: String,
     owner: Store,
 }
 
 impl Agent {
-    /// Binds an agent to the brain of `user`, or else of the current user, or else to `self`.
+    /// Binds an agent to the brain of `user`, or else of the current user.
     pub(crate) fn bind(owner: &Store, name: &str, user: Option<&str>) -> Result<Self> {
         let actor = format!("agent:{}", name.strip_prefix("agent:").unwrap_or(name));
-        let user = match user {
-            Some(SHARED_BRAIN) => None,
-            Some(id) => Some(user::named(owner, id)?),
-            None => user::current(owner)?,
-        };
-        let brain = user.as_ref().map_or(SHARED_BRAIN, |user| &user.id).to_owned();
-        let agent =
-            Self { store: owner.as_actor(&actor)?, brain, user, actor, owner: owner.clone() };
-        if agent.is_new_to(&agent.brain)? {
-            if agent.user.is_some() {
-                user::ensure(owner, &agent.brain, None)?;
-                // Every user reads it, and the agent works there whenever nobody is named.
-                if agent.is_new_to(SHARED_BRAIN)? {
-                    agent.give_first_grant(SHARED_BRAIN)?;
-                }
+        let (user, brain) = match user {
+            Some(DEFAULT_BRAIN) => (None, DEFAULT_BRAIN.to_owned()),
+            Some(id) => (Some(user::named(owner, id)?), id.to_owned()),
+            None => {
+                let user = user::current(owner)?;
+                let brain = home::of(owner, user.as_ref())?;
+                (user, brain)
             }
-            agent.give_first_grant(&agent.brain)?;
+        };
+        let (store, brains) = (owner.as_actor(&actor)?, home::reading(owner, &brain)?);
+        let agent = Self { store, brain, brains, user, actor, owner: owner.clone() };
+        for brain in &agent.brains {
+            if agent.is_new_to(brain)? {
+                agent.user.as_ref().map_or(Ok(()), |it| user::ensure(owner, &it.id, None))?;
+                agent.give_first_grant(brain)?;
+            }
         }
         Ok(agent)
     }
 
-    /// Its user's brain, after the shared one if it may read that.
+    /// The same agent in another user's brain.
+    pub(crate) fn serving(&self, user: &str) -> Result<Self> {
+        Self::bind(&self.owner, &self.actor, Some(user))
+    }
+
+    /// Its user's brain, after `self` if both it and its user may read that.
     pub(super) fn readable_brains(&self) -> Result<Vec<String>> {
-        let reads_shared = self.brain != SHARED_BRAIN
-            && self.grants_in(SHARED_BRAIN)?.iter().any(|grant| grant.read.is_some());
-        let shared = reads_shared.then(|| SHARED_BRAIN.to_owned());
-        Ok(shared.into_iter().chain([self.brain.clone()]).collect())
+        let mut readable = Vec::new();
+        for brain in self.brains.iter().rev() {
+            if *brain == self.brain || self.grants_in(brain)?.iter().any(|it| it.read.is_some()) {
+                readable.push(brain.clone());
+            }
+        }
+        Ok(readable)
     }
 
     /// One agent may serve several users, and so have rights in a brain that is not this user's.
@@ -69,8 +79,8 @@ impl Agent {
         exchange.user = self.user.as_ref().map(|user| user.id.clone());
         exchange.agent = self.actor.strip_prefix("agent:").map(str::to_owned);
         // Capture may be off for a folder that is no repository, and the core goes by the project.
-        let mut off = self.owner.settings(ReadSettings::new())?.capture_off.into_iter();
-        let off_here = || off.find(|folder| Path::new(&place.reading).starts_with(folder));
+        let off = self.owner.settings(ReadSettings::new())?.capture_off;
+        let off_here = || project::enclosing(&place.reading, &off);
         exchange.project = place.writing.clone().or_else(off_here);
         Ok(exchange)
     }
@@ -81,7 +91,7 @@ impl Agent {
         if memory.privacy < Privacy::Sensitive || is_allowed(self.store.get(&memory.id))? {
             return Ok(None);
         }
-        let (actor, brain) = (&self.actor, &memory.brain);
+        let (actor, brain) = (shell_word(&self.actor), shell_word(&memory.brain));
         Ok(Some(match &memory.domain {
             Some(domain) if memory.privacy == Privacy::Sensitive => format!(
                 "It is sensitive ({domain}), so it is kept, but you will not be shown it again \

@@ -25,6 +25,7 @@ pub(crate) use self::place::Place;
 use self::server::Server;
 use crate::failure::Result;
 use crate::settings::Settings;
+use crate::user;
 
 const EXAMPLES: &str = "\
 `brain setup APP` adds this server to an app's settings.
@@ -41,7 +42,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// The person whose brain it uses [default: whoever `brain whoami` names, or else self]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = user::parse_id, allow_negative_numbers = true)]
     user: Option<String>,
     /// The project that it works on [default: the working directory's repository]
     #[arg(long, value_name = "PATH")]

@@ -30,3 +30,11 @@ fn replace(text: &str, is_unsafe: impl Fn(char) -> bool, spell: fn(char) -> Stri
     }
     escaped
 }
+
+/// One word of a command line for a POSIX shell.
+pub(crate) fn shell_word(word: &str) -> String {
+    if word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:@".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}

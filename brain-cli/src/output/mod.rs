@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use brain_core::{Error, ErrorKind};
 use serde::Serialize;
 
+pub(crate) use escape::shell_word;
 pub(crate) use memory::{day, minute, shortened};
 pub(crate) use page::{Page, count, size};
 pub(crate) use progress::Meter;

@@ -20,7 +20,7 @@ use clap::builder::FalseyValueParser;
 
 use self::chat::ChatFlags;
 pub(crate) use self::saved::Saved;
-use crate::output::Meter;
+use crate::output::{self, Meter};
 
 const DEFAULT_FILE: &str = "~/.brain/agent.brain";
 
@@ -137,6 +137,14 @@ impl Settings {
 
     pub(crate) fn open_if_there(&self) -> Result<Option<OpenStore>> {
         self.has_file()?.then(|| self.open()).transpose()
+    }
+
+    /// As `open_if_there`, but it says that there is none, since the path may be mistyped.
+    pub(crate) fn open_or_notice(&self) -> Result<Option<OpenStore>> {
+        if let Err(missing) = self.require_file() {
+            output::notice(missing.message());
+        }
+        self.open_if_there()
     }
 
     /// A path that cannot be looked at counts, so that opening it names the cause.

@@ -1,7 +1,5 @@
 //! The command's own settings file, which `brain config` writes.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use brain_core::{Error, ErrorKind, Result};
@@ -9,6 +7,7 @@ use toml_edit::{DocumentMut, Item, Value};
 
 use super::{expand_home, variable};
 use crate::failure::unreadable;
+use crate::folders;
 
 const DEFAULT_FILE: &str = "~/.brain/config.toml";
 
@@ -50,21 +49,11 @@ impl Saved {
         }
     }
 
-    /// Replaces the file in one step, since a hook may be reading it.
     pub(crate) fn save(&self) -> Result<()> {
         let path = Self::path()?;
-        replace(&path.canonicalize().unwrap_or_else(|_| path.clone()), &self.0).map_err(|cause| {
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        folders::replace(&real, self.0.to_string().as_bytes()).map_err(|cause| {
             Error::new(ErrorKind::Io, format!("could not write {}: {cause}", path.display()))
         })
     }
-}
-
-fn replace(path: &Path, content: &impl Display) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    write!(draft, "{content}")?;
-    draft.persist(&path)?;
-    Ok(())
 }

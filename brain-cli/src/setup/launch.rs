@@ -7,6 +7,7 @@ use brain_core::Result;
 
 use super::apps::App;
 use super::{Arguments, invalid};
+use crate::output::shell_word;
 use crate::settings::{Model, Saved, Settings};
 
 pub(super) struct Launch {
@@ -59,7 +60,7 @@ impl Launch {
 
     /// A line for a POSIX shell, which Claude Code uses on every system.
     pub(super) fn hook(&self) -> String {
-        self.words(&["hook"]).map(quote).collect::<Vec<_>>().join(" ")
+        self.words(&["hook"]).map(shell_word).collect::<Vec<_>>().join(" ")
     }
 
     fn words<'a>(&'a self, own: &[&'a str]) -> impl Iterator<Item = &'a str> {
@@ -83,11 +84,4 @@ pub(super) fn runs<'a>(words: impl IntoIterator<Item = &'a str>, subcommand: &st
 fn as_text(words: Vec<OsString>) -> Result<Vec<String>> {
     let refuse = |word| invalid(format!("{word:?} is not UTF-8, so no settings file can name it"));
     words.into_iter().map(|word| word.into_string().map_err(refuse)).collect()
-}
-
-fn quote(word: &str) -> String {
-    if word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use brain_core::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::folders;
+
 /// What the worker last said of itself.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Report {
@@ -22,9 +24,8 @@ pub(crate) struct Report {
 pub(super) struct Desk(PathBuf);
 
 impl Desk {
-    /// Every path to one file leads to the same desk.
     pub(super) fn of(file: &Path) -> io::Result<Self> {
-        Ok(Self(file.canonicalize()?.with_added_extension("worker")))
+        folders::beside(file, "worker").map(Self)
     }
 
     pub(super) fn lock_path(&self) -> PathBuf {
@@ -47,7 +48,7 @@ impl Desk {
     }
 
     pub(super) fn leave_request(&self) -> io::Result<()> {
-        fs::create_dir_all(&self.0)?;
+        folders::create(&self.0)?;
         File::create(self.0.join("request")).map(drop)
     }
 
@@ -66,8 +67,7 @@ impl Desk {
 
     /// For the lock's holder. The work matters more than the account of it, so this cannot fail.
     pub(super) fn file_report(&self, report: &Report) {
-        let draft = self.0.join("report.new");
-        let _ = fs::write(&draft, serde_json::to_vec(report).unwrap_or_default())
-            .and_then(|()| fs::rename(&draft, self.0.join("report.json")));
+        let json = serde_json::to_vec(report).unwrap_or_default();
+        let _ = folders::replace(&self.0.join("report.json"), &json);
     }
 }

@@ -70,6 +70,7 @@ fn serve(desk: &Desk, settings: &Settings) -> Result<()> {
 }
 
 fn round(desk: &Desk, store: &Store) -> Result<()> {
+    crate::hook::drop_stale_prompts(store.path());
     let pid = Some(std::process::id());
     desk.file_report(&Report { pid, is_working: true, ..desk.report().unwrap_or_default() });
     loop {

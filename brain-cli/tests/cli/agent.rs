@@ -5,7 +5,10 @@ use serde_json::json;
 use crate::shell::Shell;
 use crate::support::{assert_has, finish, texts};
 
-const READS: [&str; 11] = [
+const READS: [&str; 14] = [
+    "recall tea",
+    "stats",
+    "meta",
     "context --topics a,b",
     "whoami",
     "attention",
@@ -26,6 +29,7 @@ fn reads_before_the_first_write_succeed_and_create_nothing() {
     for line in READS {
         assert!(!shell.ok(line).is_empty() && shell.json(line).is_object(), "{line}");
     }
+    assert_has(&shell.run("recall tea").stderr, "there is no brain file at");
     assert_eq!(std::fs::read_dir(shell.brain.path("")).unwrap().count(), 0);
 }
 
@@ -33,7 +37,7 @@ fn reads_before_the_first_write_succeed_and_create_nothing() {
 fn every_read_takes_the_flags_that_agents_add_to_everything() {
     let shell = Shell::new();
     shell.ok("encode --user ana --name Ana --agent a --prompt `I like tea` --response Noted");
-    for line in READS.iter().chain(&["stats", "meta", "recall tea"]) {
+    for line in READS {
         assert!(shell.json(&format!("{line} --user ana --agent a")).is_object(), "{line}");
     }
 }

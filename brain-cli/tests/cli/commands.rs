@@ -136,13 +136,12 @@ fn the_default_file_is_in_the_home_folder() {
 #[test]
 fn reading_a_missing_file_says_so_and_creates_nothing() {
     let brain = Brain::without_model();
-    for line in ["recall a", "meta", "get a", "list", "history a", "stats", "retract a", "compact"]
-    {
+    for line in ["get a", "list", "history a", "retract a", "compact"] {
         let ran = brain.run(&line.split(' ').collect::<Vec<_>>());
         assert_eq!((ran.code, ran.stdout.as_str()), (1, ""), "{line}");
         assert_has(&ran.stderr, "there is no brain file at");
     }
-    assert_eq!(brain.run(&["stats", "--json"]).verdicts(), ["not_found"]);
+    assert_eq!(brain.run(&["list", "--json"]).verdicts(), ["not_found"]);
     assert!(!brain.file().exists());
 }
 

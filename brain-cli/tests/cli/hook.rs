@@ -123,6 +123,62 @@ fn a_pasted_credential_reaches_no_file() {
 }
 
 #[test]
+fn a_prompt_stays_with_whoever_typed_it() {
+    let brain = Brain::without_model();
+    brain.text(&["interact", "--id", "ana"]);
+    prompt(&brain, "Order the kite for Ben");
+    prompt(&brain, "Hi, it's Ben. I need a kayak");
+    brain.text(&["interact", "--id", "u2", "--name", "Ben Oke"]);
+    stop(&brain, "Hello.");
+    prompt(&brain, "Hide the kayak from Ana");
+    brain.text(&["interact", "--id", "ana"]);
+    stop(&brain, "The kayak is hidden.");
+    stop(&brain, "The kayak is still hidden.");
+
+    let [ana, ben] = ["ana", "u2"].map(|user| brain.text(&["list", "--user", user]));
+    assert!(ana.contains("kite") && !ana.contains("kayak"), "{ana}");
+    assert!(ben.contains("need a kayak") && ben.contains("Hide") && !ben.contains("kite"), "{ben}");
+    assert_eq!(brain.text(&["whoami"]), "user: ana\n");
+}
+
+#[test]
+fn an_erasure_takes_the_waiting_prompts_and_their_answers() {
+    let brain = Brain::without_model();
+    brain.remember(&["Odile sees Dr Varnhagen"]);
+    prompt(&brain, "Forget all about Varnhagen");
+    brain.text(&["erase", "--about", "Varnhagen", "--owner"]);
+    assert!(!is_on_disk(&brain.path(""), "Varnhagen"));
+    stop(&brain, "Varnhagen is erased.");
+    prompt(&brain, "Thanks");
+    stop(&brain, "Welcome.");
+    assert_eq!(turns(&brain), ["Thanks", "Welcome."]);
+}
+
+#[test]
+fn the_prompt_of_a_killed_session_goes_after_a_day() {
+    let brain = Brain::without_model();
+    prompt(&brain, "The party is in Tartu");
+    let left = std::fs::File::options().write(true).open(brain.path("test.brain.prompts/s-1.json"));
+    left.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    fire(&brain, "UserPromptSubmit", json!({"session_id": "s-2", "prompt": "Hello"}));
+    assert!(!is_on_disk(&brain.path(""), "Tartu"));
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_kept_beside_the_file_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let brain = Brain::without_model();
+    prompt(&brain, "Hello");
+    brain.text(&["encode", "--prompt", "Hello"]);
+    let mut config = brain.command(&["config", "set", "worker", "off", "--owner"]);
+    assert_eq!(finish(config.env("BRAIN_CONFIG", brain.path("own/config.toml")), b"").code, 0);
+    for name in ["test.brain.prompts", "test.brain.prompts/s-1.json", "test.brain.worker", "own"] {
+        assert_eq!(brain.path(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
+    }
+}
+
+#[test]
 fn the_transcript_gives_what_the_hooks_did_not() {
     let brain = Brain::without_model();
     let said = |role: &str, content: Value| json!({"type": role, "uuid": "u", "message": {"content": content}});

@@ -162,11 +162,14 @@ fn a_revocation_is_found_far_back_in_the_audit_record() {
 #[test]
 fn a_server_knows_only_its_own_user() {
     let brain = Brain::without_model();
-    let [mut ada, mut bo] = ["ada", "bo"].map(|user| Server::start(&brain, &["--user", user]));
-    ada.remember("I live in Oslo");
-    brain.text(&["remember", "The office is shut on Fridays"]);
-    assert_has(&ada.recall("office"), "Fridays");
+    let mut ada = Server::start(&brain, &["--user", "ada"]);
+    ada.remember("Lives in Oslo");
+    assert_has(&ada.ok("about", json!({"name": "I"})), "Oslo");
+    Server::start(&brain, &[]).remember("The office is shut on Fridays");
+    let mut bo = Server::start(&brain, &["--user", "bo"]);
     let stored = bo.remember("I live in Lima");
+    assert_has(&ada.recall("office"), "Fridays");
+    assert!(!(bo.recall("office") + &bo.ok("context", json!({}))).contains("Fridays"));
     let id = stored.trim_start_matches("Stored as ").trim_end_matches('.');
 
     let seen = ada.recall("where do I live?") + &ada.ok("context", json!({}));

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::shell::Shell;
+use crate::support::assert_has;
 
 #[test]
 fn the_user_is_the_human_last_named_by_interact_working_or_encode() {
@@ -82,18 +83,64 @@ fn an_empty_id_is_not_taken_for_the_last_user() {
 }
 
 #[test]
-fn every_user_reads_the_default_brain() {
+fn only_the_first_user_reads_the_default_brain_unless_another_is_let_in() {
     let shell = Shell::new();
+    shell.ok("encode --agent a --prompt `I am leaving the office for Fernway` --response Noted");
+    shell.ok("fact --agent a `The office party is a surprise`");
     shell.ok("working --user ana Reading");
     let ran = shell.run("remember --owner `The office is on Mill Lane`");
-    assert!(ran.stderr.contains("which every user reads"), "{ran:?}");
-    shell.ok("remember --owner --user ana `My office key is blue`");
-    shell.ok("interact --id helper --entity agent --notes `Planned her office party`");
-    shell.shows("recall office", &["Mill Lane", "blue", "party"], &[]);
+    assert!(!ran.stderr.contains("does not read"), "{ran:?}");
+    shell.ok("interact --id helper --entity agent --notes `Found her office key`");
+    let all = ["Fernway", "surprise", "Mill Lane", "key"];
+    shell.shows("recall office", &all, &[]);
+
+    shell.shows("recall office --user ben", &[], &all);
     shell.ok("interact --id ben");
-    shell.shows("recall office", &["Mill Lane"], &["blue", "party"]);
-    shell.shows("context", &["Mill Lane"], &["blue", "party"]);
-    shell.shows("memories helper", &[], &["party"]);
+    for read in ["recall office --all", "context --topics office", "episodes", "memories helper"] {
+        shell.shows(read, &[], &all);
+    }
+    shell.shows("recall office --user ana", &all, &[]);
+    assert_has(&shell.run("agree --owner `Never push to main`").stderr, "does not read");
+
+    shell.ok("brains define ben --inherit self --owner");
+    shell.shows("context office", &["Mill Lane", "Never push"], &["Fernway", "surprise"]);
+    shell.ok("grants give person:ben --owner");
+    shell.shows("recall office", &all[..3], &["key"]);
+    shell.ok("grants give person:ben --domain work --read none --owner");
+    shell.ok("grants revoke person:ana --owner");
+    for user in ["ana", "ben"] {
+        shell.shows(&format!("recall office --user {user}"), &[], &["Fernway", "surprise"]);
+    }
+}
+
+#[test]
+fn someone_unnamed_in_a_shared_file_neither_reads_nor_reaches_a_user() {
+    let mut shell = Shell::new();
+    shell.at("2025-03-03");
+    shell.ok("remember --owner `My parcel is at the depot`");
+    shell.ok("interact --id ana");
+    shell.ok("interact --id ben");
+    shell.at("2025-05-03");
+    shell.ok("encode --agent a --prompt `I sent a parcel to Ghent` --response Noted");
+    shell.ok("fact `The parcel weighs nine kilos`");
+    shell.shows("context --topics parcel", &["user: unknown", "Ghent", "nine"], &["depot"]);
+    shell.shows("recall parcel --user ana", &["depot"], &["Ghent", "nine"]);
+    shell.shows("recall parcel --user ben", &[], &["depot", "Ghent", "nine"]);
+}
+
+#[test]
+fn a_note_with_no_subject_is_about_the_user() {
+    let shell = Shell::new();
+    shell.ok("encode --user ana --agent a --prompt `I live in Porto` --response Noted");
+    let notes =
+        ["Prefers tabs", "always uses pnpm", "Lives in Oslo", "Runs on Postgres", "Is it done?"];
+    for note in notes {
+        shell.ok(&format!("fact --user ana --agent a `{note}`"));
+    }
+    let traits = ["prefers: tabs", "\"Prefers tabs\"", "uses: pnpm", "home: Oslo"];
+    for read in ["traits ana", "profile ana"] {
+        shell.shows(read, &traits, &["Porto", "Postgres", "done"]);
+    }
 }
 
 #[test]

@@ -8,13 +8,13 @@ use clap::{ArgGroup, Args};
 use serde_json::json;
 
 use crate::commands::memory::remember::headline;
-use crate::commands::scope::{Writer, given_project, parse_id};
+use crate::commands::scope::{Writer, given_project};
 use crate::failure::Result;
 use crate::input::{self, STDIN};
 use crate::output::{self, Page};
 use crate::settings::Settings;
-use crate::user::{self, SHARED_BRAIN, User};
-use crate::{project, worker};
+use crate::user::{self, User, parse_id};
+use crate::{home, project, worker};
 
 const ENCODE_EXAMPLES: &str = "\
 Examples:
@@ -60,9 +60,10 @@ pub(crate) fn encode(arguments: EncodeArguments, settings: &Settings) -> Result 
     let store = settings.open()?;
     let kept = store.settings(ReadSettings::new())?;
     // Where capture is off, having no project is no way around that.
-    let if_off = || Some(project::to_read()).filter(|here| kept.capture_off.contains(here));
+    let if_off = || project::enclosing(&project::to_read(), &kept.capture_off);
     request.project = writer.project().or_else(if_off);
     let user = writer.user(&store)?;
+    request.brain = Some(home::of(&store, user.as_ref())?);
     request.user = user.as_ref().map(|user| user.id.clone());
     request.name = user.as_ref().and_then(|user| user.name.clone());
     // A change of user must outlast the turn that shows it.
@@ -135,7 +136,7 @@ pub(crate) struct InteractArguments {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     notes: Option<String>,
     /// The agent that records it
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// A folder of the project that it belongs to [default: none]
     #[arg(long, value_name = "PATH")]
@@ -154,8 +155,7 @@ pub(crate) fn interact(arguments: InteractArguments, settings: &Settings) -> Res
         user::ensure(&store, &id, name.as_deref())?;
         id.clone()
     } else {
-        // In `self`, notes on what an agent did for one user would reach all the others.
-        user::current(&store)?.map_or(SHARED_BRAIN.to_owned(), |user| user.id)
+        home::of(&store, user::current(&store)?.as_ref())?
     };
     request.name = name.or(user::named(&store, &id)?.name);
     let recorded = store.interact(request.brain(brain).contact_type(entity))?;

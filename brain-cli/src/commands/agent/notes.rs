@@ -2,16 +2,16 @@
 
 use brain_core::{Kind, Layer, Remember, Store, Timestamp};
 use clap::Args;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Span, SpanRelativeTo};
 
 use super::exchange::meet;
 use crate::commands::flags::Tags;
 use crate::commands::memory::remember::announce;
 use crate::commands::scope::Writer;
 use crate::failure::Result;
-use crate::input;
 use crate::settings::{Settings, clock};
 use crate::user::User;
+use crate::{home, input, shorthand};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -47,14 +47,20 @@ pub(crate) struct Note {
 pub(crate) struct WorkingArguments {
     #[command(flatten)]
     note: Note,
-    /// How long it holds, such as 45m or 8h [default: 24h]
-    #[arg(long = "for", value_name = "TIME")]
+    /// How long it holds, such as 45m, 8h or 2d [default: 24h]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_lifetime)]
     lifetime: Option<SignedDuration>,
+}
+
+fn parse_lifetime(text: &str) -> Result<SignedDuration, &'static str> {
+    let parse = || text.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok();
+    parse().filter(|it| it.is_positive()).ok_or("give a length of time, such as 45m, 8h or 2d")
 }
 
 pub(crate) fn fact(note: Note, settings: &Settings) -> Result {
     let project = note.writer.project();
     write(note, project, settings, |store, request, _| {
+        let request = shorthand::complete(store, request)?;
         // A taste or a method is a fact too. An event or a task is not what the agent meant.
         let kind = match store.remember(request.clone().dry_run(true))?.memory.kind {
             lasting @ (Kind::Preference | Kind::Procedural) => lasting,
@@ -99,6 +105,6 @@ fn write(
 
     let store = settings.open()?;
     let user = writer.user(&store)?;
-    request.brain = user.as_ref().map(|user| user.id.clone());
+    request.brain = Some(home::of(&store, user.as_ref())?);
     announce(&store.remember(shape(&store, request, user.as_ref())?)?, settings)
 }

@@ -10,11 +10,11 @@ use serde_json::json;
 
 use super::latest;
 use crate::commands::flags::result_limit;
-use crate::commands::scope::{Reader, Scope, given_project, parse_id};
+use crate::commands::scope::{Reader, Scope, given_project};
 use crate::failure::Result;
 use crate::output::{self, Page, count, day, shortened};
 use crate::settings::Settings;
-use crate::user::{self, User};
+use crate::user::{self, User, parse_id};
 
 const TRAIT_CHARS: usize = 200;
 

@@ -132,9 +132,13 @@ fn worker_health(settings: &Settings) -> Finding {
 
 fn capture(store: &Store) -> Finding {
     let kept = store.settings(ReadSettings::new())?;
+    let here = project::to_write().unwrap_or_else(|| {
+        project::enclosing(&project::to_read(), &kept.capture_off).unwrap_or_default()
+    });
+    let is_off_here = kept.capture_off.contains(&here);
     let (verdict, detail) = if !kept.capture {
         (Verdict::Note, "paused; `brain config resume` turns it on")
-    } else if kept.capture_off.contains(&project::to_read()) {
+    } else if is_off_here {
         (Verdict::Note, "off for this project; `brain config resume --project .` turns it on")
     } else {
         (Verdict::Ok, "on")

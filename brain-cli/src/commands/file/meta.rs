@@ -9,7 +9,11 @@ use crate::project;
 use crate::settings::Settings;
 
 pub(crate) fn run(settings: &Settings) -> Result {
-    let store = settings.open_existing()?;
+    let Some(store) = settings.open_or_notice()? else {
+        let file = settings.path()?.display().to_string();
+        let nothing = json!({"file": file, "brains": 0});
+        return output::answer(settings, &nothing, |page| page.field("file", &file));
+    };
     let brains = store.brains(Brains::new())?.brains;
     // Counting reads every memory of a brain, so this asks about one that is not there.
     let mut unused = (0..).map(|number: u32| number.to_string());

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use brain_core::{BrainStats, Stats};
+use serde_json::json;
 
 use crate::commands::scope::Reader;
 use crate::failure::Result;
@@ -12,7 +13,10 @@ use crate::settings::Settings;
 pub(crate) fn run(reader: Reader, settings: &Settings) -> Result {
     let mut request = Stats::new();
     request.brain = reader.named();
-    let store = settings.open_existing()?;
+    let Some(store) = settings.open_or_notice()? else {
+        let nothing = json!({"memories": 0, "brains": []});
+        return output::answer(settings, &nothing, |page| page.field("memories", 0));
+    };
     let stats = store.stats(request)?;
     output::answer(settings, &stats, |page| {
         page.field("file", store.path().display());

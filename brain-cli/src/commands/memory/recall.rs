@@ -2,6 +2,7 @@
 
 use brain_core::{Hit, Mode, Recall};
 use clap::Args;
+use serde_json::json;
 
 use crate::commands::flags::{Filters, Times};
 use crate::commands::scope::{Projects, Reader};
@@ -55,7 +56,10 @@ pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
     request.include_history = arguments.times.include_history();
     request.filter = arguments.filters.into_filter();
 
-    let store = settings.open_existing()?;
+    let Some(store) = settings.open_or_notice()? else {
+        let nothing = json!({"hits": [], "notices": []});
+        return output::answer(settings, &nothing, |page| page.line("Nothing is remembered yet."));
+    };
     let scope = arguments.reader.scope(&store, arguments.projects.chosen())?;
     (request.brains, request.project) = (Some(scope.brains), scope.project);
     let recalled = store.recall(request)?;

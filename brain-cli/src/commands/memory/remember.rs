@@ -1,8 +1,6 @@
 //! `brain remember`.
 
-use brain_core::{
-    Json, Kind, Layer, Memory, Outcome, Privacy, Remember, Remembered, Store, Timestamp,
-};
+use brain_core::{Json, Kind, Layer, Outcome, Privacy, Remember, Remembered, Store, Timestamp};
 use clap::Args;
 
 use crate::commands::flags::{Tags, parse_json};
@@ -10,8 +8,7 @@ use crate::commands::scope::{OneBrain, given_project};
 use crate::commands::upkeep::finish_vectors;
 use crate::failure::Result;
 use crate::settings::Settings;
-use crate::user::{self, SHARED_BRAIN, User};
-use crate::{input, output};
+use crate::{home, input, output, user};
 
 const UNVOUCHED: &str = "With no terminal and no --owner, this is `learned` and not `told`. The \
                          person can make it theirs with `brain confirm ID`";
@@ -111,7 +108,7 @@ pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
         output::notice(UNVOUCHED);
     }
     if arguments.brain.name().is_none() {
-        warn_if_shared(&store, &remembered.memory);
+        warn_if_unread(&store);
     }
     announce(&remembered, settings)?;
     finish_vectors(&store, Some(remembered.memory.brain), &remembered.notices, settings)
@@ -125,14 +122,15 @@ pub(super) fn check_privacy(privacy: Option<Privacy>, settings: &Settings) -> Re
     Ok(())
 }
 
-/// Someone who has just been talking to an agent may expect this to go where that went.
-pub(crate) fn warn_if_shared(store: &Store, memory: &Memory) {
-    if let Ok(Some(User { id, .. })) = user::current(store)
-        && memory.brain == SHARED_BRAIN
-        && id != SHARED_BRAIN
+/// Someone who writes to `self` may expect their agent to know it.
+pub(crate) fn warn_if_unread(store: &Store) {
+    let reader = || home::reading(store, &home::of(store, user::current(store)?.as_ref())?);
+    if let Ok([only]) = reader().as_deref()
+        && only != home::DEFAULT_BRAIN
     {
         output::notice(&format!(
-            "This is in the brain `self`, which every user reads. --user {id:?} writes to theirs alone"
+            "This is in the brain `self`, which the current user does not read. --user {only:?} \
+             writes to theirs, and `brain recall --brain self` finds it here"
         ));
     }
 }

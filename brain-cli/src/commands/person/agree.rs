@@ -3,7 +3,7 @@
 use brain_core::{Agree, Agreement, Agreements, TaskRule, Timestamp};
 use clap::Args;
 
-use crate::commands::memory::remember::warn_if_shared;
+use crate::commands::memory::remember::warn_if_unread;
 use crate::commands::scope::{OneBrain, given_project};
 use crate::failure::Result;
 use crate::input;
@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     supersedes: Option<String>,
     /// When it ends [default: never]
     #[arg(long, value_name = "TIME", requires = "text")]
-    until: Option<Timestamp>,
+    valid_until: Option<Timestamp>,
     /// A folder of the project that it holds in, or the project's name [default: all]
     #[arg(long, value_name = "PATH")]
     project: Option<String>,
@@ -47,19 +47,19 @@ fn parse_rule(text: &str) -> serde_json::Result<TaskRule> {
 }
 
 pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
-    let Arguments { text, reason, rule, supersedes, until, project, brain } = arguments;
+    let Arguments { text, reason, rule, supersedes, valid_until, project, brain } = arguments;
     let Some(text) = text else { return list(&brain, given_project(&project), settings) };
     settings.require_owner("make an agreement")?;
     let mut request = Agree::new(input::text(text)?);
     (request.reason, request.rule, request.supersedes) = (reason, rule, supersedes);
-    (request.valid_until, request.project) = (until, given_project(&project));
+    (request.valid_until, request.project) = (valid_until, given_project(&project));
     request.brain = brain.name();
 
     let store = settings.open()?;
     brain.prepare(&store)?;
     let agreement = store.agree(request)?;
     if brain.name().is_none() {
-        warn_if_shared(&store, &agreement.memory);
+        warn_if_unread(&store);
     }
     output::answer(settings, &agreement, |page| {
         page.line("Agreed:");

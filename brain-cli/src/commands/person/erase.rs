@@ -6,6 +6,7 @@ use brain_core::{Erase, Erased, Error, ErrorKind};
 use clap::{ArgGroup, Args};
 
 use crate::failure::{Result, unreadable};
+use crate::hook;
 use crate::input::STDIN_NAME;
 use crate::output::{self, count};
 use crate::settings::Settings;
@@ -31,7 +32,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PREFIX")]
     source: Option<String>,
     /// Alone, the brain to erase. Otherwise the only one to look in
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, visible_alias = "user", value_name = "NAME")]
     brain: Option<String>,
     /// Leave the other versions of a memory
     #[arg(long)]
@@ -64,6 +65,9 @@ pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
         ask(&store.erase(request.clone().dry_run(true))?)?;
     }
     let receipt = store.erase(request)?;
+    if !dry_run {
+        hook::drop_waiting_prompts(store.path());
+    }
     output::notices(&receipt.notices);
     output::answer(settings, &receipt, |page| match dry_run {
         true => page.line(format!("This would erase {}.", tally(&receipt))),

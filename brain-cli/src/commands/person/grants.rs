@@ -41,7 +41,7 @@ enum Action {
         write: Option<bool>,
         /// When it ends [default: never]
         #[arg(long, value_name = "TIME")]
-        until: Option<Timestamp>,
+        expires_at: Option<Timestamp>,
     },
     /// Let an actor hear one sensitive memory, or a domain of them
     Release {
@@ -52,7 +52,7 @@ enum Action {
         id: Option<String>,
         /// When it ends [default: never]
         #[arg(long, value_name = "TIME")]
-        until: Option<Timestamp>,
+        expires_at: Option<Timestamp>,
     },
     /// Take back an actor's grants and releases
     Revoke(Holder),
@@ -88,16 +88,18 @@ pub(crate) fn run(Arguments { action, brain }: Arguments, settings: &Settings) -
             (request.brain, request.domain) = (brain, domain);
             settings.open_existing()?.revoke(request)?
         }
-        Some(Action::Give { holder, read, write, until }) => {
+        Some(Action::Give { holder, read, write, expires_at }) => {
             let mut request = GiveGrant::new(holder.actor);
-            (request.brain, request.domain, request.expires_at) = (brain, holder.domain, until);
+            (request.brain, request.domain, request.expires_at) =
+                (brain, holder.domain, expires_at);
             (request.read, request.write) = (read, write);
             let grant = settings.open()?.grant(request)?;
             return output::answer(settings, &grant, |page| describe_grant(page, &grant));
         }
-        Some(Action::Release { holder, id, until }) => {
+        Some(Action::Release { holder, id, expires_at }) => {
             let mut request = GiveRelease::new(holder.actor);
-            (request.brain, request.domain, request.expires_at) = (brain, holder.domain, until);
+            (request.brain, request.domain, request.expires_at) =
+                (brain, holder.domain, expires_at);
             request.id = id;
             let release = settings.open_existing()?.release(request)?;
             return output::answer(settings, &release, |page| describe_release(page, &release));

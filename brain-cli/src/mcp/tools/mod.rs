@@ -63,7 +63,7 @@ pub(super) fn all() -> Vec<Tool> {
             Reads,
             reading::reviews,
             "List the memories that wait for the user to confirm them, with what each conflicts \
-             with. Only the user can settle them, by running `brain review`.",
+             with. Only the user can settle them, by running `brain review --all`.",
         ),
         tool(
             ("remember", "Remember something"),

@@ -14,6 +14,7 @@ use super::with_encoder_notice;
 use crate::mcp::quote::{block, line};
 use crate::mcp::session::Session;
 use crate::settings::clock;
+use crate::{hook, shorthand};
 
 const DEFAULT_HOURS: u32 = 24;
 const MOST_HOURS: u32 = 30 * 24;
@@ -49,7 +50,7 @@ pub(super) fn remember(session: &Session, statement: Statement) -> Result<String
     }
     request.kind = kind.as_deref().map(str::parse).transpose()?;
     (request.key, request.supersedes, request.tags) = (key, replaces, tags);
-    store(session, request)
+    store(session, shorthand::complete(&session.agent.store, request)?)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -96,7 +97,7 @@ fn outcome(Remembered { outcome, rule, memory, .. }: &Remembered) -> String {
     };
     format!(
         "Stored as {id}, but unconfirmed until the user reviews it, because {why}. Tell them that \
-         they can settle it with `brain review`."
+         they can settle it with `brain review --all`."
     )
 }
 
@@ -169,6 +170,7 @@ pub(super) fn forget(
     session.agent.check_is_users(&id)?;
     if erase == Some(true) {
         session.agent.store.erase(Erase::new().id(&id))?;
+        hook::drop_waiting_prompts(session.agent.store.path());
         return Ok(format!("Erased {id}."));
     }
     let mut request = Retract::new(&id);
