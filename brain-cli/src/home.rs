@@ -5,7 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use brain_core::{Brains, Contacts, Disclosure, GiveGrant, Grants, ReadSettings, Result, Store};
+use brain_core::{
+    Brains, Contacts, Disclosure, GiveGrant, Grant, Grants, ReadSettings, Result, Store,
+};
 
 use crate::user::{self, User};
 
@@ -24,31 +26,43 @@ pub(crate) fn of(store: &Store, user: Option<&User>) -> Result<String> {
 
 /// The brains that are read by whoever works in `home`, which comes first.
 pub(crate) fn reading(store: &Store, home: &str) -> Result<Vec<String>> {
-    let adds_default = home != DEFAULT_BRAIN
-        && user::brain_named(store, DEFAULT_BRAIN)?.is_some()
-        && (is_granted(store, home)? || some_users(store)?.iter().all(|id| id == home));
+    let adds_default = reads_default(store, home)?;
     Ok([home].into_iter().chain(adds_default.then_some(DEFAULT_BRAIN)).map(str::to_owned).collect())
 }
 
-/// Lets a user who has been the only one go on reading `self` once `newcomer` has joined them.
+/// Puts on record who reads `self` when a second user comes, so that it holds if either is erased.
 pub(crate) fn make_room_for(store: &Store, newcomer: &str) -> Result<()> {
-    if newcomer != STRANGERS_BRAIN
-        && user::brain_named(store, DEFAULT_BRAIN)?.is_some()
+    if ![STRANGERS_BRAIN, DEFAULT_BRAIN].contains(&newcomer)
         && let [only] = &Vec::from_iter(some_users(store)?)[..]
-        && ![newcomer, DEFAULT_BRAIN].contains(&only.as_str())
+        && personal_grants(store)?.is_empty()
+        && reads_default(store, only)?
     {
-        store
-            .grant(GiveGrant::new(user::actor(only)).brain(DEFAULT_BRAIN).read(Disclosure::Full))?;
+        for (id, level) in [(only.as_str(), Disclosure::Full), (newcomer, Disclosure::None)] {
+            store.grant(GiveGrant::new(user::actor(id)).brain(DEFAULT_BRAIN).read(level))?;
+        }
     }
     Ok(())
 }
 
-/// The command reads as the file's owner, so a grant counts only if it holds nothing back.
-fn is_granted(store: &Store, id: &str) -> Result<bool> {
-    let grants = store.grants(Grants::new().brain(DEFAULT_BRAIN).actor(user::actor(id)))?.grants;
-    let levels = || grants.iter().filter_map(|grant| Some((&grant.domain, grant.read?)));
-    Ok(levels().any(|(domain, _)| domain.is_none())
-        && levels().all(|(_, level)| level == Disclosure::Full))
+fn reads_default(store: &Store, id: &str) -> Result<bool> {
+    if id == DEFAULT_BRAIN || user::brain_named(store, DEFAULT_BRAIN)?.is_none() {
+        return Ok(false);
+    }
+    let mut grants = personal_grants(store)?;
+    if grants.is_empty() {
+        return Ok(some_users(store)?.iter().all(|user| user == id));
+    }
+    // The command reads as the file's owner, so a grant counts only if it holds nothing back.
+    grants.retain(|grant| grant.actor == user::actor(id));
+    Ok(grants.iter().any(|grant| grant.domain.is_none())
+        && grants.iter().all(|grant| grant.read == Some(Disclosure::Full)))
+}
+
+/// Those that say what a person may read in `self`.
+fn personal_grants(store: &Store) -> Result<Vec<Grant>> {
+    let mut grants = store.grants(Grants::new().brain(DEFAULT_BRAIN))?.grants;
+    grants.retain(|grant| grant.read.is_some() && grant.actor.starts_with("person:"));
+    Ok(grants)
 }
 
 /// Enough of the users to tell one from several.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use brain_core::{BrainInfo, Brains, Contacts, DefineBrain, Result, Store};
+use brain_core::{
+    BrainInfo, Brains, Contacts, DefineBrain, Error, ErrorKind, ReadSettings, Result, Store,
+};
 use serde::Serialize;
 
 use crate::home;
@@ -52,6 +54,10 @@ impl fmt::Display for User {
 /// The human most recently dealt with, unless that was over 30 days ago.
 pub(crate) fn current(store: &Store) -> Result<Option<User>> {
     let earliest = clock::now()?.unix_micros() - FORGOTTEN_AFTER;
+    if store.settings(ReadSettings::new())?.require_brain {
+        let message = "there is no current user while `require-brain` is on; give --user";
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    }
     let latest = store.contacts(latest_user())?.contacts.pop();
     let latest = latest.filter(|contact| contact.last_seen.unix_micros() >= earliest);
     latest.map(|contact| with_name(store, contact.id, contact.name)).transpose()

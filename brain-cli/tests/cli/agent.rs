@@ -95,6 +95,16 @@ fn working_memory_expires_by_itself() {
 }
 
 #[test]
+fn a_lifetime_may_be_in_days_and_must_be_positive() {
+    let mut shell = Shell::new();
+    shell.at("2025-03-03");
+    shell.shows("working --for 2d Travelling", &["until 2025-03-05T00:00Z"], &[]);
+    for lifetime in ["0s", "-1h", "soon"] {
+        assert_has(&shell.run(&format!("working --for={lifetime} Away")).stderr, "such as 45m");
+    }
+}
+
+#[test]
 fn a_context_that_is_fed_back_teaches_nothing() {
     let shell = Shell::new();
     shell.ok("encode --user pia --prompt `I prefer trains`");

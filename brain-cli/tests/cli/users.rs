@@ -114,6 +114,20 @@ fn only_the_first_user_reads_the_default_brain_unless_another_is_let_in() {
 }
 
 #[test]
+fn erasing_the_first_user_does_not_hand_the_default_brain_to_the_next() {
+    for erase in ["erase --user ana --owner", "erase --about ana --owner"] {
+        let shell = Shell::new();
+        shell.ok("encode --prompt `I am leaving for Fernway`");
+        for line in ["interact --id ana", "interact --id ben", erase] {
+            shell.ok(line);
+        }
+        shell.shows("context", &["user: ben"], &["Fernway"]);
+        shell.ok("interact --id cy");
+        shell.shows("context --user ben", &[], &["Fernway"]);
+    }
+}
+
+#[test]
 fn someone_unnamed_in_a_shared_file_neither_reads_nor_reaches_a_user() {
     let mut shell = Shell::new();
     shell.at("2025-03-03");
@@ -126,6 +140,17 @@ fn someone_unnamed_in_a_shared_file_neither_reads_nor_reaches_a_user() {
     shell.shows("context --topics parcel", &["user: unknown", "Ghent", "nine"], &["depot"]);
     shell.shows("recall parcel --user ana", &["depot"], &["Ghent", "nine"]);
     shell.shows("recall parcel --user ben", &[], &["depot", "Ghent", "nine"]);
+}
+
+#[test]
+fn a_file_that_requires_a_brain_asks_for_the_user() {
+    let shell = Shell::new();
+    shell.ok("config set require-brain on --owner");
+    shell.ok("remember --brain self `The office is on Mill Lane`");
+    shell.ok("encode --user ana --prompt `I like tea`");
+    shell.shows("context --user ana", &["tea"], &[]);
+    assert_has(&shell.run("context").stderr, "give --user");
+    assert_has(&shell.run("recall tea --brain anna").stderr, "no brain \"anna\"");
 }
 
 #[test]

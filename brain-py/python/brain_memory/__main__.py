@@ -8,12 +8,15 @@ from ._native import run_command
 
 
 def _launcher() -> list[str]:
-    """The command line that starts this same command again."""
+    """The command line that starts this same command again.
+
+    Hooks run in any repository, so it should import nothing from the working directory.
+    """
     script = Path(sys.argv[0])
-    # Unlike `-m`, the installed script imports nothing from the working directory.
     if script.stem == "brain":
         return [str(script.absolute())]
-    return [sys.executable, "-m", "brain_memory"]
+    safe_path = ["-P"] if sys.version_info >= (3, 11) else []
+    return [sys.executable, *safe_path, "-m", "brain_memory"]
 
 
 def main() -> int:

@@ -59,7 +59,7 @@ pub(crate) fn run(settings: &Settings) -> Result {
     if let Ok(Some(store)) = &store {
         checks.push(check("capture", capture(store), ""));
         checks.push(check("reviews", reviews(store), ""));
-        checks.push(check("user", current_user(store), "; give --user to each command"));
+        checks.push(check("user", current_user(store), ""));
     }
 
     let problems = checks.iter().filter(|check| check.verdict == Verdict::Problem).count() as u32;
