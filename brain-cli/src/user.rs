@@ -2,24 +2,44 @@
 
 use std::fmt;
 
-use brain_core::{BrainInfo, Brains, Contacts, DefineBrain, Result, Store};
+use brain_core::{
+    BrainInfo, Brains, Contacts, DefineBrain, Error, ErrorKind, ReadSettings, Result, Store,
+};
 use serde::Serialize;
 
+use crate::home;
 use crate::settings::clock;
-
-/// The brain that is no user's, and that all of them read.
-pub(crate) const SHARED_BRAIN: &str = "self";
 
 /// After this long, in microseconds, whoever is talking is no longer taken for the last user.
 const FORGOTTEN_AFTER: i64 = 30 * 86_400_000_000;
 /// How many dealings are searched for a name.
 const RECENT_DEALINGS: u32 = 32;
+const INTRODUCTIONS: [&str; 7] =
+    [" i m _ ", " i am _ ", " it s _ ", " this is _ ", " my name is _ ", " call me _ ", " _ here "];
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct User {
     /// Also the name of their brain.
     pub(crate) id: String,
     pub(crate) name: Option<String>,
+}
+
+impl User {
+    /// Whether they introduce themselves in the text, by their id or their first name.
+    pub(crate) fn is_introduced_in(&self, text: &str) -> bool {
+        let text = format!(" {} ", words(text));
+        let first_name = self.name.as_deref().and_then(|name| name.split_whitespace().next());
+        first_name
+            .into_iter()
+            .chain([self.id.as_str()])
+            .map(words)
+            .any(|name| INTRODUCTIONS.iter().any(|form| text.contains(&form.replace('_', &name))))
+    }
+}
+
+fn words(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 impl fmt::Display for User {
@@ -34,6 +54,10 @@ impl fmt::Display for User {
 /// The human most recently dealt with, unless that was over 30 days ago.
 pub(crate) fn current(store: &Store) -> Result<Option<User>> {
     let earliest = clock::now()?.unix_micros() - FORGOTTEN_AFTER;
+    if store.settings(ReadSettings::new())?.require_brain {
+        let message = "there is no current user while `require-brain` is on; give --user";
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    }
     let latest = store.contacts(latest_user())?.contacts.pop();
     let latest = latest.filter(|contact| contact.last_seen.unix_micros() >= earliest);
     latest.map(|contact| with_name(store, contact.id, contact.name)).transpose()
@@ -54,7 +78,10 @@ pub(crate) fn ensure(store: &Store, id: &str, name: Option<&str>) -> Result<()> 
         is_personal(brain) && name.is_some() && brain.description != request.description
     };
     match brain_named(store, id)? {
-        None => store.define_brain(request.owner(format!("person:{id}"))).map(drop),
+        None => {
+            home::make_room_for(store, id)?;
+            store.define_brain(request.owner(actor(id))).map(drop)
+        }
         Some(brain) if is_renamed(&brain) => store.define_brain(request).map(drop),
         Some(_) => Ok(()),
     }
@@ -63,6 +90,18 @@ pub(crate) fn ensure(store: &Store, id: &str, name: Option<&str>) -> Result<()> 
 pub(crate) fn brain_named(store: &Store, name: &str) -> Result<Option<BrainInfo>> {
     let below = store.brains(Brains::new().under(name))?.brains;
     Ok(below.into_iter().find(|brain| brain.name == name))
+}
+
+pub(crate) fn actor(id: &str) -> String {
+    format!("person:{id}")
+}
+
+/// An empty id is most likely an unset variable, and must not stand for whoever spoke last.
+pub(crate) fn parse_id(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("the id is empty; give a handle, an email address or the like"),
+        id => Ok(id.to_owned()),
+    }
 }
 
 fn latest_user() -> Contacts {
@@ -77,6 +116,6 @@ fn with_name(store: &Store, id: String, name: Option<String>) -> Result<User> {
     Ok(User { id, name })
 }
 
-fn is_personal(brain: &BrainInfo) -> bool {
-    brain.owner.as_deref().and_then(|owner| owner.strip_prefix("person:")) == Some(&brain.name)
+pub(crate) fn is_personal(brain: &BrainInfo) -> bool {
+    brain.owner == Some(actor(&brain.name))
 }
