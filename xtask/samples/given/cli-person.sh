@@ -1,0 +1,3 @@
+git init --quiet
+brain fact "I am allergic to hazelnuts"
+id=$(brain review --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["items"][0]["id"])')

@@ -1,0 +1,3 @@
+from brain_memory import Store
+
+store = Store("agent.brain")

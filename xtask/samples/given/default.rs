@@ -1,0 +1,1 @@
+let store = brain_core::Store::open("agent.brain")?;

@@ -1,0 +1,1 @@
+brain remember "I like tea"

@@ -1,0 +1,2 @@
+import BrainMemory
+import Foundation

@@ -1,0 +1,4 @@
+globalThis.myModel = {
+  encode: (texts) => texts.map((text) => [1, text.length]),
+  reply: () => "",
+};

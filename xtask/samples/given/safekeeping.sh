@@ -1,0 +1,2 @@
+mkdir copies
+brain remember "I like tea"
