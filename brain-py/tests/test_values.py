@@ -23,6 +23,13 @@ def test_requests_may_be_dataclasses_or_any_mapping_and_sequence(store):
     assert memory.confidence == 0.75
 
 
+def test_a_file_may_be_named_by_a_path_object(store, tmp_path):
+    store.remember("I ride a tandem")
+    store.backup(tmp_path / "copy.brain")
+    with Store(tmp_path / "copy.brain", no_model=True) as copy:
+        assert [memory.text for memory in copy.list().memories] == ["I ride a tandem"]
+
+
 def test_times_keep_their_instant_to_the_microsecond(store):
     tokyo = datetime(2024, 3, 9, 1, 2, 3, 450_010, timezone(timedelta(hours=9)))
     assert store.remember("one", valid_from=tokyo).memory.valid_from == tokyo

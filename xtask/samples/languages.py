@@ -11,10 +11,8 @@ from built import RELEASE, ROOT, SWIFT_BUILD, SWIFT_IMPORTS, TARGET
 Commands = list[list[str]]
 HERE = Path(__file__).parent
 SWIFT = str(ROOT / ".ci/swift")
-# Commands that install, build or test. The rest of CI does that work.
-BUILDS = re.compile(
-    r"^(?:cargo (?!run )|cd brain-node|npm |pip |swift |\.ci/|brain-swift/).*", re.M
-)
+# Commands that install, build or test, and the repository's scripts. The rest of CI does that work.
+BUILDS = re.compile(r"^(?:cargo (?!run )|cd brain-node|npm |pip |swift |[\w.-]+/\w).*", re.M)
 EXAMPLE_ID = re.compile(r"\b(?=[a-z]*\d)[0-9a-z]{16}\b")
 
 

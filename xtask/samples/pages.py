@@ -12,9 +12,7 @@ BLOCK = re.compile(
     r"|(?<=\n\n)(?P<indented>(?: {4}[^\n]*\n)+)",
     re.MULTILINE | re.DOTALL,
 )
-COMMAND = re.compile(
-    r"(\w+=\S+ )*(alias|bench|brain|cargo|cd|jq|npm|pip|swift) |\.ci/|brain-swift/"
-)
+COMMAND = re.compile(r"(\w+=\S+ )*(alias|bench|brain|cargo|cd|jq|npm|pip|swift) |[\w.-]+/\w")
 DATA = {"", "json", "jsonl", "text", "toml"}
 
 

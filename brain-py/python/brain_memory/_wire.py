@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import numbers
+import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ def _plain(value: object) -> object:
         return (value.astimezone() if value.utcoffset() is None else value).isoformat()
     if isinstance(value, date):
         return value.isoformat()
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray | memoryview):
