@@ -163,10 +163,11 @@ for (const [version, [ai, Mock]] of Object.entries(versions)) {
   }
 }
 
-test("a misspelt option is refused, so that users never share a brain by mistake", async (context) => {
+test("a misspelt or missing user is refused, so that users never share a brain", async (context) => {
   const store = await newStore(context);
   for (const make of [memoryMiddleware, memoryTools]) {
     assert.throws(() => make(store, { userId: "mei" }), /no option userId/);
+    for (const user of [undefined, null, ""]) assert.throws(() => make(store, { user }), /user is/);
     assert.throws(() => make("agent.brain"), /open Store/);
   }
 });

@@ -4,7 +4,7 @@ import { Store } from "../store.js";
 /** Whose memories a model has. The host chooses, and the model cannot. */
 export interface MemoryScope {
   /** Whose brain is read and written. The default is `self`. */
-  user?: string | undefined;
+  user?: string;
   /** The agent that is recorded as the writer. The default is `assistant`. */
   agent?: string | undefined;
   /** Read this project's memories and those with none, and write to it. */
@@ -13,9 +13,12 @@ export interface MemoryScope {
   maxTokens?: number | undefined;
 }
 
-/** A misspelt `user` would put everyone in one brain, so an unknown option is an error. */
-export function checkArguments(store: Store, options: object, ...others: string[]): void {
+/** A misspelt `user`, or an id that turned out missing, would put everyone in one brain. */
+export function checkArguments(store: Store, options: MemoryScope, ...others: string[]): void {
   if (!(store instanceof Store)) throw invalid("store must be an open Store");
+  if ("user" in options && !(typeof options.user === "string" && options.user.trim())) {
+    throw invalid(`user is ${JSON.stringify(options.user)}; give the name of a brain`);
+  }
   const known = ["user", "agent", "project", "maxTokens", ...others];
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown !== undefined) {

@@ -12,9 +12,9 @@ from typing import Any
 
 from llama_index.core.llms import ChatMessage, MessageRole
 from llama_index.core.memory import BaseMemoryBlock
-from pydantic import Field, PrivateAttr
+from pydantic import ConfigDict, Field, PrivateAttr
 
-from ._adapters.opening import open_store
+from ._adapters.opening import checked_user, open_store
 from ._adapters.text import digest, searchable
 from ._store import Store
 
@@ -32,6 +32,9 @@ class BrainMemoryBlock(BaseMemoryBlock[str]):
         max_tokens: The block's budget.
     """
 
+    # A misspelt `user` would put everyone in one brain.
+    model_config = ConfigDict(extra="forbid")
+
     name: str = "brain"
     store: Any = Field(default=None, exclude=True)
     user: str = "self"
@@ -41,6 +44,7 @@ class BrainMemoryBlock(BaseMemoryBlock[str]):
     _opened: Store = PrivateAttr()
 
     def model_post_init(self, context: object, /) -> None:
+        checked_user(self.user)
         self._opened = open_store(self.store)
 
     async def _aget(self, messages: list[ChatMessage] | None = None, **block_kwargs: Any) -> str:

@@ -70,3 +70,9 @@ def test_a_block_that_accepts_no_chat_only_reads(store):
     block = BrainMemoryBlock(store=store, accept_short_term_memory=False)
     assert "I like tea" in chat(block, "I keep bees")
     assert turns(store) == []
+
+
+@pytest.mark.parametrize("options", [{"user_id": "mei"}, {"user": None}, {"user": ""}])
+def test_a_misspelt_or_missing_user_is_not_taken_for_the_owner(store, options):
+    with pytest.raises(ValueError, match="user"):
+        BrainMemoryBlock(store=store, **options)

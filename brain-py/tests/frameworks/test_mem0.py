@@ -97,9 +97,30 @@ def test_deleting_one_user_leaves_the_others_and_none_of_their_bytes(memory, pat
     memory.delete_all(user_id="*")
     assert memory.get(id)
     memory.delete_all(user_id="ada")
-    assert (memory.get(id), memory.history(id)) == (None, [])
+    assert memory.get(id) is None
+    assert [event["event"] for event in memory.history(id)] == ["ADD", "UPDATE", "DELETE"]
     assert b"Varnhagen" not in path.read_bytes()
     assert texts(memory.search("bees", user_id="bo")) == ["I keep bees"]
+
+
+def test_each_result_can_be_deleted_though_a_reply_goes_with_its_fact(memory):
+    chat = [
+        {"role": "user", "content": "I live in Oslo"},
+        {"role": "assistant", "content": "You live in Oslo, noted."},
+    ]
+    said, reply = (item["id"] for item in memory.add(chat, user_id="ada")["results"])
+    memory.delete(said)
+    assert memory.get(reply) is None
+    memory.delete(reply)
+    with pytest.raises(ValueError, match="not found"):
+        memory.delete(reply)
+
+
+@pytest.mark.parametrize("name", ["user_id", "agent_id", "run_id"])
+def test_an_id_that_would_be_masked_is_refused(memory, name):
+    with pytest.raises(InvalidInputError, match="credential"):
+        memory.add("I keep bees", **{"user_id": "ada", name: "password:Zq8vLx2pTm"})
+    assert texts(memory.get_all(user_id="ada")) == []
 
 
 def test_an_updated_memory_keeps_its_id_past_the_retention_period(memory, store):

@@ -145,9 +145,10 @@ def play(memory, seed):
         return memory.update(pick(ids), **pick([text, metadata, expiry, text | metadata]))
 
     def history():
-        # mem0 keeps the text of what was deleted.
         id = pick(ids)
-        return memory.get(id) and memory.history(id)
+        # mem0 keeps the text of what was deleted, and who said it.
+        erased = () if memory.get(id) else ("old_memory", "new_memory", "actor_id", "role")
+        return [event | dict.fromkeys(erased) for event in memory.history(id)]
 
     calls = [
         *[add] * 4,
@@ -227,6 +228,41 @@ def test_memories_move_over_with_their_times(both):
     ours.add(item["memory"], timestamp=item["created_at"], infer=False, **kept)
     (moved,) = ours.get_all(filters={"user_id": "ada"})["results"]
     assert moved == {**item, "id": moved["id"]}
+
+
+@pytest.mark.parametrize("users", [["ada"], ["ada", "bo"]])
+def test_an_imported_dump_gives_the_same_answers(both, tmp_path, users):
+    theirs, ours = both
+    for user in users:
+        theirs.add(TEXTS[0], user_id=user, metadata=METADATA[3], infer=False)
+        theirs.add(TEXTS[1], user_id=user, agent_id="pal", run_id="r1", infer=False)
+        theirs.add(TEXTS[4], user_id=user, expiration_date="2999-01-01", infer=False)
+    dump = [item for id in users for item in theirs.get_all(filters={"user_id": id})["results"]]
+    (tmp_path / "dump.json").write_text(json.dumps({"results": dump}))
+    ours.store.import_from(str(tmp_path / "dump.json"))
+    ours.store.maintain()  # It makes the vectors, which would otherwise follow in the background.
+    assert [ours.get(item["id"]) for item in dump] == [theirs.get(item["id"]) for item in dump]
+
+    def story(memory):
+        ids = [item["id"] for item in dump]
+        oslo, lima = (next(it["id"] for it in dump if it["memory"] == text) for text in TEXTS[:2])
+        calls = [
+            lambda: memory.search("live", filters={"user_id": "ada", "run_id": "r1"}, threshold=0),
+            lambda: memory.search("live", filters={"user_id": "eve"}, threshold=0),
+            lambda: memory.update(oslo, "I was born in Oslo"),
+            lambda: memory.history(oslo),
+            lambda: memory.search("live", filters={"user_id": "ada"}, threshold=0),
+            lambda: memory.delete(lima),
+            lambda: memory.delete_all(user_id="ada"),
+        ]
+        lists = [{"user_id": "ada"}, {"user_id": "bo"}, {"agent_id": "pal"}]
+        return [
+            comparable([call(), *(memory.get_all(filters=one) for one in lists)], ids)
+            for call in calls
+        ]
+
+    assert story(ours) == story(theirs)
+    assert b"born in Oslo" not in ours.store.path.read_bytes()
 
 
 def test_mem0s_own_config_object_leads_to_the_same_file(config, tmp_path):

@@ -1,14 +1,17 @@
 import asyncio
 import base64
 import random
+import threading
+from functools import partial
 
 import pytest
 from agents import Agent, RunConfig, Runner, SessionSettings, SQLiteSession
 from agents.memory import Session
 from agents.testing import ScriptedModel, assistant_message, function_call
 
-from brain_memory import AsyncStore, Filter
+from brain_memory import AsyncStore, Filter, InvalidInputError
 from brain_memory.openai_agents import BrainSession, inject_memory, memory_tools
+from support import PATIENCE
 
 NOISE = base64.b64encode(random.Random(0).randbytes(150_000)).decode()
 ITEMS = [
@@ -52,7 +55,7 @@ async def play(sessions, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_calls_give_what_the_sdks_own_session_gives(store, seed):
-    settings = {"a": None, "password: Zq8vLx2pTm": SessionSettings(limit=3)}
+    settings = {"a": None, "password: Zq8vLx2pTm": SessionSettings(limit=3), "c": {"limit": 2}}
     theirs = [SQLiteSession(id, session_settings=given) for id, given in settings.items()]
     ours = [BrainSession(id, store, session_settings=given) for id, given in settings.items()]
     assert isinstance(ours[0], Session)
@@ -110,6 +113,37 @@ def test_what_is_popped_or_cleared_is_forgotten(store, path):
     assert {memory.text for memory in store.list().memories} == {"I work at Varnhagen"}
     asyncio.run(session.clear_session())
     assert b"Varnhagen" not in path.read_bytes()
+
+
+@pytest.mark.parametrize("user", [None, ""])
+def test_a_missing_user_is_not_taken_for_the_owner(store, user):
+    for make in (memory_tools, inject_memory, partial(BrainSession, "monday")):
+        with pytest.raises(InvalidInputError, match="user is"):
+            make(store, user=user)
+
+
+def test_a_cancelled_add_has_landed_before_the_caller_goes_on(store, monkeypatch):
+    began, may_end, ingest = threading.Event(), threading.Event(), store.ingest
+
+    def slowly(*turns, **options):
+        began.set()
+        may_end.wait(PATIENCE)
+        return ingest(*turns, **options)
+
+    async def main():
+        session = BrainSession("monday", store)
+        adding = asyncio.create_task(session.add_items(ITEMS[:1]))
+        await asyncio.to_thread(began.wait, PATIENCE)
+        adding.cancel()
+        await session.get_items()
+        is_given_up = adding.done()
+        may_end.set()
+        await asyncio.wait([adding])
+        assert adding.cancelled() and not is_given_up
+        assert await session.get_items() == ITEMS[:1]
+
+    monkeypatch.setattr(store, "ingest", slowly)
+    asyncio.run(main())
 
 
 def test_a_large_output_survives_reopening(path):

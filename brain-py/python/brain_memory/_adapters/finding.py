@@ -27,7 +27,7 @@ def listed(
     began = datetime.now(timezone.utc)
     cursors: list[str] = []
     while True:
-        yield from (memory for memory in page.memories if _is_latest(memory))
+        yield from page.memories
         if page.next is None:
             return
         cursors += (memory.id for memory in page.memories)
@@ -48,7 +48,7 @@ def _next_page(store: Store, brain: str, filter: Filter, at: datetime, cursors: 
             cursors.pop()
 
 
-def _is_latest(memory: Memory) -> bool:
+def is_latest(memory: Memory) -> bool:
     """A version still counts as current while its successor is dated ahead of the read."""
     return memory.superseded_by is None
 
@@ -73,7 +73,7 @@ def best_hits(
     for limit in (count, 8 * count + 50):
         if 0 < limit <= _MOST_RESULTS:
             hits = recall(limit, filter)
-            kept = [hit for hit in hits if _is_latest(hit.memory) and accepts(hit.memory)]
+            kept = [hit for hit in hits if is_latest(hit.memory) and accepts(hit.memory)]
             if len(kept) >= count or len(hits) < limit:
                 return kept[:count]
 

@@ -34,6 +34,13 @@ def open_as_owner(given: StoreOrPath | None) -> Store:
     return store
 
 
+def checked_user(user: object) -> str:
+    """The store would take `None` for `self`, which everyone whose id is missing would share."""
+    if not isinstance(user, str) or not user.strip():
+        raise InvalidInputError(f"user is {user!r}; give the name of a brain")
+    return user
+
+
 def is_path(given: StoreOrPath | None) -> bool:
     """An adapter closes only a store that it opened."""
     return not isinstance(given, Store | AsyncStore)

@@ -23,8 +23,8 @@ from langgraph.store.base import (
     TTLConfig,
 )
 
-from .._adapters.erasing import erase
-from .._adapters.finding import best_hits, falling_scores, listed
+from .._adapters.erasing import Eraser
+from .._adapters.finding import best_hits, falling_scores, is_latest, listed
 from .._adapters.opening import StoreOrPath, is_path, open_as_owner
 from .._adapters.text import searchable
 from ..errors import InvalidInputError, NotFoundError
@@ -62,16 +62,19 @@ class BrainStore(BaseStore):
         self.store = open_as_owner(store)
         self.ttl_config = ttl
         self._closes_store = is_path(store)
+        self._eraser = Eraser(self.store)
         self._fields: Sequence[str] = (index or {}).get("fields") or _WHOLE_VALUE
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """As in LangGraph's own stores, the reads of a batch do not see its writes."""
         ops = list(ops)
         results = [None if isinstance(op, PutOp) else self._read(op) for op in ops]
-        for put in {
-            (tuple(op.namespace), op.key): op for op in ops if isinstance(op, PutOp)
-        }.values():
-            self._put(put)
+        writes = {(tuple(op.namespace), op.key): op for op in ops if isinstance(op, PutOp)}
+        for put in writes.values():
+            if put.value is not None:
+                self._put(put)
+        deleted = (self._find(*item) for item, put in writes.items() if put.value is None)
+        self._eraser.erase([row.memory.id for row in deleted if row])
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
@@ -83,11 +86,13 @@ class BrainStore(BaseStore):
         every = (row for brain in self._brains(()) for row in self._rows(brain, ()))
         expired = [row.memory for row in every if row.has_expired(now)]
         # Each version is named, so that a value that has been put since stays.
-        erase(self.store, [id for last in expired for id in self._up_to(last)], history=False)
+        versions = [id for last in expired for id in self._up_to(last)]
+        self._eraser.erase(versions, history=False, at_once=True)
         return len(expired)
 
     def close(self) -> None:
         """Closes the file, unless the store was handed in open."""
+        self._eraser.finish()
         if self._closes_store:
             self.store.close()
 
@@ -115,9 +120,6 @@ class BrainStore(BaseStore):
 
     def _put(self, op: PutOp) -> None:
         before = self._find(op.namespace, op.key)
-        if op.value is None:
-            erase(self.store, [before.memory.id] if before else [])
-            return
         created_at = before.created_at if before and not before.has_expired(_now()) else None
         metadata = rows.metadata_for(op, created_at)
         remember = partial(
@@ -201,7 +203,7 @@ class BrainStore(BaseStore):
         return [brain.name for brain in self.store.brains(under=rows.brain_for(prefix)).brains]
 
     def _rows(self, brain: str, prefix: Sequence[str], **paging: int) -> Iterator[Row]:
-        return map(Row, listed(self.store, brain, rows.under(prefix), **paging))
+        return map(Row, filter(is_latest, listed(self.store, brain, rows.under(prefix), **paging)))
 
     def _oldest_first(self, prefix: Sequence[str]) -> list[Row]:
         """By namespace and then by item, each in the order of its first put."""

@@ -11,6 +11,7 @@ from typing import Any
 from .._adapters.finding import RECORD
 from .._adapters.text import digest
 from .._store import Store
+from ..errors import InvalidInputError
 from ..types import Filter, Memory, Turn
 from ._arguments import Message
 from ._items import COLLECTION, SAID
@@ -89,6 +90,16 @@ class Addition:
     def _ingest(self, turns: Sequence[Turn], *, derive: bool) -> list[Memory]:
         if not turns:
             return []
+        self._check_scope()
         brain, agent = brain_for(self.scope), self.scope.get("agent_id")
         added = self.store.ingest(turns, brain=brain, agent=agent, derive=derive)
         return [self.store.get(id).memory for id in added.ids]
+
+    def _check_scope(self) -> None:
+        """An id that was masked could be neither searched nor deleted by."""
+        kept = self.store.remember(
+            "ids", brain=brain_for(self.scope), metadata=self.scope, verbatim=True, dry_run=True
+        )
+        for name, value in self.scope.items():
+            if kept.memory.metadata[name] != value:
+                raise InvalidInputError(f"Invalid {name}: it looks like a credential; use a hash")

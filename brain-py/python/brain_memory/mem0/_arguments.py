@@ -37,7 +37,7 @@ def own_metadata(metadata: object) -> dict[str, Any]:
     """Metadata cannot move a memory to someone else."""
     if metadata is not None and not isinstance(metadata, Mapping):
         raise InvalidInputError(f"metadata must be a dict, not {type(metadata).__name__}")
-    reserved = (*SCOPES, "actor_id", *OWN_FIELDS)
+    reserved = (*SCOPES, "actor_id", "updated_at", *OWN_FIELDS)
     return {name: value for name, value in (metadata or {}).items() if name not in reserved}
 
 

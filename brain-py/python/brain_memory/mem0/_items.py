@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
 from datetime import datetime, timezone
 from typing import Any
 
@@ -11,11 +10,13 @@ from .._adapters.finding import RECORD
 from ..types import Memory
 
 # The adapter's own metadata: the collection, the id of a memory's first version, and a digest by
-# which a message is known when it comes again.
+# which a message is known when it comes again. The core's importer of mem0 dumps writes the same
+# fields. A dump names no collection, so its memories are in all of them.
 COLLECTION = "_mem0"
 FIRST_ID = "_first_id"
 SAID = "_said"
 OWN_FIELDS = (COLLECTION, FIRST_ID, SAID, RECORD)
+IMPORTED = "*"
 
 SCOPES = ("user_id", "agent_id", "run_id")
 _TOP_LEVEL = (*SCOPES, "actor_id", "role", "attributed_to", "expiration_date")
@@ -30,6 +31,10 @@ def id_of(memory: Memory) -> str:
     return str(memory.metadata.get(FIRST_ID, memory.id))
 
 
+def is_imported(memory: Memory) -> bool:
+    return memory.metadata.get(COLLECTION) == IMPORTED
+
+
 def fields_of(memory: Memory) -> dict[str, Any]:
     """Everything that a filter can name."""
     created_at = memory.metadata.get("created_at") or iso(memory.valid_from)
@@ -38,7 +43,7 @@ def fields_of(memory: Memory) -> dict[str, Any]:
         "data": memory.text,
         "hash": hashlib.md5(memory.text.encode(), usedforsecurity=False).hexdigest(),
         "created_at": created_at,
-        "updated_at": iso(memory.created_at) if FIRST_ID in memory.metadata else created_at,
+        "updated_at": memory.metadata.get("updated_at") or created_at,
     }
 
 
@@ -54,22 +59,3 @@ def item_of(memory: Memory) -> dict[str, Any]:
         "updated_at": fields["updated_at"],
         **{name: fields[name] for name in _TOP_LEVEL if name in fields},
     }
-
-
-def history_of(versions: Sequence[Memory]) -> list[dict[str, Any]]:
-    def event(before: Memory | None, version: Memory) -> dict[str, Any]:
-        fields = fields_of(version)
-        return {
-            "id": version.id,
-            "memory_id": id_of(version),
-            "old_memory": before.text if before else None,
-            "new_memory": version.text,
-            "event": "UPDATE" if before else "ADD",
-            "created_at": fields["created_at"],
-            "updated_at": fields["updated_at"],
-            "is_deleted": False,
-            "actor_id": fields.get("actor_id"),
-            "role": fields.get("role"),
-        }
-
-    return list(map(event, [None, *versions], versions))

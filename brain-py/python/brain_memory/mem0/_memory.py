@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timezone
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from .._adapters.erasing import erase
+from .._adapters.erasing import Eraser
 from .._adapters.finding import RECORD, falling_scores, unit_score
 from .._adapters.opening import StoreOrPath, is_path, open_as_owner
 from .._store import Store
-from ..errors import InvalidInputError, NotFoundError
+from ..errors import InvalidInputError
 from ..types import Hit
 from ..types import Memory as Stored
 from . import _arguments as arguments
 from ._adding import Addition
 from ._config import read_config
-from ._items import COLLECTION, FIRST_ID, SAID, SCOPES, fields_of, history_of, id_of, item_of
-from ._selection import Selection, exactly, today
+from ._history import history_of, history_of_deleted
+from ._items import FIRST_ID, SAID, SCOPES, fields_of, is_imported, iso, item_of
+from ._selection import Selection, exactly, today, versions_of
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -45,6 +47,8 @@ class Memory:
         self._collection = read.collection
         self._closes_store = is_path(store)
         self.store = Store(read.path, **read.options) if store is None else open_as_owner(store)
+        self._eraser = Eraser(self.store)
+        self._taken_along: deque[str] = deque(maxlen=1000)
 
     @classmethod
     def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
@@ -169,14 +173,18 @@ class Memory:
             changes["expiration_date"] = arguments.expiry_of(expiration_date)
         versions = self._existing(memory_id)
         first, current = versions[0], versions[-1]
-        fields = {**current.metadata, **changes, FIRST_ID: memory_id}
+        fields = {**current.metadata, **changes, FIRST_ID: str(memory_id)}
         fields["created_at"] = fields_of(first)["created_at"]
+        fields["updated_at"] = iso(datetime.now(timezone.utc))
         is_reworded = text is not None and text != current.text
         if is_reworded:
             fields.pop(SAID, None)
+        # Superseding it again would take the place of the other memory that has superseded it.
+        is_outdated = is_imported(current) and current.superseded_by is not None
         self.store.remember(
             current.text if text is None else text,
-            supersedes=current.id,
+            brain=current.brain,
+            supersedes=None if is_outdated else current.id,
             key=fields[RECORD],
             layer="learned",
             source="chat",
@@ -187,20 +195,29 @@ class Memory:
             metadata=fields,
             verbatim=True,
         )
-        if is_reworded and first.form == "turn":
+        if is_outdated:
+            self.store.retract(current.id, reason="replaced by update")
+        elif is_reworded and first.form == "turn":
             # This withdraws the facts that were read in the old words.
             self.store.retract(first.id, reason="reworded by update")
         return {"message": "Memory updated successfully!"}
 
     def delete(self, memory_id: str) -> dict[str, str]:
-        """Erases a memory with its history. The next `maintain` takes its bytes from the file."""
-        erase(self.store, [self._existing(memory_id)[-1].id])
+        """Erases a memory with its earlier versions, and a reply that repeats what it says."""
+        # A loop over the results of an `add` or a `search` comes to that reply as well.
+        if memory_id in self._taken_along:
+            self._taken_along.remove(memory_id)
+        else:
+            ids = [one.id for one in self._existing(memory_id)]
+            self._eraser.erase(ids, history=False)
+            for erasure in self.store.audit(id=ids[0], limit=1).entries:
+                self._taken_along.extend(set(erasure.memories).difference(ids))
         return {"message": "Memory deleted successfully!"}
 
     def delete_all(
         self, user_id: Id = None, agent_id: Id = None, run_id: Id = None
     ) -> dict[str, str]:
-        """Erases the memories that have all of these ids, from the file's bytes too."""
+        """Erases the memories that have all of these ids."""
         scope = arguments.scope_of(user_id, agent_id, run_id)
         if not scope:
             raise InvalidInputError(f"delete_all needs {_NEEDS_SCOPE}; reset() deletes everything")
@@ -208,7 +225,9 @@ class Memory:
         return {"message": "Memories deleted successfully!"}
 
     def history(self, memory_id: str) -> list[dict[str, Any]]:
-        return history_of(self._versions(memory_id))
+        """Oldest first. The events of a deleted memory have no text."""
+        versions = self._versions(memory_id)
+        return history_of(versions) if versions else history_of_deleted(self.store, str(memory_id))
 
     def reset(self) -> None:
         """Erases the collection. What else the file holds is left alone."""
@@ -216,6 +235,7 @@ class Memory:
 
     def close(self) -> None:
         """Closes the file, unless the store was handed in open."""
+        self._eraser.finish()
         if self._closes_store:
             self.store.close()
 
@@ -237,21 +257,7 @@ class Memory:
         return selection, arguments.count_of(top_k if limit is None else limit)
 
     def _versions(self, memory_id: str) -> list[Stored]:
-        """Oldest first. Another collection's memory, or one of Brain's own, has none."""
-        try:
-            versions = self.store.history(str(memory_id)).memories
-        except NotFoundError:
-            versions = self._later_versions(memory_id)
-        own = [one for one in versions if one.metadata.get(COLLECTION) == self._collection]
-        return own if own and id_of(own[-1]) == memory_id else []
-
-    def _later_versions(self, memory_id: str) -> list[Stored]:
-        """A retention period takes the turn that a memory began as, and leaves its updates."""
-        if self.store.settings().keep_turns_days:
-            updated = Selection(self.store, self._collection, exactly({FIRST_ID: memory_id}))
-            for memory in updated.newest_first():
-                return self.store.history(memory.id).memories
-        return []
+        return versions_of(self.store, self._collection, str(memory_id))
 
     def _existing(self, memory_id: str) -> list[Stored]:
         if versions := self._versions(memory_id):
@@ -259,5 +265,5 @@ class Memory:
         raise InvalidInputError(f"Memory with id {memory_id} not found")
 
     def _erase(self, filters: Mapping[str, Any]) -> None:
-        selection = Selection(self.store, self._collection, filters)
-        erase(self.store, [memory.id for memory in selection.newest_first()], scrub=True)
+        versions = Selection(self.store, self._collection, filters).versions()
+        self._eraser.erase([one.id for one in versions], history=False, at_once=True)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date, datetime, timezone
-from typing import Any
+from typing import Any, get_args
 
-from .._adapters.finding import best_hits, listed
+from .._adapters.finding import best_hits, is_latest, listed
 from .._store import Store
-from ..types import Filter, Hit, Memory
+from ..errors import NotFoundError
+from ..types import Filter, Hit, Memory, Status
 from ._arguments import as_instant
 from ._filters import compile_filters, required_scope
-from ._items import COLLECTION, fields_of
+from ._items import COLLECTION, FIRST_ID, IMPORTED, fields_of, id_of, is_imported
 
 
 def brain_for(scope: Mapping[str, str]) -> str:
@@ -27,7 +29,12 @@ def exactly(scope: Mapping[str, str]) -> dict[str, Any]:
 
 class Selection:
     def __init__(
-        self, store: Store, collection: str, filters: Mapping[str, Any], today: date | None = None
+        self,
+        store: Store,
+        collection: str,
+        filters: Mapping[str, Any],
+        today: date | None = None,
+        first_id: str | None = None,
     ) -> None:
         """With `today`, what expired before it is left out."""
         self._store = store
@@ -35,17 +42,25 @@ class Selection:
         self._today = today
         self.scope = required_scope(filters)
         known = {name: value for name, value in self.scope.items() if value is not None}
-        self._filter = Filter(metadata={COLLECTION: collection, **known})
-        self._user = known.get("user_id")
+        if first_id is not None:
+            known[FIRST_ID] = first_id
+        self._filter = Filter(metadata={COLLECTION: {"in": [collection, IMPORTED]}, **known})
+        user = known.get("user_id")
+        # The only user of a dump is imported to `self`.
+        self._brains = list(dict.fromkeys([user, "self"])) if user else None
 
     def newest_first(self, expected: int = 1000) -> Iterator[Memory]:
-        brains = [self._user] if self._user else [one.name for one in self._store.brains().brains]
-        lists = (listed(self._store, brain, self._filter, expected) for brain in brains)
-        merged = heapq.merge(*lists, key=lambda memory: memory.created_at, reverse=True)
-        return filter(self._accepts, merged)
+        return filter(self._accepts, filter(self._stands, self.versions(expected)))
+
+    def versions(self, expected: int = 1000) -> Iterator[Memory]:
+        """Every version that has the required ids, whatever has become of it, the newest first."""
+        every = replace(self._filter, statuses=get_args(Status))
+        brains = self._brains or [one.name for one in self._store.brains().brains]
+        lists = (listed(self._store, brain, every, expected) for brain in brains)
+        return iter(heapq.merge(*lists, key=lambda memory: memory.created_at, reverse=True))
 
     def best(self, query: str, count: int, **options: object) -> list[Hit]:
-        where = {"brain": self._user} if self._user else {"under": ""}
+        where = {"brains": self._brains} if self._brains else {"under": ""}
         return best_hits(
             self._store,
             query,
@@ -56,11 +71,35 @@ class Selection:
             options={**where, **options},
         )
 
+    def _stands(self, memory: Memory) -> bool:
+        """An import lets one memory supersede another, where mem0 would go on listing both."""
+        if memory.status == "retracted":
+            return False
+        if memory.superseded_by and is_imported(memory):
+            return id_of(self._store.get(memory.superseded_by).memory) != id_of(memory)
+        return is_latest(memory)
+
     def _accepts(self, memory: Memory) -> bool:
         expiry = as_instant(memory.metadata.get("expiration_date"))
         if self._today and expiry and expiry.date() < self._today:
             return False
         return self._meets_filters(fields_of(memory))
+
+
+def versions_of(store: Store, collection: str, memory_id: str) -> list[Memory]:
+    """Oldest first. Another collection's memory, or one of Brain's own, has none."""
+    try:
+        line = store.history(memory_id).memories
+    except NotFoundError:
+        # The id is from a dump, or a retention period has taken the turn that it began as.
+        later = Selection(store, collection, {}, first_id=memory_id)
+        return list(later.versions())[::-1]
+    collections = (collection, IMPORTED)
+    return [
+        one
+        for one in line
+        if one.metadata.get(COLLECTION) in collections and id_of(one) == memory_id
+    ]
 
 
 def today(now: datetime | None = None) -> date:

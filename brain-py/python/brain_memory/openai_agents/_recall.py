@@ -10,7 +10,7 @@ from typing import Any
 from agents import Tool, function_tool
 from agents.run import CallModelData, ModelInputData
 
-from .._adapters.opening import StoreOrPath, open_store
+from .._adapters.opening import StoreOrPath, checked_user, open_store
 from .._adapters.text import digest, searchable, words_of
 from ..types import Filter
 from ._session import WORDS
@@ -25,7 +25,7 @@ def memory_tools(
     max_tokens: int | None = None,
 ) -> list[Tool]:
     """`search_memory` and `save_memory`, bound to one user. What the model saves is `learned`."""
-    opened = open_store(store)
+    user, opened = checked_user(user), open_store(store)
 
     @function_tool
     async def search_memory(query: str) -> str:
@@ -64,7 +64,7 @@ def inject_memory(
     max_tokens: int | None = None,
 ) -> Callable[[CallModelData[Any]], Awaitable[ModelInputData]]:
     """A `call_model_input_filter` that adds what bears on the last message to the instructions."""
-    opened = open_store(store)
+    user, opened = checked_user(user), open_store(store)
 
     async def add_memories(call: CallModelData[Any]) -> ModelInputData:
         given = call.model_data

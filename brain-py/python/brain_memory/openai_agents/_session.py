@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from agents import SessionSettings, TResponseInputItem
+from agents.memory import await_session_mutation
 
-from .._adapters.erasing import erase
+from .._adapters.erasing import Eraser
 from .._adapters.finding import listed
-from .._adapters.opening import StoreOrPath, is_path, open_as_owner
+from .._adapters.opening import StoreOrPath, checked_user, is_path, open_as_owner
 from .._adapters.text import digest, searchable, words_of
 from ..types import Filter, Memory, Turn
 
 # The metadata field by which a turn is known from its words.
 WORDS = "words"
+_Answer = TypeVar("_Answer")
 
 
 class BrainSession:
@@ -30,7 +33,7 @@ class BrainSession:
         user: str = "self",
         agent: str | None = None,
         project: str | None = None,
-        session_settings: SessionSettings | None = None,
+        session_settings: SessionSettings | Mapping[str, Any] | None = None,
     ) -> None:
         """
         Args:
@@ -41,11 +44,14 @@ class BrainSession:
             project: The project that it belongs to.
             session_settings: Its `limit` is the default of `get_items`.
         """
+        if isinstance(session_settings, Mapping):
+            session_settings = SessionSettings(**session_settings)
+        self._user, self._agent, self._project = checked_user(user), agent, project
         self.session_id = session_id
         self.session_settings = session_settings
         self.store = open_as_owner(store)
         self._closes_store = is_path(store)
-        self._user, self._agent, self._project = user, agent, project
+        self._eraser = Eraser(self.store)
         # An id that looked like a credential would be masked, and then not found again.
         self._session = digest("openai-agents", session_id)
 
@@ -59,19 +65,19 @@ class BrainSession:
     async def add_items(self, items: list[TResponseInputItem]) -> None:
         """Adds all of them or none, with no other writer's in between."""
         if items:
-            await asyncio.to_thread(self._add, list(items))
+            await _change(partial(self._add, list(items)))
 
     async def pop_item(self) -> TResponseInputItem | None:
         """Erases the newest item, and what was learned from it."""
-        return await asyncio.to_thread(self._pop)
+        return await _change(self._pop)
 
     async def clear_session(self) -> None:
-        """Erases every item, and what was learned from them, from the file's bytes too."""
-        ids = [memory.id for memory in await asyncio.to_thread(self._newest, None)]
-        await asyncio.to_thread(erase, self.store, ids, scrub=True)
+        """Erases every item, and what was learned from them."""
+        await _change(self._clear)
 
     def close(self) -> None:
         """Closes the file, unless the store was handed in open."""
+        self._eraser.finish()
         if self._closes_store:
             self.store.close()
 
@@ -108,7 +114,15 @@ class BrainSession:
     def _pop(self) -> TResponseInputItem | None:
         while newest := self._newest(1):
             # If another writer pops it first, the one before it is next.
-            if erase(self.store, [newest[0].id]):
+            if self._eraser.erase([newest[0].id]):
                 item: TResponseInputItem = newest[0].metadata["item"]
                 return item
         return None
+
+    def _clear(self) -> None:
+        self._eraser.erase([memory.id for memory in self._newest(None)], at_once=True)
+
+
+async def _change(work: Callable[[], _Answer]) -> _Answer:
+    """A thread cannot be cancelled. Left running, it could land after the caller's next change."""
+    return await await_session_mutation(asyncio.to_thread(work))
