@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::intake::Intake;
 use super::json::{self, label, list, text};
@@ -13,8 +13,8 @@ use crate::store::{Call, DEFAULT_BRAIN};
 use crate::write::sync::{Version, Whole};
 use crate::{Error, Remember, Result, Timestamp};
 
-/// The fields that are kept in the metadata, under `mem0`.
-const KEPT: [&str; 8] = [
+/// The fields that are kept in the metadata.
+const KEPT: [&str; 9] = [
     "user_id",
     "agent_id",
     "run_id",
@@ -22,6 +22,7 @@ const KEPT: [&str; 8] = [
     "role",
     "attributed_to",
     "created_at",
+    "updated_at",
     "expiration_date",
 ];
 
@@ -45,7 +46,7 @@ pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
             ..Remember::new(words.trim())
                 .source_id(source_id(Mem0, &id))
                 .tags(list(&item["categories"]).iter().filter_map(text))
-                .metadata(metadata(&item))
+                .metadata(metadata(&item, &id))
         };
         let wholes = user.iter().flat_map(|user| [of_any_user(), of_user(user)]).collect();
         intake.add_for(
@@ -56,11 +57,19 @@ pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
     })
 }
 
-fn metadata(item: &Value) -> Value {
-    let given = KEPT.iter().filter(|key| !item[key].is_null());
-    let own: Map<_, _> = given.map(|key| ((*key).to_owned(), item[key].clone())).collect();
+/// Laid out as the Python adapter's own memories are, so that it finds these among them.
+fn metadata(item: &Value, id: &str) -> Value {
     let mut fields = item["metadata"].as_object().cloned().unwrap_or_default();
-    fields.insert("mem0".to_owned(), own.into());
+    for key in KEPT {
+        match label(&item[key]) {
+            Some(value) => fields.insert(key.to_owned(), value.into()),
+            None => fields.remove(key),
+        };
+    }
+    // A dump names no collection, so its memories are in all of them.
+    fields.insert("_mem0".to_owned(), "*".into());
+    fields.insert("_record".to_owned(), id.into());
+    fields.extend(label(&item["id"]).map(|id| ("_first_id".to_owned(), id.into())));
     fields.into()
 }
 
