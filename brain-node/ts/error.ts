@@ -3,11 +3,14 @@ import type { ErrorKind } from "./generated/types.js";
 /** Any failure of Brain. */
 export class BrainError extends Error {
   /** What went wrong, for code to branch on. */
+  readonly kind: ErrorKind;
+  /** The same, under the name that Node's own errors use. */
   readonly code: ErrorKind;
 
-  constructor(code: ErrorKind, message: string) {
+  constructor(kind: ErrorKind, message: string) {
     super(message);
-    this.code = code;
+    this.kind = kind;
+    this.code = kind;
   }
 
   static {

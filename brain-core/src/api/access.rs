@@ -127,7 +127,7 @@ request! {
 
 record! {
     /// The grants and releases of a brain that have not expired.
-    pub struct Matrix {
+    pub struct GrantList {
         /// The grants.
         pub grants: Vec<Grant>,
         /// The releases.

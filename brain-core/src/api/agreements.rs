@@ -103,7 +103,7 @@ request! {
             /// Its area of life.
             domain: String,
             /// When it was agreed. The default is now.
-            at: Timestamp,
+            said_at: Timestamp,
             /// When it ends. The default is never.
             valid_until: Timestamp,
         }

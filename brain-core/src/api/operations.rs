@@ -101,9 +101,9 @@ macro_rules! operations {
             /// Lets an actor hear sensitive memories, as their person.
             release(GiveRelease) -> Release: Write = write::release;
             /// Takes back an actor's grants and releases, and returns those that are left.
-            revoke(Revoke) -> Matrix: Write = write::revoke;
+            revoke(Revoke) -> GrantList: Write = write::revoke;
             /// Returns a brain's grants and releases.
-            grants(Grants) -> Matrix: Read = read::grants;
+            grants(Grants) -> GrantList: Read = read::grants;
             /// Says who is in a group.
             set_group(SetGroup) -> Group: Write = write::set_group;
             /// Lists the groups.
@@ -143,7 +143,7 @@ macro_rules! operations {
             /// Hands a result to the next agent, with what it rests on.
             hand_off(HandOff) -> Remembered: Write = write::hand_off;
             /// Lists the results that were handed to an agent, each with its provenance.
-            hand_offs(HandOffs) -> BatonList: Read = read::hand_offs;
+            hand_offs(HandOffs) -> HandOffList: Read = read::hand_offs;
             /// Lists the `public` memories that hold now, as facts and as plain text.
             fact_sheet(FactSheet) -> PublicFacts: Read = read::fact_sheet;
             /// Marks each sentence of a draft by how it stands with the record.

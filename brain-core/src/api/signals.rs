@@ -37,7 +37,7 @@ request! {
             /// The person's brain, made on first use. The default is `self`.
             brain: String,
             /// When it expires. The default is in four hours.
-            until: Timestamp,
+            valid_until: Timestamp,
             /// For a dial, make this the person's `told` setting, which does not expire.
             standing: bool,
             /// For `social_exposure`, the actors who can hear. The default is the public.

@@ -58,7 +58,7 @@ request! {
 
 record! {
     /// A result, and where it came from.
-    pub struct Baton {
+    pub struct HandedOff {
         /// The result. Its `agent` handed it off.
         pub memory: Memory,
         /// Who it is for.
@@ -86,8 +86,8 @@ request! {
 
 record! {
     /// The answer to `hand_offs`.
-    pub struct BatonList {
+    pub struct HandOffList {
         /// The results.
-        pub batons: Vec<Baton>,
+        pub hand_offs: Vec<HandedOff>,
     }
 }

@@ -1,6 +1,6 @@
 //! Requests about the store as a whole, and their answers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::{Timestamp, choice, record, request};
 
@@ -37,11 +37,11 @@ record! {
         /// Those that have no vector yet.
         pub pending_vectors: u32,
         /// Memories by kind.
-        pub kinds: HashMap<String, u32>,
+        pub kinds: BTreeMap<String, u32>,
         /// Memories by layer.
-        pub layers: HashMap<String, u32>,
+        pub layers: BTreeMap<String, u32>,
         /// Memories by status.
-        pub statuses: HashMap<String, u32>,
+        pub statuses: BTreeMap<String, u32>,
         /// Each brain, by name.
         pub brains: Vec<BrainStats>,
         /// The version of the file's format.

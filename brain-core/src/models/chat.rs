@@ -45,6 +45,7 @@ impl ChatRequest {
 
 /// One message of a [`ChatRequest`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct ChatMessage {
     /// Who says it.
     pub role: ChatRole,
@@ -52,9 +53,17 @@ pub struct ChatMessage {
     pub content: String,
 }
 
+impl ChatMessage {
+    /// Makes a message.
+    pub fn new(role: ChatRole, content: impl Into<String>) -> Self {
+        Self { role, content: content.into() }
+    }
+}
+
 /// Who says a [`ChatMessage`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ChatRole {
     /// The instructions.
     System,

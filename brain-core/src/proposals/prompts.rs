@@ -66,7 +66,7 @@ fn request(
     max_tokens: u32,
     frame: fn(&str) -> String,
 ) -> ChatRequest {
-    let message = |role, content: &str| ChatMessage { role, content: content.to_owned() };
+    let message = |role, content: &str| ChatMessage::new(role, content);
     let mut messages = vec![message(ChatRole::System, task)];
     for (input, output) in examples {
         messages

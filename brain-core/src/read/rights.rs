@@ -6,8 +6,8 @@ use crate::record::AuditLine;
 use crate::storage::Snapshot;
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::{
-    Audit, AuditEntry, AuditLog, BrainList, Brains, Context, Grants, Group, GroupList, Groups,
-    List, Matrix, Preview, Previewed, Result, Timestamp, limits,
+    Audit, AuditEntry, AuditLog, BrainList, Brains, Context, GrantList, Grants, Group, GroupList,
+    Groups, List, Preview, Previewed, Result, Timestamp, limits,
 };
 
 pub(crate) fn brains(call: &Call, request: Brains) -> Result<BrainList> {
@@ -36,7 +36,7 @@ pub(super) fn names_under(snapshot: &Snapshot, prefix: &str) -> Result<Vec<Strin
     Ok(snapshot.heads()?.into_iter().map(|head| head.name).filter(is_under).collect())
 }
 
-pub(crate) fn grants(call: &Call, Grants { brain, actor }: Grants) -> Result<Matrix> {
+pub(crate) fn grants(call: &Call, Grants { brain, actor }: Grants) -> Result<GrantList> {
     let brain = brain.as_deref().unwrap_or(DEFAULT_BRAIN);
     let mut charter = call.file.read(|snapshot| snapshot.charter(brain))?.at(call.now);
     if let Some(actor) = actor {

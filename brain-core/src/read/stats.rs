@@ -1,6 +1,6 @@
 //! `stats`: counts of what a file holds.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::scope::Scope;
 use super::view::{Brains, View, brain_names};
@@ -12,7 +12,7 @@ pub(crate) fn stats(call: &Call, request: Stats) -> Result<StoreStats> {
     let named = request.brain.map(|brain| brain_names(Some(brain), None)).transpose()?;
     let brains = named.as_deref().map_or(Brains::All, Brains::Named);
     View::with(call, brains, &Scope::new(call, None), |view| {
-        let mut counts: [HashMap<&str, u32>; 3] = Default::default();
+        let mut counts: [BTreeMap<&str, u32>; 3] = Default::default();
         let mut brains = Vec::new();
         for head in &view.heads {
             let mut memories = 0;

@@ -11,7 +11,7 @@ use crate::record::Entry;
 use crate::storage::{ALL_RANKS, Lookup};
 use crate::store::Call;
 use crate::{
-    Baton, BatonList, Context, ControlTower, HandOffs, Memory, Privacy, Result, Tower, limits,
+    Context, ControlTower, HandOffList, HandOffs, HandedOff, Memory, Privacy, Result, Tower, limits,
 };
 
 const MOST_PROVENANCE: usize = 32;
@@ -44,19 +44,22 @@ pub(crate) fn control_tower(call: &Call, request: ControlTower) -> Result<Tower>
     })
 }
 
-pub(crate) fn hand_offs(call: &Call, HandOffs { to, brain, limit }: HandOffs) -> Result<BatonList> {
+pub(crate) fn hand_offs(
+    call: &Call,
+    HandOffs { to, brain, limit }: HandOffs,
+) -> Result<HandOffList> {
     actor::check(&to, actor::ACTING)?;
     let most = limits::result_count(limit, limits::DEFAULT_RESULTS)?;
     let (brains, scope) =
         (brain_names(brain, None)?, Scope::new(call, None).heard_by(Some(vec![to.clone()]))?);
     View::with(call, Brains::Named(&brains), &scope, |view| {
         let handed = view.listed(Lookup::handed_to(&to), ALL_RANKS).rev();
-        let baton = |entry| {
+        let handed = |entry| {
             let memory = view.show(entry)?;
-            Ok(Baton { provenance: provenance(view, &memory)?, memory, to: to.clone() })
+            Ok(HandedOff { provenance: provenance(view, &memory)?, memory, to: to.clone() })
         };
         let current = first(handed, most, |entry| !entry.has_ended(call.now))?;
-        Ok(BatonList { batons: current.into_iter().map(baton).collect::<Result<_>>()? })
+        Ok(HandOffList { hand_offs: current.into_iter().map(handed).collect::<Result<_>>()? })
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BrainInfo, Disclosure, Grant, Inheritance, Matrix, Release, Role, Timestamp};
+use crate::{BrainInfo, Disclosure, Grant, GrantList, Inheritance, Release, Role, Timestamp};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Charter {
@@ -89,8 +89,8 @@ impl Charter {
         }
     }
 
-    pub(crate) fn into_matrix(self, brain: &str) -> Matrix {
-        Matrix {
+    pub(crate) fn into_matrix(self, brain: &str) -> GrantList {
+        GrantList {
             grants: self.permits.into_iter().map(|permit| permit.into_grant(brain)).collect(),
             releases: self.consents.into_iter().map(|given| given.into_release(brain)).collect(),
         }

@@ -12,14 +12,22 @@ use crate::{
 pub(crate) const SUBSTITUTION_KEY: &str = "substitution mode";
 
 pub(crate) fn agree(call: &Call, request: Agree) -> Result<Agreement> {
-    let Agree { text, brain, mut reason, mut rule, supersedes, project, domain, at, valid_until } =
-        request;
+    let Agree {
+        text,
+        brain,
+        mut reason,
+        mut rule,
+        supersedes,
+        project,
+        domain,
+        said_at,
+        valid_until,
+    } = request;
     screen::label("reason", &mut reason)?;
     rule.as_mut().map_or(Ok(()), screen::rule)?;
     let terms = rule.map(Terms::try_from).transpose()?.map(Box::new);
     let words = Remember::new(text).layer(Layer::Told).importance(1.0);
-    let request =
-        Remember { brain, supersedes, project, domain, said_at: at, valid_until, ..words };
+    let request = Remember { brain, supersedes, project, domain, said_at, valid_until, ..words };
     let meaning = Meaning::plain(Kind::Procedural, Detail::Agreement { reason, terms });
     let written = Statement::of(call, request, meaning)?.store(call)?;
     let shown = call.show_again(&written.memory.id, Entry::into_agreement)?;

@@ -7,7 +7,7 @@ use crate::record::{Charter, Consent, Permit};
 use crate::storage::Edit;
 use crate::store::{Call, DEFAULT_BRAIN, Rules};
 use crate::{
-    Disclosure, Error, GiveGrant, GiveRelease, Grant, Group, Matrix, Privacy, Release, Result,
+    Disclosure, Error, GiveGrant, GiveRelease, Grant, GrantList, Group, Privacy, Release, Result,
     Revoke, SetGroup, Timestamp, limits,
 };
 
@@ -74,7 +74,7 @@ pub(crate) fn release(call: &Call, request: GiveRelease) -> Result<Release> {
     })
 }
 
-pub(crate) fn revoke(call: &Call, request: Revoke) -> Result<Matrix> {
+pub(crate) fn revoke(call: &Call, request: Revoke) -> Result<GrantList> {
     let Revoke { actor, brain, mut domain, id } = request;
     actor::check(&actor, actor::GRANTED)?;
     screen::domain_name(&mut domain)?;

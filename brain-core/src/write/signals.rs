@@ -12,13 +12,15 @@ use crate::{
 const SIGNAL_LIFE: i64 = 4 * Timestamp::HOUR;
 
 pub(crate) fn set_signal(call: &Call, request: SetSignal) -> Result<Signal> {
-    let SetSignal { name, value, brain, until, standing, present, agent } = request;
+    let SetSignal { name, value, brain, valid_until, standing, present, agent } = request;
     let (brain, is_standing) =
         (brain.unwrap_or_else(|| DEFAULT_BRAIN.to_owned()), standing == Some(true));
     let position = signals::position(name, &value)?;
     let present = listeners(name, &value, present)?;
-    if is_standing && (!signals::is_dial(name) || until.is_some()) {
-        return Err(Error::invalid("only a dial has a standing setting, and that has no `until`"));
+    if is_standing && (!signals::is_dial(name) || valid_until.is_some()) {
+        return Err(Error::invalid(
+            "only a dial has a standing setting, which has no `valid_until`",
+        ));
     }
     let is_agents = call.file.read(|snapshot| {
         let rights = Rights::read(snapshot, &brain, call.actor, call.now)?;
@@ -34,7 +36,7 @@ pub(crate) fn set_signal(call: &Call, request: SetSignal) -> Result<Signal> {
             _ => Ok(is_agents),
         }
     })?;
-    let until = until.unwrap_or(Timestamp::from_unix_micros(call.now + SIGNAL_LIFE));
+    let until = valid_until.unwrap_or(Timestamp::from_unix_micros(call.now + SIGNAL_LIFE));
     let setter = call.actor.or(agent.as_deref()).filter(|_| is_agents);
     let key = signals::key(name, setter);
     let request = Remember {

@@ -209,7 +209,7 @@ fn an_agent_can_tighten_the_autonomy_dial_but_cannot_loosen_or_remove_it() {
     assert_denied(agent.retract(&tight.memory.id));
     let forged = Remember::new("auto").layer(Layer::Now).key(tight.memory.key.unwrap());
     assert_eq!(kind_of(agent.remember(forged)), ErrorKind::InvalidInput);
-    agent.set_signal(dial("suggest").until(at("2025-06-11T13:00:00Z"))).unwrap();
+    agent.set_signal(dial("suggest").valid_until(at("2025-06-11T13:00:00Z"))).unwrap();
     for level in [Autonomy::Suggest, Autonomy::Confirm, Autonomy::Notify] {
         assert_eq!(store.decide("plan").unwrap().autonomy, level);
         store.wait(3 * HOUR);
@@ -313,9 +313,9 @@ fn a_result_is_handed_on_with_as_much_of_its_provenance_as_the_next_may_read() {
     writer
         .hand_off(HandOff::new("Draft on trains", "agent:editor").evidence([finding.memory.id]))
         .unwrap();
-    let [baton] = &editor.hand_offs("agent:editor").unwrap().batons[..] else { panic!() };
-    assert_eq!(baton.memory.agent.as_deref(), Some("writer"));
-    assert_eq!(texts(&baton.provenance), ["Trains win", "Survey: 60% want trains"]);
+    let [handed] = &editor.hand_offs("agent:editor").unwrap().hand_offs[..] else { panic!() };
+    assert_eq!(handed.memory.agent.as_deref(), Some("writer"));
+    assert_eq!(texts(&handed.provenance), ["Trains win", "Survey: 60% want trains"]);
     assert_denied(scout.hand_off(HandOff::new("Lost", "agent:stranger")));
 }
 

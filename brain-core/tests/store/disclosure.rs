@@ -143,7 +143,7 @@ fn the_disclosure_dial_caps_every_grant_and_an_agent_can_only_tighten_it() {
     assert_denied(agent.set_signal(dial("none").standing(true)));
     store.set_signal(dial("full")).unwrap();
     assert_eq!(hits(&agent, "tea"), ["I like tea"]);
-    agent.set_signal(dial("none").until(at("2025-06-11T13:00:00Z"))).unwrap();
+    agent.set_signal(dial("none").valid_until(at("2025-06-11T13:00:00Z"))).unwrap();
     assert_eq!((hits(&agent, "tea").len(), store.found("tea").len()), (0, 1));
     store.wait(2 * HOUR);
     assert_eq!(hits(&agent, "tea"), ["I like tea"]);

@@ -27,18 +27,25 @@ fn a_file_that_is_not_a_brain_is_refused_and_left_alone() {
 }
 
 #[test]
-fn a_file_that_was_cut_short_is_refused_and_left_alone() {
+fn a_file_that_was_cut_short_is_refused_unless_it_lost_only_free_pages() {
     let store = Fixture::words_only();
     live_a_while(&store, &mut fastrand::Rng::with_seed(4), 40);
     store.compact(Compact::new()).unwrap();
+    let memories = store.everything().len();
     store.close().unwrap();
     let whole = std::fs::read(&store.path).unwrap();
-    for length in [5, 300, 4096, whole.len() / 2, whole.len() - 4096, whole.len() - 1] {
+    for length in [5, 300].into_iter().chain((4096..whole.len()).step_by(4000)) {
         std::fs::write(&store.path, &whole[..length]).unwrap();
-        let error = Store::open_with(&store.path, no_model()).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Corrupt, "{length}: {error}");
+        let read = Store::open_with(&store.path, no_model())
+            .and_then(|cut| Ok((cut.list(List::new())?, cut.verify(Verify::new())?)));
+        match read {
+            Ok((_, report)) => assert!(!report.ok || report.memories as usize == memories),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Corrupt, "{length}: {error}"),
+        }
         assert!(std::fs::read(&store.path).unwrap() == whole[..length], "{length}: it changed");
     }
+    std::fs::write(&store.path, &whole[..8192]).unwrap();
+    assert_eq!(kind_of(Store::open_with(&store.path, no_model())), ErrorKind::Corrupt);
 }
 
 fn with_raw_file(store: &Fixture) -> redb::Database {

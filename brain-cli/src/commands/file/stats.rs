@@ -1,6 +1,6 @@
 //! `brain stats`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use brain_core::{BrainStats, Stats};
 use serde_json::json;
@@ -38,9 +38,9 @@ pub(crate) fn run(reader: Reader, settings: &Settings) -> Result {
     })
 }
 
-fn tally(counts: &HashMap<String, u32>) -> String {
-    let by_name: BTreeMap<_, _> = counts.iter().filter(|(_, count)| **count > 0).collect();
-    by_name.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+fn tally(counts: &BTreeMap<String, u32>) -> String {
+    let present = counts.iter().filter(|(_, count)| **count > 0);
+    present.map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }
 
 fn describe(brain: &BrainStats) -> String {

@@ -1,7 +1,8 @@
 //! `brain grants`.
 
 use brain_core::{
-    Disclosure, GiveGrant, GiveRelease, Grant, Grants, Matrix, Preview, Release, Revoke, Timestamp,
+    Disclosure, GiveGrant, GiveRelease, Grant, GrantList, Grants, Preview, Release, Revoke,
+    Timestamp,
 };
 use clap::{Args, Subcommand};
 
@@ -116,7 +117,7 @@ fn preview(actor: String, brain: Option<String>, settings: &Settings) -> Result 
     output::answer(settings, &seen, |page| page.previews(&seen.memories, "They see nothing."))
 }
 
-fn describe(page: &mut Page, matrix: &Matrix) {
+fn describe(page: &mut Page, matrix: &GrantList) {
     page.each(&matrix.grants, "No grants in this brain.", describe_grant);
     matrix.releases.iter().for_each(|release| describe_release(page, release));
 }

@@ -46,7 +46,7 @@ export interface Operations {
   context: Operation<Node.ContextOptions, Node.ContextBlock>;
   entities: Operation<Node.EntitiesOptions, Node.EntityList>;
   get: Operation<Id, Node.OneMemory>;
-  grants: Operation<Node.GrantsOptions, Node.Matrix>;
+  grants: Operation<Node.GrantsOptions, Node.GrantList>;
   groups: Operation<object, Node.GroupList>;
   history: Operation<Id, Node.Versions>;
   list: Operation<Node.ListOptions, Node.Page>;

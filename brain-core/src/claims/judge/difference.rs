@@ -51,9 +51,21 @@ impl Pair<'_, '_> {
             self.other_state()
         } else if old.is_single() && new.is_single() && self.is_one_attribute() {
             self.other_value()
+        } else if self.are_rivals() {
+            self.replaces_if(self.is_switch())
         } else {
-            doubts_if(self.are_rivals())
+            Bearing::None
         }
+    }
+
+    /// Another tool of the same sort, for the same stated work: "I build in Svelte now".
+    fn is_switch(&self) -> bool {
+        let Self { old, new, .. } = self;
+        new.claim.is_change
+            && old.attribute == "uses"
+            && !old.scope.words.is_empty()
+            && values::rivalry(&old.value, &new.value).is_some_and(|it| it.sort == Sort::Tool)
+            && self.is_lossless()
     }
 
     /// The one scope may only add to its value: "eggs on toast".

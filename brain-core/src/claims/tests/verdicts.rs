@@ -18,6 +18,7 @@ fn a_new_value_of_a_single_attribute_is_a_change() {
             ("The Heron plan costs 12 euros.", "We raised Heron to 19 a month."),
             ("The demo is at 2pm.", "The demo was moved to 16:30."),
             ("Tracing is enabled.", "We turned tracing off."),
+            ("I build in React", "I build in Svelte now"),
         ],
     );
 }
