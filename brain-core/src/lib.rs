@@ -30,6 +30,7 @@ mod ledger;
 pub mod limits;
 mod models;
 mod names;
+mod project;
 pub mod prompt;
 mod proposals;
 mod read;
@@ -50,6 +51,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use models::{
     ChatEndpoint, ChatError, ChatMessage, ChatModel, ChatRequest, ChatRole, Embedder, EmbedderError,
 };
+pub use project::project_of;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use read::tuning;

@@ -2,7 +2,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Brain, assert_has, texts};
+use crate::shell::Shell;
+use crate::support::{Brain, assert_has, finish, texts};
 
 #[test]
 fn it_reports_what_it_stored_and_skipped() {
@@ -56,4 +57,53 @@ fn an_import_that_is_killed_resumes() {
     assert!(kept > 0);
     assert_eq!((stored + kept, count()), (TURNS, TURNS));
     assert_eq!(watcher.ok("verify", json!({}))["ok"], true);
+}
+
+/// One prompt and its answer, as Claude Code records them.
+fn transcript(cwd: &str, prompt: &str) -> String {
+    let line = |role, text| {
+        let (uuid, id) = (format!("{role} {prompt}"), (role == "user").then_some(prompt.len()));
+        let message = json!({"content": text});
+        json!({"type": role, "uuid": uuid, "promptId": id.map(|id| id.to_string()), "sessionId": "s", "cwd": cwd, "message": message})
+    };
+    format!("{}\n{}\n", line("user", prompt), line("assistant", "Understood."))
+}
+
+#[test]
+fn a_transcript_belongs_to_its_repository_unless_capture_is_off_there() {
+    let mut shell = Shell::new();
+    let (shop, diary) = (shell.repository("shop"), shell.repository("diary"));
+    shell.git("-C shop worktree add ../hotfix");
+    shell.ok("config pause --project diary");
+    fs::create_dir(format!("{shop}/../logs")).unwrap();
+    for (cwd, word) in [("../hotfix", "Quokka"), ("deleted/src", "Wombat"), ("../diary", "Numbat")]
+    {
+        let text = transcript(&format!("{shop}/{cwd}"), &format!("{word} cage?"));
+        fs::write(format!("{diary}/../logs/{word}.jsonl"), text).unwrap();
+    }
+    shell.shows("import logs", &["Numbat.jsonl, line 1: capture is off", "4 stored"], &[]);
+    shell.cd("shop");
+    shell.shows("recall cage", &["Quokka", "Wombat"], &[]);
+}
+
+#[test]
+fn a_transcript_brings_nothing_that_a_hook_stored_or_that_was_erased_since() {
+    const PROMPT: &str = "Where is the quokka?";
+    for is_repository in [false, true] {
+        let brain = Brain::without_model();
+        let cwd = brain.path("shop");
+        fs::create_dir_all(cwd.join(if is_repository { ".git" } else { "src" })).unwrap();
+        for name in ["UserPromptSubmit", "Stop"] {
+            let event = json!({
+                "hook_event_name": name, "session_id": "s", "prompt_id": PROMPT.len().to_string(),
+                "cwd": cwd, "prompt": PROMPT, "last_assistant_message": "Understood.",
+            });
+            let mut hook = brain.command(&["hook"]);
+            finish(hook.env("BRAIN_WORKER", "off"), event.to_string().as_bytes());
+        }
+        fs::write(brain.path("s.jsonl"), transcript(cwd.to_str().unwrap(), PROMPT)).unwrap();
+        assert_has(&brain.text(&["import", "s.jsonl"]), "0 stored, 2 duplicate");
+        assert_eq!(brain.start_call().ok("erase", json!({"about": "quokka"}))["erased"], 1);
+        assert_has(&brain.text(&["import", "s.jsonl"]), "0 stored, 2 duplicate");
+    }
 }

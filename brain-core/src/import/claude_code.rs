@@ -11,8 +11,8 @@ use super::json::{self, label, text};
 use super::{digest, source_id};
 use crate::ImportFormat::ClaudeCode;
 use crate::prompt::strip_harness;
-use crate::write::sync::Message;
-use crate::{Result, Turn};
+use crate::write::sync::{Captured, Message};
+use crate::{Error, Result, Turn, project_of};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,6 +20,7 @@ struct Line {
     r#type: Value,
     uuid: Value,
     session_id: Value,
+    prompt_id: Value,
     timestamp: Value,
     cwd: Value,
     git_branch: Value,
@@ -30,33 +31,58 @@ struct Line {
     is_api_error_message: Value,
 }
 
-pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
-    let (mut project, mut at) = (None, None);
-    json::each(file, intake, |line: Line, position, intake| {
-        // The session is of the folder that it began in, wherever its commands go.
-        if project.is_none() {
-            project = text(&line.cwd).map(project_of);
-        }
-        at = json::time(&line.timestamp, &intake.zone).or(at);
-        let Some((speaker, words)) = spoken(&line) else { return Ok(()) };
-        let id = label(&line.uuid)
-            .unwrap_or_else(|| digest(&format!("{} {}", line.session_id, line.timestamp)));
-        let mut turn =
-            Turn { at, ..Turn::new(words).id(source_id(ClaudeCode, &id)).speaker(speaker) };
-        turn.session = label(&line.session_id).map(|id| source_id(ClaudeCode, &id));
-        turn.metadata = text(&line.git_branch).map(|branch| json!({"branch": branch}).into());
-        let message =
-            Message { project: project.clone(), has_unique_id: true, ..Message::new(turn) };
-        intake.add(position, message)
-    })
+/// The folder that a session began in, wherever its commands went.
+struct Place {
+    repository: Option<String>,
+    project: String,
 }
 
-/// The hooks name a project by the path of its repository. A folder that is in none, or is not on
-/// this machine, stands for itself.
-fn project_of(folder: &str) -> String {
-    let real = Path::new(folder).canonicalize().unwrap_or_default();
-    let root = real.ancestors().find(|it| it.is_absolute() && it.join(".git").is_dir());
-    root.map_or_else(|| folder.to_owned(), |root| root.to_string_lossy().into_owned())
+impl Place {
+    fn of(folder: &str) -> Self {
+        let path = Path::new(folder);
+        // A worktree or a subfolder may have been deleted since.
+        let nearest = path.ancestors().find(|it| it.is_absolute() && it.exists());
+        let repository = nearest.and_then(project_of);
+        let real = path.canonicalize().ok().filter(|_| path.is_absolute());
+        let folder = real.as_deref().unwrap_or(path).to_string_lossy().into_owned();
+        Self { project: repository.clone().unwrap_or(folder), repository }
+    }
+
+    /// A repository is a project of its own, whatever folder it is in.
+    fn is_among(&self, projects: &[String]) -> bool {
+        let is_within = |it| self.repository.is_none() && Path::new(&self.project).starts_with(it);
+        projects.iter().any(|it| *it == self.project || is_within(it))
+    }
+}
+
+pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
+    let (mut place, mut at, mut prompt, mut is_left_out) = (None, None, None, false);
+    json::each(file, intake, |line: Line, position, intake| {
+        if let Some(folder) = text(&line.cwd).filter(|_| place.is_none()) {
+            is_left_out = place.insert(Place::of(folder)).is_among(&intake.capture_off);
+            if is_left_out {
+                return Err(Error::invalid("capture is off for this session's project"));
+            }
+        }
+        at = json::time(&line.timestamp, &intake.zone).or(at);
+        prompt = label(&line.prompt_id).or(prompt.take());
+        let Some((speaker, words)) = spoken(&line).filter(|_| !is_left_out) else { return Ok(()) };
+        let id = label(&line.uuid)
+            .unwrap_or_else(|| digest(&format!("{} {}", line.session_id, line.timestamp)));
+        let session = label(&line.session_id);
+        let mut turn =
+            Turn { at, ..Turn::new(words).id(source_id(ClaudeCode, &id)).speaker(speaker) };
+        turn.session = session.as_ref().map(|id| source_id(ClaudeCode, id));
+        turn.metadata = text(&line.git_branch).map(|branch| json!({"branch": branch}).into());
+        let captured_as = session.zip(prompt.as_ref()).map(|(session, prompt)| Captured {
+            id: format!("claude-code/{session}/{prompt}"),
+            session,
+            project: place.as_ref().and_then(|place| place.repository.clone()),
+        });
+        let project = place.as_ref().map(|place| place.project.clone());
+        let message = Message { project, captured_as, has_unique_id: true, ..Message::new(turn) };
+        intake.add(position, message)
+    })
 }
 
 fn spoken(line: &Line) -> Option<(&str, String)> {

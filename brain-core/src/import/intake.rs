@@ -18,6 +18,8 @@ pub(super) struct Intake {
     /// Whether the request gave that zone.
     pub(super) is_zone_given: bool,
     pub(super) now: i64,
+    /// The projects whose conversations the person does not want kept.
+    pub(super) capture_off: Vec<String>,
     pub(super) spool: Spool,
     /// The names of the files that have been begun.
     pub(super) files: Vec<String>,
@@ -49,6 +51,7 @@ impl Intake {
             zone: call.local_time(None, request.time_zone.as_deref())?.time_zone().clone(),
             is_zone_given: request.time_zone.is_some(),
             now: call.now,
+            capture_off: call.file.read(|snapshot| snapshot.policy())?.capture_off,
             spool: Spool::new(call.file.path().parent().unwrap_or(Path::new(".")))?,
             files: Vec::new(),
             users: Vec::new(),

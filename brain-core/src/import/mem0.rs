@@ -8,7 +8,6 @@ use super::intake::Intake;
 use super::json::{self, label, list, text};
 use super::{digest, source_id};
 use crate::ImportFormat::Mem0;
-
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::write::sync::{Version, Whole};
 use crate::{Error, Remember, Result, Timestamp};
@@ -72,8 +71,8 @@ fn of_user(user: &str) -> Whole {
     Whole::named("mem0 user", user)
 }
 
-/// A dump's only user is taken for the default brain's person, unless they have a brain already
-/// or another user was.
+/// A dump's only user is taken for the default brain's person, unless they have a brain already,
+/// had one that was erased, or another user was.
 pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
     call.file.read(|snapshot| {
         let home = snapshot.head(DEFAULT_BRAIN)?;
@@ -83,6 +82,8 @@ pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
             }
             None => Ok::<_, Error>(false),
         };
-        Ok(!holds(of_user(user))? && (snapshot.head(user)?.is_some() || holds(of_any_user())?))
+        let has_had_brain = snapshot.head(user)?.is_some()
+            || snapshot.was_erased(user, of_user(user).lookup(), false)?;
+        Ok(!holds(of_user(user))? && (has_had_brain || holds(of_any_user())?))
     })
 }

@@ -26,8 +26,9 @@ use std::path::Path;
 
 use self::inputs::{Input, Inputs};
 use self::intake::Intake;
-use crate::store::{Call, check_brain_name};
-use crate::write::sync::{Part, Sweep, Whole};
+use self::notes::Seen;
+use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
+use crate::write::sync::{Sweep, Whole};
 use crate::{Error, ErrorKind, Import, ImportFormat, Imported, Result, redact};
 
 /// A longer id is of no use to a person, and its hash serves as well.
@@ -55,7 +56,11 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
         let report = own_export::import(call, &request, &mut inputs.open(file)?, intake);
         return report.map_err(|error| error.within(&file.name));
     }
-    read_all(&files, &mut inputs, request.format, &mut intake)?;
+    let sections = read_all(&files, &mut inputs, request.format, &mut intake)?;
+    let brain = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
+    for whole in call.file.read(|snapshot| notes::left_behind(snapshot, brain, &sections))? {
+        intake.add("", Sweep::new(whole, Vec::new()))?;
+    }
     if intake.report.files == 0 {
         let cause =
             intake.report.skips.first().map(|skip| format!("; {}: {}", skip.file, skip.reason));
@@ -70,12 +75,13 @@ pub(crate) fn import_from(call: &Call, request: Import) -> Result<Imported> {
     storing::store(call, &request, intake)
 }
 
+/// Returns the sections of the notes among them.
 fn read_all(
     files: &[Input],
     inputs: &mut Inputs,
     wanted: Option<ImportFormat>,
     intake: &mut Intake,
-) -> Result<()> {
+) -> Result<Vec<Seen>> {
     // Only a folder whose notes were all read shows which have been deleted.
     let mut has_all_notes =
         inputs.unreadable.is_empty() && wanted.is_none_or(|it| it == ImportFormat::Notes);
@@ -109,19 +115,21 @@ fn read_all(
         }
         inputs.finish(file);
     }
-    match files.first().and_then(|file| file.folder.as_ref()).filter(|_| has_all_notes) {
-        Some(folder) => intake.add("", Sweep::new(Whole::named("folder", folder), sections)),
-        None => Ok(()),
+    if let Some(folder) = files.first().and_then(|it| it.folder.as_ref()).filter(|_| has_all_notes)
+    {
+        let kept = sections.iter().map(|section| section.part).collect();
+        intake.add("", Sweep::new(Whole::named("folder", folder), kept))?;
     }
+    Ok(sections)
 }
 
-/// `sections` gathers the parts of every note.
+/// `sections` gathers those of every note.
 fn read(
     format: ImportFormat,
     text: &mut dyn BufRead,
     file: &Input,
     intake: &mut Intake,
-    sections: &mut Vec<Part>,
+    sections: &mut Vec<Seen>,
 ) -> Result<()> {
     match format {
         ImportFormat::Chatgpt => chatgpt::read(text, intake),
@@ -130,7 +138,7 @@ fn read(
         ImportFormat::Mem0 => mem0::read(text, intake),
         ImportFormat::McpMemory => mcp_memory::read(text, file, intake),
         ImportFormat::Ics => calendar::read(text, file, intake),
-        ImportFormat::Notes => notes::read(text, file, intake).map(|parts| sections.extend(parts)),
+        ImportFormat::Notes => notes::read(text, file, intake).map(|seen| sections.extend(seen)),
         ImportFormat::Turns => turns::read(text, intake),
         // It brings grants, which nobody expects of a folder of notes.
         ImportFormat::Brain => Err(Error::invalid("it is Brain's own export; import it by itself")),

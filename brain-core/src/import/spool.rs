@@ -41,10 +41,9 @@ pub(super) struct Spool {
 
 impl Spool {
     /// The file has no name, so it goes with the process. The system's own folder for such files
-    /// may be in memory, so it is only for when `folder` cannot be written to.
+    /// may be in memory, so it is made in `folder`.
     pub(super) fn new(folder: &Path) -> Result<Self> {
-        let file =
-            tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile()).map_err(failed)?;
+        let file = tempfile::tempfile_in(folder).map_err(failed)?;
         Ok(Self { file: BufWriter::new(file), runs: Vec::new(), records: 0 })
     }
 

@@ -152,6 +152,16 @@ fn everything_about_a_person_goes_from_every_brain() {
 }
 
 #[test]
+fn a_name_takes_its_turn_but_not_what_the_speaker_said_of_themselves() {
+    let store = Fixture::words_only();
+    store.say("Odile is my sister. She lives in Zwolle. I love her cooking. I play the oboe.");
+    erase(&store, Erase::new().about("Odile"));
+    assert_eq!(texts(&store.everything()), ["I play the oboe"]);
+    assert_eq!(store.found("oboe"), ["I play the oboe"]);
+    assert!(!store.file_holds("Odile") && !store.file_holds("Zwolle"));
+}
+
+#[test]
 fn a_name_that_is_also_a_word_needs_its_capital() {
     let store = Fixture::words_only();
     store.add("Will plays bass");

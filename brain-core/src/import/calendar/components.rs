@@ -1,6 +1,6 @@
 //! Cuts a calendar into its components, so that each is parsed alone and a bad one spoils no other.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 
 use calcard::icalendar::{ICalendar, ICalendarComponent};
 
@@ -94,16 +94,27 @@ impl<'r> Components<'r> {
             } else if !matches!(first, b'\r' | b'\n') {
                 break;
             }
-            let room = (limits::IMPORT_ITEM_BYTES + 1).saturating_sub(line.len());
-            let mut bounded = (&mut *self.text).take(room as u64);
-            let count = bounded.read_until(b'\n', &mut line).map_err(unreadable)?;
-            if count == room && !line.ends_with(b"\n") {
-                self.text.skip_until(b'\n').map_err(unreadable)?;
-            }
-            while line.pop_if(|byte| matches!(byte, b'\r' | b'\n')).is_some() {}
+            self.append_line(&mut line).map_err(unreadable)?;
             self.lines_read += 1;
         }
         Ok((!line.is_empty()).then_some((number, line)))
+    }
+
+    /// A line ends with CR, LF or both. Not much past the limit is kept.
+    fn append_line(&mut self, line: &mut Vec<u8>) -> io::Result<()> {
+        for byte in (&mut *self.text).bytes() {
+            match byte? {
+                b'\n' => break,
+                b'\r' => {
+                    let has_both = self.text.fill_buf()?.starts_with(b"\n");
+                    self.text.consume(usize::from(has_both));
+                    break;
+                }
+                byte if line.len() <= limits::IMPORT_ITEM_BYTES => line.push(byte),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 

@@ -207,7 +207,9 @@ impl<'c> Calendar<'c> {
         let wholes =
             [Whole::named("event", &id), event.series()].into_iter().chain(self.whole()).collect();
         let request = request.metadata(json!({"uid": event.uid, "recurrence": date}));
-        let version = Version { changed_at: event.changed_at, wholes, ..Version::new(request) };
+        let origin = date.map(|_| Part::of(&source_id(Ics, &event.uid)));
+        let version =
+            Version { changed_at: event.changed_at, wholes, origin, ..Version::new(request) };
         self.parts.push(version.part());
         version
     }

@@ -1,6 +1,7 @@
 //! Notes in Markdown or plain text. Each section is one memory, known by its headings.
 
 mod front_matter;
+mod moved;
 mod sections;
 
 use std::collections::HashMap;
@@ -10,11 +11,12 @@ use std::path::Path;
 use serde_json::json;
 
 use self::front_matter::FrontMatter;
+pub(super) use self::moved::left_behind;
 use super::inputs::Input;
 use super::intake::Intake;
 use super::{json, not_utf8, oversized, source_id, unreadable};
 use crate::write::sync::{Part, Sweep, Version, Whole};
-use crate::{Error, ImportFormat, Remember, Result, Timestamp, limits};
+use crate::{ImportFormat, Remember, Result, Timestamp, limits, redact};
 
 const DATE_BYTES: usize = "2024-03-09".len();
 
@@ -30,12 +32,19 @@ pub(super) struct Document<'d> {
     pub(super) position: Option<&'d str>,
 }
 
-/// Returns the note's parts.
+/// A section that was read.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    pub(super) part: Part,
+    /// Lists the sections that have its very words, in any file.
+    wording: Whole,
+}
+
 pub(super) fn read(
     file: &mut dyn BufRead,
     input: &Input,
     intake: &mut Intake,
-) -> Result<Vec<Part>> {
+) -> Result<Vec<Seen>> {
     let mut bytes = Vec::new();
     file.take(limits::IMPORT_ITEM_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() > limits::IMPORT_ITEM_BYTES {
@@ -43,9 +52,7 @@ pub(super) fn read(
     }
     let text = String::from_utf8(bytes).map_err(|_| not_utf8())?;
     if text.contains('\0') {
-        return Err(Error::invalid(
-            "it has NUL bytes, so it is binary, or UTF-16 without its mark",
-        ));
+        return Err(not_utf8());
     }
     let (front, text) = FrontMatter::take_from(&with_plain_line_ends(&text), &intake.zone);
     let stem = Path::new(&input.name).file_stem().unwrap_or_default().to_string_lossy();
@@ -69,13 +76,13 @@ fn with_plain_line_ends(text: &str) -> String {
 }
 
 impl Document<'_> {
-    /// Adds its sections, ends those that it had before and lacks now, and returns its parts.
+    /// Adds its sections, ends those that it had before and lacks now, and returns them.
     pub(super) fn add(
         &self,
         text: &str,
         is_markdown: bool,
         intake: &mut Intake,
-    ) -> Result<Vec<Part>> {
+    ) -> Result<Vec<Seen>> {
         let whole = Whole::named(self.format.as_str(), self.id);
         let wholes: Vec<_> = self
             .folder
@@ -83,7 +90,7 @@ impl Document<'_> {
             .into_iter()
             .chain([whole])
             .collect();
-        let (mut parts, mut namesakes) = (Vec::new(), HashMap::<_, u32>::new());
+        let (mut seen, mut namesakes) = (Vec::new(), HashMap::<_, u32>::new());
         for section in sections::of(&with_plain_line_ends(text), is_markdown) {
             let mut anchor = section.headings.join("/");
             let earlier = namesakes.entry(anchor.clone()).or_default();
@@ -95,18 +102,20 @@ impl Document<'_> {
             let headings = section.headings.iter().map(String::as_str);
             let mut title: Vec<_> = [self.title].into_iter().chain(headings).collect();
             title.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+            let wording = Whole::named("wording", &redact::mask(&section.text));
             let request = Remember::new(section.text).source_id(id).title(title.join(" / "));
             let request = request
                 .tags(self.tags.clone())
                 .metadata(json!({"document": self.id, "section": anchor}));
             let version = Version {
-                wholes: wholes.clone(),
+                wholes: [&wholes[..], &[wording]].concat(),
+                origin: Some(wording.into()),
                 ..Version::new(Remember { said_at: self.at, ..request })
             };
-            parts.push(version.part());
+            seen.push(Seen { part: version.part(), wording });
             intake.add(self.position.unwrap_or(&format!("line {}", section.line)), version)?;
         }
-        intake.add("", Sweep::new(whole, parts.clone()))?;
-        Ok(parts)
+        intake.add("", Sweep::new(whole, seen.iter().map(|it| it.part).collect()))?;
+        Ok(seen)
     }
 }

@@ -3,8 +3,15 @@
 use serde_json::Value;
 
 use crate::claims;
-use crate::record::{Body, Change, Detail};
+use crate::names::ME;
+use crate::record::{Body, Change, Detail, Terms};
 use crate::text::{Role, Word, words};
+
+/// Words that may stand for a name.
+const POINTING_WORDS: &[&str] = &[
+    "he", "her", "here", "hers", "him", "his", "it", "its", "our", "she", "that", "their",
+    "theirs", "them", "there", "these", "they", "this", "those", "us", "we",
+];
 
 struct Name {
     words: Vec<String>,
@@ -60,20 +67,27 @@ impl Names {
         actor.split_once(':').is_some_and(|(_, name)| self.include(name))
     }
 
+    pub(super) fn have_said(&self, body: &Body) -> bool {
+        let contact = body.detail.meeting().map(|met| &met.contact);
+        body.writer.as_ref().is_some_and(|writer| self.include_actor(writer))
+            || body.speaker.iter().chain(&body.agent).chain(contact).any(|id| self.include(id))
+    }
+
     pub(super) fn are_in_body(&self, body: &Body) -> bool {
-        let meeting = body.detail.meeting();
         let ids = [&body.speaker, &body.agent].into_iter().flatten();
         let labels = [&body.title, &body.key, &body.circumstances, &body.source_id, &body.session];
-        let claimed = body.reading.claims.iter().flat_map(|claim| [&claim.subject, &claim.value]);
+        let claimed =
+            body.reading.claims.iter().flat_map(|claim| {
+                [&claim.subject, &claim.value].into_iter().chain(&claim.qualifier)
+            });
         let mut texts = std::iter::once(&body.text)
             .chain(labels.into_iter().flatten())
             .chain([&body.project, &body.domain, &body.extraction_method].into_iter().flatten())
-            .chain(ids.clone())
+            .chain(ids)
             .chain(&body.tags)
             .chain(claimed)
             .chain(texts_of(&body.detail));
-        body.writer.as_ref().is_some_and(|writer| self.include_actor(writer))
-            || ids.chain(meeting.map(|met| &met.contact)).any(|id| self.include(id))
+        self.have_said(body)
             || texts.any(|text| self.are_in(text))
             || self.are_in_json(&body.metadata())
     }
@@ -110,14 +124,31 @@ fn texts_of(detail: &Detail) -> Vec<&String> {
         }
         Detail::Loop(errand) => errand.person.iter().collect(),
         Detail::Agreement { reason, terms } => {
-            let agents = terms.iter().flat_map(|terms| &terms.agents);
-            let provisos = terms.iter().flat_map(|terms| &terms.provisos);
-            let conditions = provisos.flat_map(|it| [&it.brain, &it.equals]).flatten();
-            reason.iter().chain(agents).chain(conditions).collect()
+            reason.iter().chain(terms.iter().flat_map(|terms| texts_of_terms(terms))).collect()
         }
-        Detail::Signal { present, .. } => present.iter().collect(),
-        Detail::Reservation { note, .. } => note.iter().collect(),
+        Detail::Procedure { steps } => steps.iter().collect(),
+        Detail::Signal { value, present, .. } => present.iter().chain([value]).collect(),
+        Detail::Reservation { budget, note, .. } => note.iter().chain([budget]).collect(),
+        Detail::Budget { name, .. } | Detail::Outcome { action: name, .. } => vec![name],
         Detail::HandOff { to } => vec![to],
         _ => Vec::new(),
     }
+}
+
+fn texts_of_terms(terms: &Terms) -> impl Iterator<Item = &String> {
+    let conditions = terms.provisos.iter().flat_map(|it| {
+        [&it.brain, &it.key, &it.equals, &it.fact].into_iter().flatten().chain([&it.name])
+    });
+    let budget = terms.budget.iter().chain(&terms.budget_brain);
+    terms.agents.iter().chain(&terms.tags).chain([&terms.action]).chain(budget).chain(conditions)
+}
+
+/// Whether a part of a turn is about who spoke it, and leans on nothing else that the turn says.
+pub(super) fn is_only_of_speaker(body: &Body) -> bool {
+    let is_speaker = |name: &String| name == ME || body.speaker.as_ref() == Some(name);
+    let claims = &body.reading.claims;
+    body.is_derived
+        && !claims.is_empty()
+        && claims.iter().all(|claim| is_speaker(&claim.subject))
+        && words(&body.text).iter().all(|word| !POINTING_WORDS.contains(&word.folded.as_str()))
 }

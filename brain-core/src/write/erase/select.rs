@@ -66,10 +66,11 @@ impl Target {
                 }
             }
             Self::Source(prefix) => {
-                let is_from =
-                    |body: &Body| body.source_id.as_ref().is_some_and(|id| id.starts_with(prefix));
+                let reach = |body: &Body| {
+                    body.source_id.as_ref()?.starts_with(prefix).then_some(Reach::Sourced)
+                };
                 for head in heads()? {
-                    chosen.extend(matching(snapshot, &head, Reach::Sourced, is_from)?);
+                    chosen.extend(matching(snapshot, &head, reach)?);
                 }
             }
             Self::About(name) => {
@@ -83,8 +84,12 @@ impl Target {
                     if is_theirs {
                         chosen.extend(whole(snapshot, &head, &mut plan)?);
                     }
-                    let is_about = |body: &Body| plan.names.are_in_body(body);
-                    chosen.extend(matching(snapshot, &head, Reach::Chosen, is_about)?);
+                    let reach = |body: &Body| {
+                        let is_aside = body.is_turn() && !plan.names.have_said(body);
+                        let reach = if is_aside { Reach::Mentioning } else { Reach::Chosen };
+                        plan.names.are_in_body(body).then_some(reach)
+                    };
+                    chosen.extend(matching(snapshot, &head, reach)?);
                     plan.heads.insert(head.number, head);
                 }
             }
@@ -118,20 +123,19 @@ fn versions(snapshot: &Snapshot, first: Address) -> Result<Vec<Address>> {
 fn matching(
     snapshot: &Snapshot,
     head: &Head,
-    reach: Reach,
-    matches: impl Fn(&Body) -> bool,
+    reach: impl Fn(&Body) -> Option<Reach>,
 ) -> Result<Vec<(Address, Reach)>> {
     let mut found = Vec::new();
     for stored in snapshot.bodies(head.number, 0..head.next_row)? {
         let (address, body) = stored?;
-        found.extend(matches(&body).then_some((address, reach)));
+        found.extend(reach(&body).map(|reach| (address, reach)));
     }
     Ok(found)
 }
 
 /// A brain goes with its working sessions, and with its lines in a master's index.
 fn whole(snapshot: &Snapshot, head: &Head, plan: &mut Plan) -> Result<Vec<(Address, Reach)>> {
-    let mut found = matching(snapshot, head, Reach::Sourced, |_| true)?;
+    let mut found = matching(snapshot, head, |_| Some(Reach::Sourced))?;
     if let Some((master, key)) = brains::index_entry(snapshot, &head.name)? {
         for address in snapshot.look_up(master.number, key, ALL_RANKS)? {
             found.push((address?, Reach::Derived));

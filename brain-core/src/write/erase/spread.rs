@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, hash_map};
 
-use super::mention::Names;
+use super::mention::{Names, is_only_of_speaker};
 use crate::access::Rights;
 use crate::record::{Address, Change, Entry, Head};
 use crate::storage::{Lookup, Snapshot};
@@ -16,6 +16,8 @@ pub(super) enum Reach {
     Alone,
     /// It is a turn that says a memory that goes. Summaries of it go, and its other facts stay.
     Quoted,
+    /// It is a turn that holds a name that goes. What its speaker said only of themselves stays.
+    Mentioning,
     /// It was made of a memory that goes. What was made of it goes.
     Derived,
     /// It is of the source or the brain that was named.
@@ -94,7 +96,7 @@ impl Plan {
             if reach > Reach::Alone {
                 waiting.extend(made_of(snapshot, &entry, reach)?);
             }
-            if reach > Reach::Quoted {
+            if reach >= Reach::Derived {
                 waiting.extend(sayings.of(snapshot, &entry, reach)?);
             }
             let (is_turn, id) = (entry.body.is_turn(), entry.body.id);
@@ -112,7 +114,8 @@ fn made_of(snapshot: &Snapshot, source: &Entry, reach: Reach) -> Result<Vec<(Add
         let body = snapshot.body(address)?;
         let retells = body.kind == Kind::Observation && body.is_derived
             || matches!(body.form(), Form::Summary | Form::Profile);
-        let is_guess = body.layer != Layer::Told && reach >= Reach::Derived;
+        let may_tell = reach == Reach::Mentioning && !is_only_of_speaker(&body);
+        let is_guess = body.layer != Layer::Told && (may_tell || reach >= Reach::Derived);
         let is_copy = body.form() == Form::Lesson && reach >= Reach::Version;
         let rests_on_it = body.evidence.iter().any(|quote| quote.id == *id);
         made.extend((rests_on_it && (retells || is_guess || is_copy)).then_some(address));

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::storage::Lookup;
+use crate::storage::{Lookup, Snapshot};
 use crate::text::hash_fields;
 use crate::write::screen::{self, Content};
-use crate::{Error, Ingest, Remember, Result, Timestamp, Turn};
+use crate::{Error, Ingest, Remember, Result, Timestamp, Turn, redact};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Item {
@@ -23,6 +23,15 @@ pub(crate) struct Message {
     pub(crate) is_attachment: bool,
     /// Its id names it in any session, as when a resumed session copies the one before.
     pub(crate) has_unique_id: bool,
+    pub(crate) captured_as: Option<Captured>,
+}
+
+/// How a hook would have stored a turn as it was said.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Captured {
+    pub(crate) id: String,
+    pub(crate) session: String,
+    pub(crate) project: Option<String>,
 }
 
 /// What a source now says under one `source_id`.
@@ -32,6 +41,8 @@ pub(crate) struct Version {
     /// When its source says that it last changed. It cannot replace what changed later.
     pub(crate) changed_at: Option<Timestamp>,
     pub(crate) wholes: Vec<Whole>,
+    /// What it is a copy or a date of. If that was erased, it stays out too.
+    pub(crate) origin: Option<Part>,
     /// It only records what was in a calendar. That is evidence, as a turn is, and waits for no review.
     pub(crate) is_record: bool,
     /// The dates in its text are not when it happens.
@@ -79,19 +90,37 @@ impl Part {
     }
 }
 
+impl From<Whole> for Part {
+    fn from(Whole(hash): Whole) -> Self {
+        Self(hash)
+    }
+}
+
 impl Message {
     pub(crate) fn new(turn: Turn) -> Self {
-        Self { turn, project: None, is_attachment: false, has_unique_id: false }
+        Self { turn, project: None, is_attachment: false, has_unique_id: false, captured_as: None }
     }
 }
 
 impl Version {
     pub(crate) fn new(request: Remember) -> Self {
-        Self { request, changed_at: None, wholes: Vec::new(), is_record: false, is_timeless: false }
+        Self {
+            request,
+            changed_at: None,
+            wholes: Vec::new(),
+            origin: None,
+            is_record: false,
+            is_timeless: false,
+        }
     }
 
     pub(crate) fn part(&self) -> Part {
         Part::of(self.request.source_id.as_deref().unwrap_or_default())
+    }
+
+    pub(super) fn was_erased(&self, snapshot: &Snapshot, brain: &str) -> Result<bool> {
+        let was_erased = |part: Part| snapshot.was_erased(brain, part.lookup(), false);
+        Ok(was_erased(self.part())? || self.origin.map_or(Ok(false), was_erased)?)
     }
 }
 
@@ -148,7 +177,12 @@ impl Screened {
     }
 }
 
-fn screen_message(Message { turn, project, .. }: &mut Message) -> Result<Content> {
+fn screen_message(Message { turn, project, captured_as, .. }: &mut Message) -> Result<Content> {
+    if let Some(Captured { id, session, project }) = captured_as {
+        for label in [id, session].into_iter().chain(project) {
+            *label = redact::mask(label).into_owned();
+        }
+    }
     let alone = vec![std::mem::replace(turn, Turn::new(""))];
     let mut batch = Ingest { project: project.take(), ..Ingest::new(alone) };
     let unplaced =

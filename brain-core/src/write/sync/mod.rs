@@ -5,7 +5,7 @@ mod versions;
 
 use std::collections::HashMap;
 
-pub(crate) use self::item::{Item, Message, Part, Screened, Sweep, Version, Whole};
+pub(crate) use self::item::{Captured, Item, Message, Part, Screened, Sweep, Version, Whole};
 use self::versions::Offer;
 pub(crate) use super::by_date::Sieve;
 use super::clearance::Clearance;
@@ -115,25 +115,22 @@ fn find_news(
     let (mut news, mut has_changes) = (News::default(), false);
     for (place, screened) in items.into_iter().enumerate() {
         let content = screened.content();
-        let source = match &screened.item {
-            Item::Message(message) => source_of(message),
-            Item::Version(version) => Some(version.part().lookup()),
-            Item::Sweep(_) => None,
-        };
-        let is_turn = matches!(screened.item, Item::Message(_));
-        if let Some(source) = source
-            && snapshot.was_erased(brain, source, is_turn)?
-        {
-            (tally.duplicates, tally.erased) = (tally.duplicates + 1, tally.erased + 1);
-            continue;
-        }
         match screened.item {
-            Item::Message(message) => match source {
-                Some(source) if first_in(snapshot, &head, source, &clearance)?.is_some() => {
-                    tally.duplicates += 1
+            Item::Message(message) => {
+                let (mut was_erased, mut is_there) = (false, false);
+                for source in source_of(&message).into_iter().chain(captured_source_of(&message)) {
+                    was_erased |= snapshot.was_erased(brain, source, true)?;
+                    is_there |= first_in(snapshot, &head, source, &clearance)?.is_some();
                 }
-                _ => news.messages.push((*message, content)),
-            },
+                tally.erased += u32::from(was_erased);
+                match was_erased || is_there {
+                    true => tally.duplicates += 1,
+                    false => news.messages.push((*message, content)),
+                }
+            }
+            Item::Version(version) if version.was_erased(snapshot, brain)? => {
+                (tally.duplicates, tally.erased) = (tally.duplicates + 1, tally.erased + 1);
+            }
             Item::Version(version) => {
                 has_changes = has_changes || !versions::is_filed(snapshot, &head, &version)?;
                 news.versions.push((place, *version, content));
@@ -161,6 +158,12 @@ fn source_of(Message { turn, project, has_unique_id, .. }: &Message) -> Option<L
     }
     batch.project.clone_from(project);
     turns::source_lookup(turn, &batch, &mut HashMap::new())
+}
+
+fn captured_source_of(Message { turn, captured_as, .. }: &Message) -> Option<Lookup> {
+    let Captured { id, session, project } = captured_as.as_ref()?;
+    let batch = Ingest { project: project.clone(), ..Ingest::new(Vec::new()) };
+    turns::source_lookup(&turn.clone().id(id).session(session), &batch, &mut HashMap::new())
 }
 
 fn read_message(

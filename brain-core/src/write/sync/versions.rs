@@ -171,7 +171,7 @@ impl Writer<'_, '_> {
     ) -> Result<Option<Address>> {
         let (now, part) = (self.call.now, version.part());
         // It may have been erased since the first look.
-        if self.rows.edit.was_erased(&self.rows.head.name, part.lookup(), false)? {
+        if version.was_erased(self.rows.edit, &self.rows.head.name)? {
             tally.duplicates += 1;
             return Ok(None);
         }

@@ -77,6 +77,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.into_bytes(),
             text.replace('\n', "\r\n").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
             format!("\n{}\n", text.replace('\n', "\n\n")).into_bytes(),
             text.trim_end().into(),
         ];
@@ -196,20 +197,6 @@ fn a_dry_run_counts_what_the_import_then_does() {
     let dry = store.import_from(Import::new(&path).dry_run(true)).unwrap();
     assert_eq!((store.everything(), dry.derived, dry.reviews), (vec![], 2, 1));
     assert_eq!(store.import_path(path), dry);
-}
-
-#[test]
-fn what_was_erased_by_its_prefix_stays_erased() {
-    let store = Fixture::words_only();
-    store.put("in/a.json", chatgpt("1", "2024-01-01", &["I live in Ghent"]).to_string());
-    store.put("in/a.md", "Blue door");
-    store.import_path(store.beside("in"));
-    for prefix in ["chatgpt:", "notes:"] {
-        store.erase(Erase::new().source(prefix)).unwrap();
-    }
-    store.put("in/a.md", "Green door");
-    let again = store.import_path(store.beside("in"));
-    assert_eq!((again.duplicates, again.notices.len(), store.everything()), (2, 1, vec![]));
 }
 
 #[test]

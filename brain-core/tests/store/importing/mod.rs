@@ -3,6 +3,7 @@
 mod calendars;
 mod chats;
 mod dumps;
+mod erased;
 mod files;
 mod history;
 mod notes;

@@ -67,6 +67,28 @@ fn a_section_keeps_its_history_through_edits_and_removal() {
 }
 
 #[test]
+fn a_folder_that_is_moved_is_not_known_twice() {
+    let store = Fixture::words_only();
+    let rename = |from, to| std::fs::rename(store.beside(from), store.beside(to)).unwrap();
+    for (name, text) in [("a", "Blue door"), ("deep/b", "Sow kale"), ("c", "Oil the shears")] {
+        store.put(&format!("old/{name}.md"), text);
+    }
+    for (name, text) in [("a", "Blue door"), ("b", "Tax forms"), ("c", "Spare keys")] {
+        store.put(&format!("drive/{name}.md"), text);
+    }
+    store.import_path(store.beside("old"));
+    store.import_path(store.beside("drive"));
+    rename("drive", "unplugged");
+    rename("old", "new");
+    store.put("new/c.md", "Oil the hinges");
+
+    store.import_path(store.beside("new"));
+    let expected = ["Blue door", "Oil the hinges", "Sow kale", "Spare keys", "Tax forms"];
+    assert_eq!(store.statements(), expected);
+    assert!(store.with_words("Spare").source_id.unwrap().contains("drive"));
+}
+
+#[test]
 fn what_the_person_confirmed_is_not_changed_by_its_source() {
     let store = Fixture::words_only();
     store.import("house.md", "Blue door");
