@@ -1,6 +1,6 @@
 //! Where the readers hand in what they find, and what they could not read.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::tz::TimeZone;
@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 use super::inputs::Input;
 use super::spool::{Record, Spool};
 use crate::store::{Call, check_brain_name};
+use crate::text::hash_fields;
 use crate::write::sync::{Item, Part, Screened};
 use crate::{Error, Import, ImportFormat, Imported, Result, Skip, Timestamp, limits, redact};
 
@@ -25,8 +26,9 @@ pub(super) struct Intake {
     pub(super) files: Vec<String>,
     /// The first two users whose memories were found.
     pub(super) users: Vec<String>,
-    /// Two versions that no date tells apart would replace each other at every import.
-    versions: HashSet<(Part, Option<i64>)>,
+    /// Two versions that no date tells apart would replace each other at every import. With
+    /// the hash of the first one's text.
+    versions: HashMap<(Part, Option<i64>), u64>,
     skipped_before_file: u32,
     has_failed: bool,
 }
@@ -55,7 +57,7 @@ impl Intake {
             spool: Spool::new(call.file.path().parent().unwrap_or(Path::new(".")))?,
             files: Vec::new(),
             users: Vec::new(),
-            versions: HashSet::new(),
+            versions: HashMap::new(),
             skipped_before_file: 0,
             has_failed: false,
         })
@@ -111,12 +113,18 @@ impl Intake {
                 .chain(&user)
                 .map(String::as_str)
                 .collect::<String>();
-            if !self
-                .versions
-                .insert((Part::of(&id), version.changed_at.map(Timestamp::unix_micros)))
-            {
-                self.report.duplicates += 1;
-                return Ok(());
+            let key = (Part::of(&id), version.changed_at.map(Timestamp::unix_micros));
+            let words = hash_fields([Some(version.request.text.as_str())]);
+            match self.versions.get(&key) {
+                None => self.versions.extend([(key, words)]),
+                Some(known) if *known == words => {
+                    self.report.duplicates += 1;
+                    return Ok(());
+                }
+                Some(_) => {
+                    let reason = "an earlier item has its id, and no date says which is newer";
+                    return self.or_skip(position, Err(Error::invalid(reason)));
+                }
             }
         }
         if self.users.len() < 2 {

@@ -25,7 +25,8 @@ const KEPT: [&str; 8] = [
 ];
 
 pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
-    json::each(file, intake, |item: Value, position, intake| {
+    json::each(file, intake, |fields: Map<String, Value>, position, intake| {
+        let item: Value = fields.into_iter().map(|(key, it)| (in_snake_case(&key), it)).collect();
         let words = text(&item["memory"]).ok_or_else(|| Error::invalid("it has no \"memory\""))?;
         let user = label(&item["user_id"]);
         let time = |key: &str| json::time_if_given(&item[key], key, &intake.zone);
@@ -53,6 +54,13 @@ pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
             Version { changed_at, wholes, ..Version::new(request) }.into(),
         )
     })
+}
+
+/// mem0's TypeScript library writes `userId` and `createdAt`.
+fn in_snake_case(key: &str) -> String {
+    let letters =
+        |sign: char| sign.is_uppercase().then_some('_').into_iter().chain(sign.to_lowercase());
+    key.chars().flat_map(letters).collect()
 }
 
 fn metadata(item: &Value) -> Value {

@@ -6,7 +6,7 @@ use std::io::BufRead;
 use serde_json::Value;
 
 use super::intake::Intake;
-use super::json::{self, label};
+use super::json::{self, label, text};
 use super::source_id;
 use crate::ImportFormat::Turns;
 use crate::text::hash_fields;
@@ -14,7 +14,8 @@ use crate::write::sync::Message;
 use crate::{Error, Result, Turn};
 
 const SESSION: &[&str] = &["session", "session_id", "conversation_id", "thread_id"];
-const SPEAKER: &[&str] = &["speaker", "role", "author", "sender"];
+const SPEAKER: &[&str] = &["speaker", "role", "author", "sender", "from"];
+const TYPES_THAT_ARE_ROLES: &[&str] = &["human", "user", "ai", "assistant", "system", "tool"];
 const TIME: &[&str] = &["at", "timestamp", "created_at", "time", "date"];
 /// Bounds the memory that telling like turns apart may take.
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -43,6 +44,15 @@ fn first<'v>(object: &'v Value, keys: &[&str]) -> &'v Value {
     keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
+/// A turn with no speaker passes for the person's, so each usual way to name one is read.
+fn speaker(fields: &Value) -> Option<String> {
+    let given = first(fields, SPEAKER);
+    let by_type = text(&fields["type"]).filter(|sort| TYPES_THAT_ARE_ROLES.contains(sort));
+    label(given)
+        .or_else(|| label(first(given, &["role", "name", "id"])))
+        .or(by_type.map(Into::into))
+}
+
 /// `conversation` is the line that holds it, where a line holds several.
 fn add(
     fields: &Value,
@@ -58,7 +68,7 @@ fn add(
     let time = |object| json::time_if_given(first(object, TIME), "time", &intake.zone);
     let at = time(fields)?.or(time(conversation)?);
     let sessions = [first(fields, SESSION), first(conversation, SESSION), &conversation["id"]];
-    let (session, speaker) = (sessions.into_iter().find_map(label), label(first(fields, SPEAKER)));
+    let (session, speaker) = (sessions.into_iter().find_map(label), speaker(fields));
     let id = label(&fields["id"]).unwrap_or_else(|| {
         if repeats.len() == MOST_REMEMBERED {
             repeats.clear();

@@ -90,6 +90,31 @@ fn a_derived_fact_takes_the_turns_that_say_it_and_leaves_their_other_facts() {
 }
 
 #[test]
+fn a_told_memory_takes_the_turns_that_say_it_word_for_word() {
+    let store = Fixture::words_only();
+    let doctor = store.add("Odile sees Dr Varnhagen");
+    let short = store.add("Green tea");
+    for turn in ["Hm, so odile sees Dr. Varnhagen?", "Odile sees Dr Who?", "Green tea?"] {
+        store.say(turn);
+    }
+    assert_eq!(erase(&store, Erase::new().ids([doctor.id, short.id])).turns, 1);
+    assert!(!store.file_holds("Varnhagen") && store.file_holds("Dr Who"));
+}
+
+#[test]
+fn a_name_reaches_a_contact_that_is_known_by_an_id() {
+    let store = Fixture::words_only();
+    store.interact(Interact::new("77").name("Odile Varn").notes("Kilns")).unwrap();
+    store.interact(Interact::new("77").notes("Gladioli")).unwrap();
+    store
+        .agree(Agree::new("Buy it").rule(TaskRule::new("buy", Verdict::Act).tags(["odile"])))
+        .unwrap();
+    let kept = store.add("The bus is number 77");
+    erase(&store, Erase::new().about("Odile"));
+    assert_eq!(texts(&store.everything()), [kept.text]);
+}
+
+#[test]
 fn a_turn_takes_what_was_made_of_it() {
     let store = Fixture::words_only();
     let said = "I live in Zwolle. I play the oboe. I work at Quillo. I love olives.";

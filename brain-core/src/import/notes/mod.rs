@@ -16,7 +16,7 @@ use super::inputs::Input;
 use super::intake::Intake;
 use super::{json, not_utf8, oversized, source_id, unreadable};
 use crate::write::sync::{Part, Sweep, Version, Whole};
-use crate::{ImportFormat, Remember, Result, Timestamp, limits, redact};
+use crate::{Error, ImportFormat, Remember, Result, Timestamp, limits, redact};
 
 const DATE_BYTES: usize = "2024-03-09".len();
 
@@ -52,7 +52,7 @@ pub(super) fn read(
     }
     let text = String::from_utf8(bytes).map_err(|_| not_utf8())?;
     if text.contains('\0') {
-        return Err(not_utf8());
+        return Err(Error::invalid("it has NUL bytes, so it is not text in UTF-8"));
     }
     let (front, text) = FrontMatter::take_from(&with_plain_line_ends(&text), &intake.zone);
     let stem = Path::new(&input.name).file_stem().unwrap_or_default().to_string_lossy();

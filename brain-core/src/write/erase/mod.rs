@@ -3,6 +3,7 @@
 
 mod mention;
 mod remove;
+mod repeats;
 mod select;
 mod spread;
 mod traces;

@@ -1,9 +1,12 @@
 //! Finds the memories and brains that a request names.
 
+use std::collections::{BTreeMap, HashSet};
+
 use super::mention::Names;
+use super::repeats::Statements;
 use super::spread::{Plan, Reach};
 use crate::access::Rights;
-use crate::record::{Address, Body, Head};
+use crate::record::{Address, Body, Head, Meeting};
 use crate::storage::{ALL_RANKS, Snapshot};
 use crate::store::Call;
 use crate::write::{brains, screen, succession};
@@ -64,6 +67,7 @@ impl Target {
                     chosen.extend(others.map(|version| (version, Reach::Version)));
                     chosen.push((found, Reach::Chosen));
                 }
+                chosen.extend(repeating(snapshot, &chosen)?);
             }
             Self::Source(prefix) => {
                 let reach = |body: &Body| {
@@ -84,10 +88,14 @@ impl Target {
                     if is_theirs {
                         chosen.extend(whole(snapshot, &head, &mut plan)?);
                     }
+                    let contacts = contacts_named(snapshot, &head, &plan.names)?;
                     let reach = |body: &Body| {
-                        let is_aside = body.is_turn() && !plan.names.have_said(body);
+                        let met = body.detail.meeting();
+                        let is_their_own = plan.names.have_said(body)
+                            || met.is_some_and(|met| contacts.contains(&met.contact));
+                        let is_aside = body.is_turn() && !is_their_own;
                         let reach = if is_aside { Reach::Mentioning } else { Reach::Chosen };
-                        plan.names.are_in_body(body).then_some(reach)
+                        (is_their_own || plan.names.are_in_body(body)).then_some(reach)
                     };
                     chosen.extend(matching(snapshot, &head, reach)?);
                     plan.heads.insert(head.number, head);
@@ -131,6 +139,36 @@ fn matching(
         found.extend(reach(&body).map(|reach| (address, reach)));
     }
     Ok(found)
+}
+
+/// The turns that say what a host stored by itself. What Brain derived is linked to its turns.
+fn repeating(snapshot: &Snapshot, chosen: &[(Address, Reach)]) -> Result<Vec<(Address, Reach)>> {
+    let (mut by_brain, mut found) = (BTreeMap::<_, Statements>::new(), Vec::new());
+    for (address, _) in chosen {
+        let body = snapshot.body(*address)?;
+        if !body.is_turn() && !body.is_derived {
+            by_brain.entry(address.brain).or_default().add(&body.text);
+        }
+    }
+    for (brain, statements) in by_brain.iter().filter(|(_, it)| !it.is_empty()) {
+        for stored in snapshot.bodies(*brain, 0..u32::MAX)? {
+            let (address, body) = stored?;
+            let repeats = body.is_turn() && statements.are_in(&body.text);
+            found.extend(repeats.then_some((address, Reach::Quoted)));
+        }
+    }
+    Ok(found)
+}
+
+/// A contact may be known by an id, and named in only some of the dealings with them.
+fn contacts_named(snapshot: &Snapshot, head: &Head, names: &Names) -> Result<HashSet<String>> {
+    let mut contacts = HashSet::new();
+    for stored in snapshot.bodies(head.number, 0..head.next_row)? {
+        let (_, body) = stored?;
+        let is_named = |met: &&Meeting| met.name.as_ref().is_some_and(|name| names.are_in(name));
+        contacts.extend(body.detail.meeting().filter(is_named).map(|met| met.contact.clone()));
+    }
+    Ok(contacts)
 }
 
 /// A brain goes with its working sessions, and with its lines in a master's index.

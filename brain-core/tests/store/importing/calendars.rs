@@ -114,3 +114,12 @@ fn a_calendar_that_drops_events_ends_only_those_to_come() {
     assert_eq!(store.import("a.ics", whole).removed, 1);
     assert_eq!(starts(&store), ["2025-01-01T00:00:00Z", "2025-09-01T00:00:00Z"]);
 }
+
+#[test]
+fn another_event_with_the_same_uid_is_reported() {
+    let store = Fixture::words_only();
+    let [one, two] = ["UID:1|DTSTART:20250801", "UID:1|DTSTART:20250901"];
+    let imported = store.import("a.ics", calendar(&[one, one, two]));
+    assert_eq!((imported.stored, imported.duplicates), (1, 1));
+    assert!(skips(&imported)[0].starts_with("line 11: an earlier item has its id"));
+}

@@ -137,3 +137,15 @@ fn turns_are_read_under_common_names() {
     assert!(skips(&imported)[0].starts_with("line 4: its time"));
     assert_eq!(skips(&imported)[1], "line 5: it has no \"text\"");
 }
+
+#[test]
+fn a_speaker_is_found_however_a_log_names_them() {
+    let store = Fixture::words_only();
+    let text = lines([
+        json!({"author": {"role": "assistant", "name": "Bo"}, "text": "I live in Rome"}),
+        json!({"type": "ai", "content": "I live in Bern"}),
+        json!({"type": "message", "from": {"name": "Ana"}, "text": "Hello"}),
+    ]);
+    assert_eq!(store.import("log.jsonl", text).derived, 0);
+    assert_eq!(store.dialogue(), ["assistant: I live in Rome", "ai: I live in Bern", "Ana: Hello"]);
+}

@@ -19,6 +19,19 @@ fn several_users_of_mem0_go_to_their_own_brains() {
 }
 
 #[test]
+fn a_dump_from_typescript_keeps_its_users_and_times() {
+    let store = Fixture::words_only();
+    let memory =
+        |user| json!({"id": user, "memory": user, "userId": user, "createdAt": "2024-02-01"});
+    assert_eq!(
+        store.import("a.jsonl", lines([memory("ana"), memory("ben")])).brains,
+        ["ana", "ben"]
+    );
+    let listed = store.list(List::new().brain("ben")).unwrap().memories;
+    assert_eq!(listed[0].valid_from, at("2024-02-01"));
+}
+
+#[test]
 fn only_the_first_lone_user_of_mem0_is_taken_for_the_owner() {
     let store = Fixture::words_only();
     let dump = |user| json!([memory(user, user, "Keeps bees", "2024-02-01")]).to_string();
