@@ -35,16 +35,14 @@ pub(super) fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
         return Err(Error::invalid("it is not a JSON object"));
     }
     let json = str::from_utf8(json).map_err(|_| not_utf8())?;
-    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).map_err(
-        |cause| {
-            let fault = if cause.is_data() {
-                "does not have this format's fields"
-            } else {
-                "is not valid JSON"
-            };
-            Error::invalid(format!("it {fault}"))
-        },
-    )
+    serde_json::from_str(&mend_surrogates(json)).map_err(|cause| {
+        let fault = if cause.is_data() {
+            "does not have this format's fields"
+        } else {
+            "is not valid JSON"
+        };
+        Error::invalid(format!("it {fault}"))
+    })
 }
 
 /// JavaScript cuts strings in the middle of an emoji, and writes the half that is left.

@@ -1,9 +1,9 @@
 //! Finds the memories and brains that a request names.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::mention::Names;
-use super::repeats::Statements;
+use super::repeats;
 use super::spread::{Plan, Reach};
 use crate::access::Rights;
 use crate::record::{Address, Body, Head, Meeting};
@@ -67,7 +67,7 @@ impl Target {
                     chosen.extend(others.map(|version| (version, Reach::Version)));
                     chosen.push((found, Reach::Chosen));
                 }
-                chosen.extend(repeating(snapshot, &chosen)?);
+                chosen.extend(repeats::of(snapshot, &chosen)?);
             }
             Self::Source(prefix) => {
                 let reach = |body: &Body| {
@@ -137,25 +137,6 @@ fn matching(
     for stored in snapshot.bodies(head.number, 0..head.next_row)? {
         let (address, body) = stored?;
         found.extend(reach(&body).map(|reach| (address, reach)));
-    }
-    Ok(found)
-}
-
-/// The turns that say what a host stored by itself. What Brain derived is linked to its turns.
-fn repeating(snapshot: &Snapshot, chosen: &[(Address, Reach)]) -> Result<Vec<(Address, Reach)>> {
-    let (mut by_brain, mut found) = (BTreeMap::<_, Statements>::new(), Vec::new());
-    for (address, _) in chosen {
-        let body = snapshot.body(*address)?;
-        if !body.is_turn() && !body.is_derived {
-            by_brain.entry(address.brain).or_default().add(&body.text);
-        }
-    }
-    for (brain, statements) in by_brain.iter().filter(|(_, it)| !it.is_empty()) {
-        for stored in snapshot.bodies(*brain, 0..u32::MAX)? {
-            let (address, body) = stored?;
-            let repeats = body.is_turn() && statements.are_in(&body.text);
-            found.extend(repeats.then_some((address, Reach::Quoted)));
-        }
     }
     Ok(found)
 }

@@ -46,3 +46,15 @@ fn an_erased_user_of_mem0_is_not_taken_for_the_owner() {
     store.erase(Erase::new().brain("ana")).unwrap();
     assert_eq!(store.import("ana.jsonl", lines([memory("ana")])).stored, 0);
 }
+
+#[test]
+fn a_section_takes_the_copy_that_its_old_path_left() {
+    let store = Fixture::words_only();
+    let path = store.put("in/a.md", "Quokka feed");
+    store.import_path(store.beside("in"));
+    std::fs::rename(path, store.beside("in/b.md")).unwrap();
+    store.import_path(store.beside("in"));
+    store.erase(Erase::new().id(store.with_words("Quokka").id)).unwrap();
+    assert!(!store.file_holds("Quokka"));
+    assert_eq!(store.import_path(store.beside("in")).stored, 0);
+}
