@@ -74,7 +74,7 @@ fn a_transcript_belongs_to_its_repository_unless_capture_is_off_there() {
     let mut shell = Shell::new();
     let (shop, diary) = (shell.repository("shop"), shell.repository("diary"));
     shell.git("-C shop worktree add ../hotfix");
-    shell.ok("config pause --project diary");
+    shell.ok("--owner config pause --project diary");
     fs::create_dir(format!("{shop}/../logs")).unwrap();
     for (cwd, word) in [("../hotfix", "Quokka"), ("deleted/src", "Wombat"), ("../diary", "Numbat")]
     {

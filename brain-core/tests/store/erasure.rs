@@ -67,7 +67,7 @@ fn history_goes_with_a_memory_unless_it_is_kept() {
     erase(&store, by_id(&ghent).history(false));
     assert_eq!(store.memory(&porto.id).superseded_by, Some(turku.id.clone()));
     assert_eq!(texts(&store.history(&turku.id).unwrap().memories), ["Porto", "Turku"]);
-    erase(&store, by_id(&turku).history(false));
+    assert!(erase(&store, by_id(&turku).history(false)).notices[0].contains(&porto.id));
     assert_eq!(store.status(&porto), Status::Active);
 
     let receipt = erase(&store, by_id(&city("Split")));

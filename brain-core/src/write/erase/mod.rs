@@ -8,12 +8,16 @@ mod select;
 mod spread;
 mod traces;
 
+use std::collections::BTreeSet;
+
 use self::select::Target;
 use self::spread::{Plan, Reach};
 use crate::record::{Address, Head};
 use crate::storage::{Edit, Snapshot};
 use crate::store::Call;
 use crate::{Erase, Erased, Result};
+
+const MOST_NAMED: usize = 20;
 
 pub(crate) fn erase(call: &Call, request: Erase) -> Result<Erased> {
     let target = Target::of(&request)?;
@@ -25,12 +29,14 @@ pub(crate) fn erase(call: &Call, request: Erase) -> Result<Erased> {
     call.disclosures.save(call)?;
     let mut receipt = call.write(|edit| {
         let plan = plan(edit)?;
-        remove::remove(call, edit, &plan, request.tombstones != Some(false))?;
+        let reinstated = remove::remove(call, edit, &plan, request.tombstones != Some(false))?;
         traces::remove(call, edit, &plan)?;
         if edit.changed() {
             edit.ask_for_scrub()?;
         }
-        Ok(plan.receipt())
+        let mut receipt = plan.receipt();
+        receipt.notices.extend(warn_of(call, edit, reinstated)?);
+        Ok(receipt)
     })?;
     if request.defer_scrub != Some(true) {
         match scrub(call) {
@@ -41,6 +47,20 @@ pub(crate) fn erase(call: &Call, request: Erase) -> Result<Erased> {
         }
     }
     Ok(receipt)
+}
+
+/// An old address or dose may now pass for the current one. An actor may not know of it.
+fn warn_of(call: &Call, snapshot: &Snapshot, reinstated: Vec<Address>) -> Result<Option<String>> {
+    let mut ids = BTreeSet::new();
+    for address in reinstated.into_iter().filter(|_| call.actor.is_none()) {
+        let entry = snapshot.entry(address)?;
+        ids.extend((!entry.has_ended(call.now)).then_some(entry.body.id));
+    }
+    let named: Vec<_> = ids.iter().take(MOST_NAMED).map(String::as_str).collect();
+    Ok((!ids.is_empty()).then(|| {
+        let (count, named) = (ids.len(), named.join(", "));
+        format!("Memories that hold again, since what replaced them is erased: {count} ({named}).")
+    }))
 }
 
 /// Rewrites the file if erased text may be left in it. Returns whether it had to.

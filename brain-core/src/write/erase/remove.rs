@@ -9,7 +9,13 @@ use crate::store::Call;
 use crate::write::{guard, listing, succession};
 use crate::{Result, index, text};
 
-pub(super) fn remove(call: &Call, edit: &mut Edit, plan: &Plan, marks_sources: bool) -> Result<()> {
+/// Returns the memories that nothing replaces any more.
+pub(super) fn remove(
+    call: &Call,
+    edit: &mut Edit,
+    plan: &Plan,
+    marks_sources: bool,
+) -> Result<Vec<Address>> {
     let mut heads = plan.heads.clone();
     let ids: HashSet<&str> = plan.gone.values().map(|gone| gone.id.as_str()).collect();
     let mut reinstated = Vec::new();
@@ -37,7 +43,8 @@ pub(super) fn remove(call: &Call, edit: &mut Edit, plan: &Plan, marks_sources: b
         delete(edit, plan, head)?;
     }
     reinstated.retain(|address| !plan.gone.contains_key(address));
-    reinstated.into_iter().try_for_each(|address| guard::meet_again(edit, address, call.now))
+    reinstated.iter().try_for_each(|address| guard::meet_again(edit, *address, call.now))?;
+    Ok(reinstated)
 }
 
 /// What a memory replaced is now replaced by the next version that stays, or holds again.
