@@ -8,7 +8,6 @@ use super::intake::Intake;
 use super::json::{self, label, list, text};
 use super::{digest, source_id};
 use crate::ImportFormat::Mem0;
-
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::write::sync::{Version, Whole};
 use crate::{Error, Remember, Result, Timestamp};
@@ -27,7 +26,8 @@ const KEPT: [&str; 9] = [
 ];
 
 pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
-    json::each(file, intake, |item: Value, position, intake| {
+    json::each(file, intake, |fields: Map<String, Value>, position, intake| {
+        let item: Value = fields.into_iter().map(|(key, it)| (in_snake_case(&key), it)).collect();
         let words = text(&item["memory"]).ok_or_else(|| Error::invalid("it has no \"memory\""))?;
         let user = label(&item["user_id"]);
         let time = |key: &str| json::time_if_given(&item[key], key, &intake.zone);
@@ -57,6 +57,13 @@ pub(super) fn read(file: &mut dyn BufRead, intake: &mut Intake) -> Result<()> {
     })
 }
 
+/// mem0's TypeScript library writes `userId` and `createdAt`.
+fn in_snake_case(key: &str) -> String {
+    let letters =
+        |sign: char| sign.is_uppercase().then_some('_').into_iter().chain(sign.to_lowercase());
+    key.chars().flat_map(letters).collect()
+}
+
 /// Laid out as the Python adapter's own memories are, so that it finds these among them.
 fn metadata(item: &Value, id: &str) -> Value {
     let mut fields = item["metadata"].as_object().cloned().unwrap_or_default();
@@ -81,8 +88,8 @@ fn of_user(user: &str) -> Whole {
     Whole::named("mem0 user", user)
 }
 
-/// A dump's only user is taken for the default brain's person, unless they have a brain already
-/// or another user was.
+/// A dump's only user is taken for the default brain's person, unless they have a brain already,
+/// had one that was erased, or another user was.
 pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
     call.file.read(|snapshot| {
         let home = snapshot.head(DEFAULT_BRAIN)?;
@@ -92,6 +99,8 @@ pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
             }
             None => Ok::<_, Error>(false),
         };
-        Ok(!holds(of_user(user))? && (snapshot.head(user)?.is_some() || holds(of_any_user())?))
+        let has_had_brain = snapshot.head(user)?.is_some()
+            || snapshot.was_erased(user, of_user(user).lookup(), false)?;
+        Ok(!holds(of_user(user))? && (has_had_brain || holds(of_any_user())?))
     })
 }

@@ -67,7 +67,7 @@ fn history_goes_with_a_memory_unless_it_is_kept() {
     erase(&store, by_id(&ghent).history(false));
     assert_eq!(store.memory(&porto.id).superseded_by, Some(turku.id.clone()));
     assert_eq!(texts(&store.history(&turku.id).unwrap().memories), ["Porto", "Turku"]);
-    erase(&store, by_id(&turku).history(false));
+    assert!(erase(&store, by_id(&turku).history(false)).notices[0].contains(&porto.id));
     assert_eq!(store.status(&porto), Status::Active);
 
     let receipt = erase(&store, by_id(&city("Split")));
@@ -87,6 +87,31 @@ fn a_derived_fact_takes_the_turns_that_say_it_and_leaves_their_other_facts() {
     assert!(!store.file_holds("Zwolle"));
     assert_eq!(store.found("oboe"), ["I play the oboe"]);
     assert!(store.everything()[0].evidence.is_empty());
+}
+
+#[test]
+fn a_told_memory_takes_the_turns_that_say_it_word_for_word() {
+    let store = Fixture::words_only();
+    let doctor = store.add("Odile sees Dr Varnhagen");
+    let short = store.add("Green tea");
+    for turn in ["Hm, so odile sees Dr. Varnhagen?", "Odile sees Dr Who?", "Green tea?"] {
+        store.say(turn);
+    }
+    assert_eq!(erase(&store, Erase::new().ids([doctor.id, short.id])).turns, 1);
+    assert!(!store.file_holds("Varnhagen") && store.file_holds("Dr Who"));
+}
+
+#[test]
+fn a_name_reaches_a_contact_that_is_known_by_an_id() {
+    let store = Fixture::words_only();
+    store.interact(Interact::new("77").name("Odile Varn").notes("Kilns")).unwrap();
+    store.interact(Interact::new("77").notes("Gladioli")).unwrap();
+    store
+        .agree(Agree::new("Buy it").rule(TaskRule::new("buy", Verdict::Act).tags(["odile"])))
+        .unwrap();
+    let kept = store.add("The bus is number 77");
+    erase(&store, Erase::new().about("Odile"));
+    assert_eq!(texts(&store.everything()), [kept.text]);
 }
 
 #[test]
@@ -149,6 +174,16 @@ fn everything_about_a_person_goes_from_every_brain() {
         assert!(!bytes.replace("crocodile", "").contains(word), "{word}");
     }
     assert_eq!(texts(&store.everything()), [kept.text, errand.memory.text]);
+}
+
+#[test]
+fn a_name_takes_its_turn_but_not_what_the_speaker_said_of_themselves() {
+    let store = Fixture::words_only();
+    store.say("Odile is my sister. She lives in Zwolle. I love her cooking. I play the oboe.");
+    erase(&store, Erase::new().about("Odile"));
+    assert_eq!(texts(&store.everything()), ["I play the oboe"]);
+    assert_eq!(store.found("oboe"), ["I play the oboe"]);
+    assert!(!store.file_holds("Odile") && !store.file_holds("Zwolle"));
 }
 
 #[test]

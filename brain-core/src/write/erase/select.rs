@@ -1,9 +1,12 @@
 //! Finds the memories and brains that a request names.
 
+use std::collections::HashSet;
+
 use super::mention::Names;
+use super::repeats;
 use super::spread::{Plan, Reach};
 use crate::access::Rights;
-use crate::record::{Address, Body, Head};
+use crate::record::{Address, Body, Head, Meeting};
 use crate::storage::{ALL_RANKS, Snapshot};
 use crate::store::Call;
 use crate::write::{brains, screen, succession};
@@ -64,12 +67,14 @@ impl Target {
                     chosen.extend(others.map(|version| (version, Reach::Version)));
                     chosen.push((found, Reach::Chosen));
                 }
+                chosen.extend(repeats::of(snapshot, &chosen)?);
             }
             Self::Source(prefix) => {
-                let is_from =
-                    |body: &Body| body.source_id.as_ref().is_some_and(|id| id.starts_with(prefix));
+                let reach = |body: &Body| {
+                    body.source_id.as_ref()?.starts_with(prefix).then_some(Reach::Sourced)
+                };
                 for head in heads()? {
-                    chosen.extend(matching(snapshot, &head, Reach::Sourced, is_from)?);
+                    chosen.extend(matching(snapshot, &head, reach)?);
                 }
             }
             Self::About(name) => {
@@ -83,8 +88,16 @@ impl Target {
                     if is_theirs {
                         chosen.extend(whole(snapshot, &head, &mut plan)?);
                     }
-                    let is_about = |body: &Body| plan.names.are_in_body(body);
-                    chosen.extend(matching(snapshot, &head, Reach::Chosen, is_about)?);
+                    let contacts = contacts_named(snapshot, &head, &plan.names)?;
+                    let reach = |body: &Body| {
+                        let met = body.detail.meeting();
+                        let is_their_own = plan.names.have_said(body)
+                            || met.is_some_and(|met| contacts.contains(&met.contact));
+                        let is_aside = body.is_turn() && !is_their_own;
+                        let reach = if is_aside { Reach::Mentioning } else { Reach::Chosen };
+                        (is_their_own || plan.names.are_in_body(body)).then_some(reach)
+                    };
+                    chosen.extend(matching(snapshot, &head, reach)?);
                     plan.heads.insert(head.number, head);
                 }
             }
@@ -118,20 +131,30 @@ fn versions(snapshot: &Snapshot, first: Address) -> Result<Vec<Address>> {
 fn matching(
     snapshot: &Snapshot,
     head: &Head,
-    reach: Reach,
-    matches: impl Fn(&Body) -> bool,
+    reach: impl Fn(&Body) -> Option<Reach>,
 ) -> Result<Vec<(Address, Reach)>> {
     let mut found = Vec::new();
     for stored in snapshot.bodies(head.number, 0..head.next_row)? {
         let (address, body) = stored?;
-        found.extend(matches(&body).then_some((address, reach)));
+        found.extend(reach(&body).map(|reach| (address, reach)));
     }
     Ok(found)
 }
 
+/// A contact may be known by an id, and named in only some of the dealings with them.
+fn contacts_named(snapshot: &Snapshot, head: &Head, names: &Names) -> Result<HashSet<String>> {
+    let mut contacts = HashSet::new();
+    for stored in snapshot.bodies(head.number, 0..head.next_row)? {
+        let (_, body) = stored?;
+        let is_named = |met: &&Meeting| met.name.as_ref().is_some_and(|name| names.are_in(name));
+        contacts.extend(body.detail.meeting().filter(is_named).map(|met| met.contact.clone()));
+    }
+    Ok(contacts)
+}
+
 /// A brain goes with its working sessions, and with its lines in a master's index.
 fn whole(snapshot: &Snapshot, head: &Head, plan: &mut Plan) -> Result<Vec<(Address, Reach)>> {
-    let mut found = matching(snapshot, head, Reach::Sourced, |_| true)?;
+    let mut found = matching(snapshot, head, |_| Some(Reach::Sourced))?;
     if let Some((master, key)) = brains::index_entry(snapshot, &head.name)? {
         for address in snapshot.look_up(master.number, key, ALL_RANKS)? {
             found.push((address?, Reach::Derived));
