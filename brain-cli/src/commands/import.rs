@@ -54,9 +54,12 @@ pub(super) fn run(arguments: Arguments, settings: &Settings) -> Result {
     // This process would end before a background thread did, so it embeds for itself.
     let mut request = Import::new(path).derive(!no_derive).dry_run(dry_run).embed(false);
     request.trusted = Some(settings.is_owner());
+    let store = settings.open()?;
+    if let Some(id) = user.as_deref().filter(|_| !dry_run) {
+        crate::user::ensure(&store, id, None)?;
+    }
     (request.format, request.brain, request.time_zone) = (format, brain.or(user), time_zone);
 
-    let store = settings.open()?;
     let imported = store.import_from(request)?;
     output::notices(&imported.notices);
     output::answer(settings, &imported, |page| describe(page, &imported, dry_run))?;

@@ -3,7 +3,7 @@
 use super::{record, request};
 
 request! {
-    /// What to erase: `id` or `ids`, `about`, `source`, or else all of `brain`.
+    /// What to erase: `id` or `ids`, `about`, `source_prefix`, or else all of `brain`.
     pub struct Erase {
         required {}
         optional {
@@ -15,8 +15,8 @@ request! {
             /// so does a person brain of that name.
             about: String,
             /// The start of a `source_id`, such as `chatgpt:`.
-            source: String,
-            /// Alone, the brain to erase. With `about` or `source`, the only brain to look in.
+            source_prefix: String,
+            /// Alone, the brain to erase. With `about` or `source_prefix`, the only brain to look in.
             brain: String,
             /// Whether the other versions of a memory named by id go too. The default is yes.
             history: bool,

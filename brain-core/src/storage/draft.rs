@@ -42,6 +42,9 @@ impl Draft {
             Err(_) => std::path::absolute(path)
                 .map_err(|cause| Error::invalid(format!("path: {cause}")))?,
         };
+        if !folder_of(&target).is_dir() {
+            return refuse("is in a folder that does not exist");
+        }
         let file = tempfile::Builder::new().prefix(".brain-").tempfile_in(folder_of(&target));
         let file = file.map_err(|cause| Self::failure(&target, cause))?;
         Ok(Self { file, path: target, overwrites })

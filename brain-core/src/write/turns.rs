@@ -141,13 +141,16 @@ pub(super) fn add_all(
 /// "Noted, 40 euros" goes out of date with the price that it repeats.
 fn mark_echoes(writer: &mut Writer, reply: &Entry, just_said: &[Done]) -> Result<()> {
     let (now, edit) = (writer.call.now, writer.edit());
+    let lowered = reply.body.text.to_ascii_lowercase();
     for done in just_said {
         let said = edit.entry(done.address)?;
         let lasting = said.body.reading.claims.iter().filter(|claim| claim.tense == Tense::Present);
-        let mut values = lasting.map(|claim| claim.value.as_str());
-        if let Some(value) = values.find(|value| value.len() > 1 && reply.body.text.contains(value))
-        {
-            filing::mark_turn(edit, reply, value, &said, now)?;
+        let values = lasting.map(|claim| claim.value.to_ascii_lowercase());
+        let echo = values.filter(|value| value.len() > 1).find_map(|value| {
+            lowered.find(&value).map(|start| &reply.body.text[start..start + value.len()])
+        });
+        if let Some(words) = echo {
+            filing::mark_turn(edit, reply, words, &said, now)?;
         }
     }
     Ok(())

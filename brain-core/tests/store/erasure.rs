@@ -206,7 +206,7 @@ fn an_erased_source_does_not_come_back_and_leaves_what_the_person_told() {
     store.add(note("The shed is blue"));
     let told = store.add("I moved to Ghent");
 
-    erase(&store, Erase::new().source("old:"));
+    erase(&store, Erase::new().source_prefix("old:"));
     assert_eq!(store.ingest(turns).unwrap().stored, 0);
     assert_eq!(
         store.routed(note("The shed is red")),
@@ -245,7 +245,7 @@ fn a_dry_run_counts_and_a_muddled_request_is_refused() {
     for request in [
         Erase::new(),
         by_id(&fact).about("Zwolle"),
-        Erase::new().source(" "),
+        Erase::new().source_prefix(" "),
         Erase::new().about("I"),
     ] {
         assert_eq!(kind_of(store.erase(request)), ErrorKind::InvalidInput);
@@ -320,7 +320,7 @@ fn random_erasures_leave_a_sound_file_without_their_words() {
             let town = TOWNS[random.usize(..TOWNS.len())];
             match random.usize(..3) {
                 0 => drop(erase(&store, by_id(victim).history(random.bool()).defer_scrub(true))),
-                1 => drop(erase(&store, Erase::new().source(format!("s{}", random.usize(..3))))),
+                1 => drop(erase(&store, Erase::new().source_prefix(format!("s{}", random.usize(..3))))),
                 _ => {
                     erase(&store, Erase::new().about(town));
                     assert!(!store.file_holds(town), "seed {seed}");

@@ -56,7 +56,7 @@ pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
     let mut request = Erase::new().history(!arguments.keep_history).dry_run(dry_run);
     request = request.tombstones(!arguments.no_tombstones).defer_scrub(arguments.defer_scrub);
     request.ids = Some(ids).filter(|ids| !ids.is_empty());
-    (request.about, request.source, request.brain) = (about, source, brain);
+    (request.about, request.source_prefix, request.brain) = (about, source, brain);
     if !dry_run {
         settings.require_owner("erase memories")?;
     }

@@ -21,9 +21,9 @@ pub(super) enum Target {
 
 impl Target {
     pub(super) fn of(request: &Erase) -> Result<Self> {
-        let Erase { id, ids, about, source, brain, history, .. } = request.clone();
+        let Erase { id, ids, about, source_prefix, brain, history, .. } = request.clone();
         let has_ids = id.is_some() || ids.is_some();
-        match (has_ids, about, source) {
+        match (has_ids, about, source_prefix) {
             (true, None, None) => {
                 let ids: Vec<_> = id.into_iter().chain(ids.into_iter().flatten()).collect();
                 limits::check("ids", ids.len(), limits::BATCH_TURNS, "items")?;
@@ -37,11 +37,11 @@ impl Target {
                 Ok(Self::About(name))
             }
             (false, None, Some(mut prefix)) => {
-                screen::name("source", &mut prefix)?;
+                screen::name("source_prefix", &mut prefix)?;
                 Ok(Self::Source(prefix))
             }
             (false, None, None) if brain.is_some() => Ok(Self::Brain),
-            _ => Err(Error::invalid("give one of id or ids, about, source, or brain alone")),
+            _ => Err(Error::invalid("give one of id or ids, about, source_prefix, or brain alone")),
         }
     }
 

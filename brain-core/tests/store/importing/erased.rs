@@ -9,7 +9,7 @@ fn what_was_erased_by_its_prefix_stays_erased() {
     store.put("in/a.md", "Blue door");
     store.import_path(store.beside("in"));
     for prefix in ["chatgpt:", "notes:"] {
-        store.erase(Erase::new().source(prefix)).unwrap();
+        store.erase(Erase::new().source_prefix(prefix)).unwrap();
     }
     store.put("in/a.md", "Green door");
     let again = store.import_path(store.beside("in"));
