@@ -54,12 +54,12 @@ pub(crate) fn hand_offs(
         (brain_names(brain, None)?, Scope::new(call, None).heard_by(Some(vec![to.clone()]))?);
     View::with(call, Brains::Named(&brains), &scope, |view| {
         let handed = view.listed(Lookup::handed_to(&to), ALL_RANKS).rev();
-        let handed = |entry| {
+        let show = |entry| {
             let memory = view.show(entry)?;
             Ok(HandedOff { provenance: provenance(view, &memory)?, memory, to: to.clone() })
         };
         let current = first(handed, most, |entry| !entry.has_ended(call.now))?;
-        Ok(HandOffList { hand_offs: current.into_iter().map(handed).collect::<Result<_>>()? })
+        Ok(HandOffList { hand_offs: current.into_iter().map(show).collect::<Result<_>>()? })
     })
 }
 

@@ -4,7 +4,7 @@
 
 use super::compare::Findings;
 use super::screen::Content;
-use super::succession::Place;
+use super::settle::succession::Place;
 use crate::record::{Entry, Question};
 use crate::{Form, Layer, WriteRule as Rule};
 

@@ -320,7 +320,10 @@ fn random_erasures_leave_a_sound_file_without_their_words() {
             let town = TOWNS[random.usize(..TOWNS.len())];
             match random.usize(..3) {
                 0 => drop(erase(&store, by_id(victim).history(random.bool()).defer_scrub(true))),
-                1 => drop(erase(&store, Erase::new().source_prefix(format!("s{}", random.usize(..3))))),
+                1 => drop(erase(
+                    &store,
+                    Erase::new().source_prefix(format!("s{}", random.usize(..3))),
+                )),
                 _ => {
                     erase(&store, Erase::new().about(town));
                     assert!(!store.file_holds(town), "seed {seed}");

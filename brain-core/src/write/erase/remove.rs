@@ -6,7 +6,7 @@ use super::spread::Plan;
 use crate::record::{Address, Body, Change, Event, Head, Link, Mark, Passage};
 use crate::storage::{Edit, Lookup, Tombstone};
 use crate::store::Call;
-use crate::write::{guard, listing, succession};
+use crate::write::{compare::guard, settle::listing, settle::succession};
 use crate::{Result, index, text};
 
 /// Returns the memories that nothing replaces any more.

@@ -9,7 +9,7 @@ use crate::access::Rights;
 use crate::record::{Address, Body, Head, Meeting};
 use crate::storage::{ALL_RANKS, Snapshot};
 use crate::store::Call;
-use crate::write::{brains, screen, succession};
+use crate::write::{operations::brains, screen, settle::succession};
 use crate::{Erase, Error, Result, Role, limits, names};
 
 pub(super) enum Target {

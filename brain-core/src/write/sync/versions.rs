@@ -6,10 +6,10 @@ use super::{Part, Sweep, Tally, Version, Whole};
 use crate::record::{Address, Body, Detail, Entry, Head, Reading};
 use crate::storage::Snapshot;
 use crate::store::{Call, Rules};
-use crate::write::interpret::Meaning;
 use crate::write::screen::Content;
 use crate::write::settle::Writer;
-use crate::write::succession;
+use crate::write::settle::succession;
+use crate::write::understand::interpret::Meaning;
 use crate::write::understand::{self, Draft};
 use crate::{Claim, Import, Kind, Layer, Remember, Result, Source, Timestamp, claims, names};
 

@@ -1,0 +1,94 @@
+//! What dates settle in an imported history, so that the person is not asked about it.
+//!
+//! None of this changes a `told` memory, or lets a guess about health or money stand unconfirmed.
+
+use std::collections::HashMap;
+
+use super::Findings;
+use super::restatement::wording;
+use crate::record::{Body, Detail, Entry};
+use crate::text::hash_fields;
+use crate::write::settle::succession;
+use crate::write::settle::{Done, Writer};
+use crate::write::understand::Draft;
+use crate::{Layer, Result, Timestamp};
+
+/// What was said longer ago than this is no longer in the air.
+const OLD: i64 = 30 * Timestamp::DAY;
+/// An errand that was due longer ago than this has been done or dropped.
+const LONG_OVERDUE: i64 = 7 * Timestamp::DAY;
+
+/// Tells what still matters from what only its turn need keep.
+pub(crate) struct Sieve {
+    now: i64,
+    /// For the wording of each old instruction, the conversation in which it was first heard.
+    instructions: HashMap<u64, u64>,
+}
+
+impl Sieve {
+    pub(crate) fn new(now: i64) -> Self {
+        Self { now, instructions: HashMap::new() }
+    }
+
+    pub(crate) fn keeps(&mut self, excerpt: &Body) -> bool {
+        let is_recent = self.now - excerpt.valid_from <= OLD;
+        match &excerpt.detail {
+            Detail::Loop(errand) => {
+                errand.due.map_or(is_recent, |due| self.now - due <= LONG_OVERDUE)
+            }
+            // One that was given in a single conversation was for that conversation.
+            Detail::Instruction if !is_recent => {
+                let words =
+                    hash_fields([Some(&wording(&excerpt.text)), excerpt.project.as_deref()]);
+                let session = hash_fields([excerpt.session.as_deref()]);
+                *self.instructions.entry(words).or_insert(session) != session
+            }
+            _ => true,
+        }
+    }
+}
+
+impl Writer<'_, '_> {
+    /// As `settle`, for a guess whose date is known and may be long past.
+    pub(crate) fn settle_by_date(&mut self, draft: &Draft, mut findings: Findings) -> Result<Done> {
+        let now = self.call.now;
+        end_at_later_word(&mut findings);
+        drop_old_doubts(&mut findings, now);
+        let done = self.settle(draft, &findings, None)?;
+        if done.is_new() {
+            // The person is asked about the latest value only. If they reject it, the one before
+            // comes back to the queue.
+            let newcomer = self.edit().entry(done.address)?;
+            for earlier in &findings.conflicts.waiting {
+                let earlier = self.edit().entry(earlier.address)?;
+                if earlier.successor.is_none() {
+                    succession::set_successor(self.edit(), &earlier, Some(&newcomer), now)?;
+                }
+            }
+        }
+        Ok(done)
+    }
+}
+
+/// A guess does not contradict what the person said afterwards. It had ended by then.
+fn end_at_later_word(Findings { body, conflicts, .. }: &mut Findings) {
+    // To end a stop would switch off the medication guard.
+    if !body.stopped.is_empty() {
+        return;
+    }
+    let is_later_word =
+        |other: &mut Entry| other.layer == Layer::Told && body.valid_from < other.body.valid_from;
+    let mut later: Vec<_> = conflicts.changed.after.take_if(is_later_word).into_iter().collect();
+    // A note may say much else besides what is in doubt.
+    if body.is_derived {
+        later.extend(conflicts.doubts.extract_if(.., is_later_word));
+    }
+    body.valid_until = later.iter().map(|word| word.body.valid_from).chain(body.valid_until).min();
+}
+
+/// Two guesses that only may conflict both stand, each with its date, unless both are fresh. Most
+/// such pairs do hold together, so the later one does not replace the other.
+fn drop_old_doubts(Findings { body, conflicts, .. }: &mut Findings, now: i64) {
+    let is_fresh = |other: &Entry| now - body.valid_from.min(other.body.valid_from) <= OLD;
+    conflicts.doubts.retain(|other| other.layer == Layer::Told || is_fresh(other));
+}

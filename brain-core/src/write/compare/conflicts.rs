@@ -1,0 +1,225 @@
+//! Finds the memories whose claims a newcomer repeats, changes or puts in doubt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{instructions, restatement};
+use crate::claims::{Attributes, Verdict, judge};
+use crate::record::{Address, Body, Entry, Head, Reading};
+use crate::storage::Snapshot;
+use crate::write::settle::listing;
+use crate::write::settle::succession::Place;
+use crate::write::understand::timing;
+use crate::{Layer, Result, names};
+
+/// How many statements of a slot are judged, on each side of the newcomer in time.
+const EARLIER_JUDGED: usize = 24;
+const LATER_JUDGED: usize = 8;
+/// Bounds the work for an entity with many names.
+const MOST_VARIANTS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Conflicts {
+    /// The memories that say the same in other words.
+    pub(crate) paraphrases: Vec<Entry>,
+    /// Where it falls among the memories that it clearly changes, or that clearly change it.
+    pub(crate) changed: Place,
+    /// Current memories that may not hold together with it.
+    pub(crate) doubts: Vec<Entry>,
+    /// Those that it conflicts with and that are out of its writer's reach.
+    pub(crate) hidden: Vec<Entry>,
+    /// Earlier guesses that it clearly changes, and that are still waiting for review.
+    pub(crate) waiting: Vec<Entry>,
+    /// When an older value that it would change was said again, which is when it had ended by.
+    pub(crate) ended_by: Option<i64>,
+}
+
+impl Conflicts {
+    pub(crate) fn rivals(&self) -> impl Iterator<Item = &Entry> {
+        self.changed.neighbours().chain(&self.doubts)
+    }
+}
+
+pub(crate) fn find(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &Body,
+    attributes: &Attributes,
+    reaches: &dyn Fn(&Entry) -> bool,
+) -> Result<Conflicts> {
+    let (mut found, time) = (Conflicts::default(), body.valid_from);
+    let variants = variants(snapshot, head, body)?;
+    let mut changes = Vec::new();
+    for other in candidates(snapshot, head, body, &variants, attributes)? {
+        let is_earlier = other.body.valid_from <= time;
+        let restated = snapshot.counters(other.address)?.last_said_at.filter(|said| time < *said);
+        match verdict(&variants, &other, is_earlier, attributes) {
+            Verdict::Change | Verdict::Doubt if !reaches(&other) => {
+                let conflicts = other.is_in_line()
+                    && other.successor.is_none()
+                    && may_conflict(body, &other.body);
+                found.hidden.extend(conflicts.then_some(other));
+            }
+            Verdict::Same if is_earlier => found.paraphrases.push(other),
+            Verdict::Change if is_earlier && other.is_held() => {
+                let is_outdone = other.layer == Layer::Learned
+                    && other.successor.is_none()
+                    && may_conflict(body, &other.body)
+                    && is_certain(body, &other, is_earlier);
+                found.waiting.extend(is_outdone.then_some(other));
+            }
+            _ if !other.is_in_line() || !may_conflict(body, &other.body) => {}
+            Verdict::Change if is_earlier && restated.is_some() => {
+                found.ended_by = found.ended_by.into_iter().chain(restated).min();
+            }
+            Verdict::Change if is_certain(body, &other, is_earlier) => changes.push(other),
+            Verdict::Change | Verdict::Doubt if other.successor.is_none() => {
+                found.doubts.push(other);
+            }
+            _ => {}
+        }
+    }
+
+    for other in instructions::opposed(snapshot, head, body)? {
+        if reaches(&other) { &mut found.doubts } else { &mut found.hidden }.push(other);
+    }
+
+    // The latest first, so that it is the nearest later line that goes on after the newcomer.
+    changes.sort_by_key(|other| std::cmp::Reverse(other.body.valid_from));
+    for other in changes {
+        found.changed.add_line(snapshot, other, time)?;
+    }
+    found.hidden.extend(found.changed.take_unless(reaches));
+    // A line was found by one of its members, and the next may not replace all that this says.
+    let falls_short = |later: &Entry| {
+        !matches!(verdict(&variants, later, false, attributes), Verdict::Change | Verdict::Same)
+    };
+    let keys: BTreeSet<_> = found.changed.neighbours().flat_map(|other| &other.body.key).collect();
+    if keys.len() > 1 || found.changed.after.as_ref().is_some_and(falls_short) {
+        let Place { before, after } = std::mem::take(&mut found.changed);
+        for other in before.into_iter().chain(after).filter(|other| other.successor.is_none()) {
+            if found.doubts.iter().all(|known| known.address != other.address) {
+                found.doubts.push(other);
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// An older or newer guess that `entry` only repeats, and that no host's detail sets apart.
+pub(crate) fn restated_by(
+    snapshot: &Snapshot,
+    head: &Head,
+    entry: &Entry,
+    attributes: &Attributes,
+) -> Result<Option<Entry>> {
+    let variants = variants(snapshot, head, &entry.body)?;
+    let mut same = candidates(snapshot, head, &entry.body, &variants, attributes)?;
+    same.retain(|other| verdict(&variants, other, true, attributes) == Verdict::Same);
+    same.extend(restatement::same_wording(snapshot, head, &entry.body)?);
+    let can_merge = |other: &Entry| {
+        other.address != entry.address
+            && other.layer == Layer::Learned
+            && other.is_in_line()
+            && other.successor.is_none()
+            && other.challengers.is_empty()
+            && restatement::are_interchangeable(&entry.body, &other.body)
+    };
+    Ok(same.into_iter().find(can_merge))
+}
+
+/// The newcomer's claims as they stand, and with each other name that the person has given.
+fn variants(snapshot: &Snapshot, head: &Head, body: &Body) -> Result<Vec<Reading>> {
+    if !listing::takes_slots(body) {
+        return Ok(Vec::new());
+    }
+    let told = |address| {
+        let entry = snapshot.entry(address)?;
+        let counts = entry.layer == Layer::Told && entry.is_in_line() && entry.successor.is_none();
+        Ok(counts.then_some(entry))
+    };
+    let mut named: Vec<_> = body.reading.claims.iter().flat_map(names::named_in).collect();
+    named.iter_mut().for_each(|name| *name = names::owner_of(name).0);
+    named.sort_unstable();
+    named.dedup();
+    let mut variants = vec![body.reading.clone()];
+    for name in named {
+        for other in names::all_of(snapshot, head, name, told)? {
+            if variants.len() < MOST_VARIANTS && !names::is_same(name, &other) {
+                let mut variant = body.reading.clone();
+                names::rename(&mut variant, name, &other);
+                variants.push(variant);
+            }
+        }
+    }
+    Ok(variants)
+}
+
+/// The statements near in time that share a slot with it, and held or came to hold while it did.
+fn candidates(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &Body,
+    variants: &[Reading],
+    attributes: &Attributes,
+) -> Result<Vec<Entry>> {
+    let time = body.valid_from;
+    let mut found = BTreeMap::<Address, Entry>::new();
+    for slot in variants.iter().flat_map(|reading| listing::slots(reading, body, attributes)) {
+        let earlier = snapshot.look_up(head.number, slot, i64::MIN..=time)?.rev();
+        let later = snapshot.look_up(head.number, slot, time + 1..=i64::MAX)?;
+        for address in earlier.take(EARLIER_JUDGED).chain(later.take(LATER_JUDGED)) {
+            let address = address?;
+            if let std::collections::btree_map::Entry::Vacant(place) = found.entry(address) {
+                place.insert(snapshot.entry(address)?);
+            }
+        }
+    }
+    let overlaps = |other: &Entry| {
+        !other.has_ended(time) && body.valid_until.is_none_or(|end| other.body.valid_from < end)
+    };
+    let is_comparable = |other: &Entry| other.body.project == body.project && overlaps(other);
+    Ok(found.into_values().rev().filter(is_comparable).collect())
+}
+
+/// If the two say the same under any of their names, they do not conflict.
+fn verdict(
+    variants: &[Reading],
+    other: &Entry,
+    is_earlier: bool,
+    attributes: &Attributes,
+) -> Verdict {
+    let verdicts: Vec<_> = (variants.iter())
+        .map(|reading| match is_earlier {
+            true => judge(&other.body.reading, reading, attributes),
+            false => judge(reading, &other.body.reading, attributes),
+        })
+        .collect();
+    let ranked = [Verdict::Same, Verdict::Change, Verdict::Doubt];
+    ranked.into_iter().find(|verdict| verdicts.contains(verdict)).unwrap_or(Verdict::Compatible)
+}
+
+/// Whether anything besides the claims says that both can hold.
+fn may_conflict(body: &Body, other: &Body) -> bool {
+    let have_own_keys = body.key.is_some() && other.key.is_some() && body.key != other.key;
+    // Nobody contradicts themselves in one breath, unless they say that something has changed.
+    let are_said_together = body.is_derived
+        && other.is_derived
+        && body.evidence.first().map(|quote| &quote.id) == other.evidence.first().map(|q| &q.id)
+        && !body.reading.claims.iter().any(|claim| claim.is_change);
+    let have_own_titles =
+        body.title.is_some() && other.title.is_some() && body.title != other.title;
+    !(have_own_keys || have_own_titles || are_said_together)
+        && body.circumstances == other.circumstances
+        && !timing::are_of_different_times(body, other)
+}
+
+/// Whether a clear change may be acted on without asking.
+fn is_certain(body: &Body, other: &Entry, is_earlier: bool) -> bool {
+    let (earlier, later) = if is_earlier { (&other.body, body) } else { (body, &other.body) };
+    // "Until Friday" is a stay, not a move, and would leave nothing behind when it ends.
+    let is_passing = later.valid_until.is_some() && earlier.valid_until.is_none();
+    // A misreading here would switch off the medication guard.
+    let lifts_stop = is_earlier && earlier.stopped.iter().any(|item| !later.stopped.contains(item));
+    let is_in_doubt = other.is_kept_beside || body.is_unsure() || is_passing || lifts_stop;
+    !is_in_doubt && !timing::may_be_old_news(earlier, later)
+}

@@ -1,0 +1,261 @@
+//! Finds what the record already holds that bears on a write. It decides nothing.
+
+pub(super) mod by_date;
+pub(super) mod clearance;
+pub(super) mod conflicts;
+pub(super) mod guard;
+pub(super) mod instructions;
+pub(super) mod restatement;
+
+use self::clearance::Clearance;
+use self::conflicts::Conflicts;
+use super::operations::loops;
+use super::settle::filing;
+use super::settle::succession::{self, Place};
+use super::understand::{Draft, protect};
+use crate::record::{Body, Entry, Head, Quote};
+use crate::storage::{Lookup, Snapshot};
+use crate::store::{Call, DEFAULT_BRAIN, Rules};
+use crate::text::hash_fields;
+use crate::{Error, Form, Layer, Privacy, Remember, Result, names};
+
+pub(super) struct Findings {
+    /// The newcomer, with what it inherits from the memories it replaces or cites.
+    pub(super) body: Body,
+    /// The memory that this same source and content made before.
+    pub(super) same_source: Option<Entry>,
+    /// What the same evidence taught before, which the person has corrected.
+    pub(super) corrected: Option<Entry>,
+    /// The memories that say to stop what it urges.
+    pub(super) cautions: Vec<Entry>,
+    /// A memory that already says this.
+    pub(super) restated: Option<Entry>,
+    /// Where it falls by the id or the key that it names.
+    pub(super) place: Place,
+    pub(super) conflicts: Conflicts,
+    /// The open loop that it says is done.
+    pub(super) completes: Option<Entry>,
+    pub(super) is_verbatim: bool,
+}
+
+/// The brain that a request is for. One that replaces a memory need not name it.
+pub(super) fn brain_for(call: &Call, snapshot: &Snapshot, request: &Remember) -> Result<String> {
+    let named = request.supersedes.as_deref().map(|id| call.find(snapshot, id)).transpose()?;
+    match (&request.brain, named) {
+        (Some(brain), Some((head, _))) if *brain != head.name => {
+            Err(Error::invalid("supersedes names a memory of another brain"))
+        }
+        (_, Some((head, _))) => Ok(head.name),
+        (brain, None) => Ok(brain.clone().unwrap_or_else(|| DEFAULT_BRAIN.to_owned())),
+    }
+}
+
+pub(super) fn compare(
+    call: &Call,
+    snapshot: &Snapshot,
+    head: &Head,
+    rules: &Rules,
+    clearance: &Clearance,
+    draft: &Draft,
+) -> Result<Findings> {
+    let (request, mut body) = (&draft.request, draft.body.clone());
+    let named = request.supersedes.as_deref().map(|id| call.find(snapshot, id)).transpose()?;
+    let named = named.map(|(_, entry)| entry);
+    if let Some(named) = &named {
+        clearance.rights.check(clearance.reaches(&body, named), "replace that memory")?;
+        take_over(&mut body, request, &named.body)?;
+    }
+    let cited = check_evidence(call, snapshot, &mut body)?;
+    name_speaker(&mut body, &head.name);
+
+    let same_source =
+        source_lookup(&draft.body).map(|source| first_in(snapshot, head, source, clearance));
+    let completes = match draft.tells_of_deed {
+        true => loops::completed_by(snapshot, head, &body, clearance)?,
+        false => None,
+    };
+    let reaches = |other: &Entry| clearance.reaches(&draft.body, other);
+    let mut conflicts = conflicts::find(snapshot, head, &body, &rules.attributes, &reaches)?;
+    // A write that names what it replaces means to replace it, and a deed may be done twice.
+    let mut restated = None;
+    let is_verbatim = request.verbatim == Some(true);
+    if named.is_none() && completes.is_none() && !is_verbatim {
+        let paraphrases = std::mem::take(&mut conflicts.paraphrases);
+        restated = restatement::find(snapshot, head, request, &body, paraphrases, &reaches)?;
+    }
+    let reissued = restated.take_if(|same| restatement::needs_new_version(request, &body, same));
+    let mut place = succession::find_place(snapshot, head, &mut body, named.or(reissued))?;
+    conflicts.hidden.extend(place.take_unless(&reaches));
+    for other in place.neighbours() {
+        check_like(&body, other, clearance)?;
+    }
+    if place.is_empty() && conflicts.rivals().next().is_none() {
+        body.valid_until = body.valid_until.into_iter().chain(conflicts.ended_by).min();
+    }
+    let mut cautions = guard::cautions(snapshot, head.number, &body, call.now)?;
+    // The person has heard of these, and wants the reminder all the same.
+    cautions
+        .retain(|caution| restated.as_ref().is_none_or(|same| !guard::is_waived(same, caution)));
+    let replaced = if place.is_empty() { &conflicts.changed } else { &place };
+    if body.key.is_none() {
+        body.key = replaced.neighbours().find_map(|other| other.body.key.clone());
+    }
+    inherit_protection(&mut body, request, replaced);
+    let mut same_source = same_source.transpose()?.flatten();
+    if let Some(same) = &same_source
+        && (request.valid_from.is_some() || request.said_at.is_some())
+        && is_edited_back(snapshot, &body, same, clearance)?
+    {
+        same_source = None;
+    }
+    Ok(Findings {
+        same_source,
+        corrected: corrected(snapshot, head, &body, &cited)?.filter(|it| clearance.knows(it)),
+        cautions,
+        body,
+        restated,
+        place,
+        conflicts,
+        completes,
+        is_verbatim,
+    })
+}
+
+/// Identifies a statement's source and content, as the request gave them.
+pub(super) fn source_lookup(draft: &Body) -> Option<Lookup> {
+    let privacy = draft.privacy.to_string();
+    let content =
+        [Some(&*draft.text), draft.project.as_deref(), draft.key.as_deref(), Some(&privacy)];
+    let id = hash_fields([Some(draft.source_id.as_deref()?)]);
+    Some(Lookup::Source { id, content: hash_fields(content) })
+}
+
+/// Whether a source said something else after `same`, and now says this again. Only a date
+/// tells that from a replay, in which each version is no later than the last of them.
+fn is_edited_back(
+    snapshot: &Snapshot,
+    body: &Body,
+    same: &Entry,
+    clearance: &Clearance,
+) -> Result<bool> {
+    let mut line = Place::default();
+    line.add_line(snapshot, same.clone(), i64::MAX)?;
+    Ok(line.before.first().is_some_and(|last| {
+        last.address != same.address
+            && clearance.knows(last)
+            && last.body.source_id == body.source_id
+            && last.body.text != body.text
+            && last.body.valid_from < body.valid_from
+    }))
+}
+
+/// The newest that the writer knows of.
+pub(super) fn first_in(
+    snapshot: &Snapshot,
+    head: &Head,
+    lookup: Lookup,
+    clearance: &Clearance,
+) -> Result<Option<Entry>> {
+    let is_known = |entry: &Result<Entry>| entry.as_ref().map_or(true, |it| clearance.knows(it));
+    snapshot.listed(head.number, lookup, 0..=0)?.rfind(is_known).transpose()
+}
+
+/// Brain acts on the fields of a typed memory, so plain words must not take its place.
+fn check_like(body: &Body, other: &Entry, clearance: &Clearance) -> Result<()> {
+    let (own, others) = (body.form(), other.body.form());
+    if own != others && other.body.detail.is_typed() {
+        let message = format!(
+            "{} has the form {others}, and only another of that form replaces it",
+            other.body.id
+        );
+        return Err(Error::invalid(message));
+    }
+    if others == Form::Agreement { clearance.rights.check_change(other) } else { Ok(()) }
+}
+
+/// What a write takes from the memory that it names.
+fn take_over(body: &mut Body, request: &Remember, named: &Body) -> Result<()> {
+    if (body.layer == Layer::Now) != (named.layer == Layer::Now) {
+        return Err(Error::invalid("a `now` memory and a lasting one cannot supersede each other"));
+    }
+    if body.project.is_some() && body.project != named.project {
+        return Err(Error::invalid("supersedes names a memory of another project"));
+    }
+    body.project.clone_from(&named.project);
+    // A plan that has not begun can still be corrected.
+    let is_undated = request.valid_from.is_none() && request.said_at.is_none();
+    if is_undated && body.valid_until.is_none_or(|until| named.valid_from < until) {
+        body.valid_from = body.valid_from.max(named.valid_from);
+    }
+    Ok(())
+}
+
+/// Evidence must exist and say what is quoted. What is derived is at least as private as it is.
+fn check_evidence(call: &Call, snapshot: &Snapshot, body: &mut Body) -> Result<Vec<Body>> {
+    let read = |quote: &Quote| {
+        let (_, cited) =
+            call.find(snapshot, &quote.id).map_err(|error| error.within("evidence"))?;
+        if quote.words.as_ref().is_some_and(|words| !cited.body.text.contains(words)) {
+            return Err(Error::invalid(format!("evidence: {} does not hold the quote", quote.id)));
+        }
+        Ok(cited.body)
+    };
+    let cited = body.evidence.iter().map(read).collect::<Result<Vec<_>>>()?;
+    protect(body, cited.iter().map(|cited| cited.privacy).max().unwrap_or(Privacy::Public));
+    Ok(cited)
+}
+
+/// When several people speak in one brain, each one's "I" is their own.
+fn name_speaker(body: &mut Body, brain: &str) {
+    let speaker = names::voice(body.speaker.as_deref(), brain);
+    if let Some(speaker) = speaker {
+        names::rename(&mut body.reading, names::ME, speaker);
+    }
+    for item in body.stopped.iter_mut().chain(&mut body.urged) {
+        item.person = match item.person.take() {
+            // A named speaker may well be the brain's own person, so the guard takes them for anyone.
+            Some(person) if speaker.is_some() && names::is_same(&person, names::ME) => None,
+            Some(person) if names::is_same(&person, brain) => Some(names::ME.to_lowercase()),
+            person => person,
+        };
+    }
+}
+
+/// The same words sent again are the same evidence, though they make a new turn.
+fn corrected(
+    snapshot: &Snapshot,
+    head: &Head,
+    body: &Body,
+    cited: &[Body],
+) -> Result<Option<Entry>> {
+    let guessed = body.evidence.iter().zip(cited).filter(|_| body.layer != Layer::Told);
+    for (quote, cited) in guessed {
+        let overlaps = |other: &Quote| match (&quote.words, &other.words) {
+            (Some(a), Some(b)) => a.contains(b) || b.contains(a),
+            _ => false,
+        };
+        for wrong in snapshot.listed(head.number, filing::corrected_lookup(cited), 0..=0)? {
+            let wrong = wrong?;
+            if wrong.body.evidence.iter().any(overlaps)
+                || restatement::says_the_same(body, &wrong.body)
+            {
+                return Ok(Some(wrong));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A new value is as well guarded as the one before, unless the request says otherwise.
+fn inherit_protection(body: &mut Body, request: &Remember, place: &Place) {
+    let mut at_least = Privacy::Public;
+    for neighbour in place.neighbours() {
+        if body.domain.is_none() {
+            body.domain.clone_from(&neighbour.body.domain);
+        }
+        if request.privacy.is_none() {
+            at_least = at_least.max(neighbour.body.privacy);
+        }
+    }
+    protect(body, at_least);
+}

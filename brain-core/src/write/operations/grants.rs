@@ -1,0 +1,142 @@
+//! Gives and takes back rights: grants, releases and groups.
+
+use crate::access::{Rights, actor};
+use crate::record::{Charter, Consent, Permit};
+use crate::storage::Edit;
+use crate::store::{Call, DEFAULT_BRAIN, Rules};
+use crate::write::screen;
+use crate::write::settle::Writer;
+use crate::{
+    Disclosure, Error, GiveGrant, GiveRelease, Grant, GrantList, Group, Privacy, Release, Result,
+    Revoke, SetGroup, Timestamp, limits,
+};
+
+pub(crate) fn grant(call: &Call, request: GiveGrant) -> Result<Grant> {
+    let GiveGrant { actor, brain, mut domain, read, write, expires_at } = request;
+    actor::check(&actor, actor::GRANTED)?;
+    screen::domain_name(&mut domain)?;
+    let (brain, end) =
+        (brain.as_deref().unwrap_or(DEFAULT_BRAIN), expires_at.map(Timestamp::unix_micros));
+    let read = read.or(write.is_none().then_some(Disclosure::Full));
+    let given =
+        Permit { actor, domain, read: read.map(|it| (it, end)), write: write.map(|it| (it, end)) };
+    call.write(|edit| {
+        let party = given.actor.clone();
+        amend_charter(call, edit, brain, &party, |charter| {
+            Ok(permit(charter, given).into_grant(brain))
+        })
+    })
+}
+
+/// Adds a permit, keeping what it leaves unsaid of an earlier one. Returns the two together.
+pub(crate) fn permit(charter: &mut Charter, given: Permit) -> Permit {
+    let is_same = |other: &Permit| (&other.actor, &other.domain) == (&given.actor, &given.domain);
+    let before = charter.permits.iter().position(is_same).map(|at| charter.permits.remove(at));
+    let (read, write) = before.map_or((None, None), |before| (before.read, before.write));
+    let permit = Permit { read: given.read.or(read), write: given.write.or(write), ..given };
+    charter.permits.push(permit.clone());
+    permit
+}
+
+pub(crate) fn release(call: &Call, request: GiveRelease) -> Result<Release> {
+    let GiveRelease { actor, id, mut domain, brain, expires_at } = request;
+    actor::check(&actor, actor::GRANTED)?;
+    screen::domain_name(&mut domain)?;
+    if id.is_some() == domain.is_some() {
+        return Err(Error::invalid("give either id or domain"));
+    }
+    let expires_at = expires_at.map(Timestamp::unix_micros);
+    call.write(|edit| {
+        let found = id.as_deref().map(|id| call.find(edit, id)).transpose()?;
+        let home = found.as_ref().map(|(head, _)| &head.name);
+        if home.zip(brain.as_ref()).is_some_and(|(home, named)| home != named) {
+            return Err(Error::invalid("id names a memory of another brain"));
+        }
+        let brain = home.or(brain.as_ref()).map_or(DEFAULT_BRAIN, String::as_str);
+        let memory = found.as_ref().map(|(_, entry)| entry);
+        let consent = Consent {
+            actor: actor.clone(),
+            memory: memory.map(|it| it.link()),
+            domain,
+            expires_at,
+        };
+        if let Some(entry) = memory {
+            edit.note_memory(entry.address, None);
+        }
+        amend_charter(call, edit, brain, &actor, |charter| {
+            if memory.is_some_and(|entry| entry.body.privacy == Privacy::Secret) {
+                return Err(Error::invalid("a secret cannot be released"));
+            }
+            charter.consents.retain(|other| Consent { expires_at, ..other.clone() } != consent);
+            charter.consents.push(consent.clone());
+            Ok(consent.into_release(brain))
+        })
+    })
+}
+
+pub(crate) fn revoke(call: &Call, request: Revoke) -> Result<GrantList> {
+    let Revoke { actor, brain, mut domain, id } = request;
+    actor::check(&actor, actor::GRANTED)?;
+    screen::domain_name(&mut domain)?;
+    let brain = brain.as_deref().unwrap_or(DEFAULT_BRAIN);
+    let is_meant = |holder: &String, own: &Option<String>, memory: Option<&String>| {
+        *holder == actor
+            && (domain.is_none() || *own == domain)
+            && (id.is_none() || memory == id.as_ref())
+    };
+    call.write(|edit| {
+        amend_charter(call, edit, brain, &actor, |charter| {
+            charter.permits.retain(|permit| !is_meant(&permit.actor, &permit.domain, None));
+            let released = |consent: &Consent| consent.memory.as_ref().map(|link| link.id.clone());
+            charter.consents.retain(|it| !is_meant(&it.actor, &it.domain, released(it).as_ref()));
+            Ok(charter.clone().into_matrix(brain))
+        })
+    })
+}
+
+/// Changes a brain's rights as one of its keepers. `party` is whose rights they are.
+pub(crate) fn amend_charter<T>(
+    call: &Call,
+    edit: &mut Edit,
+    brain: &str,
+    party: &str,
+    change: impl FnOnce(&mut Charter) -> Result<T>,
+) -> Result<T> {
+    Rights::read(edit, brain, call.actor, call.now)?.check_keeper()?;
+    save_changed(call, edit, brain, party, change)
+}
+
+/// As `amend_charter`, for a caller that has checked the right. It makes the brain if need be.
+pub(crate) fn save_changed<T>(
+    call: &Call,
+    edit: &mut Edit,
+    brain: &str,
+    party: &str,
+    change: impl FnOnce(&mut Charter) -> Result<T>,
+) -> Result<T> {
+    let before = edit.charter(brain)?.at(call.now);
+    let mut charter = before.clone();
+    let answer = change(&mut charter)?;
+    let rights = charter.permits.len() + charter.consents.len();
+    limits::check("a brain's list of grants and releases", rights, limits::GRANTS, "items")?;
+    if charter != before {
+        Writer::new(call, &Rules::read(edit)?, edit, brain)?.finish()?;
+        edit.save_charter(brain, &charter)?;
+        edit.note_party(party);
+    }
+    Ok(answer)
+}
+
+pub(crate) fn set_group(call: &Call, request: SetGroup) -> Result<Group> {
+    let SetGroup { group, mut members } = request;
+    actor::check(&group, &["group"])?;
+    limits::check("members", members.len(), limits::GRANTS, "items")?;
+    members.iter().try_for_each(|member| actor::check(member, actor::ACTING))?;
+    members.sort_unstable();
+    members.dedup();
+    call.write(|edit| {
+        [&group].into_iter().chain(&members).for_each(|party| edit.note_party(party));
+        edit.save_group(&group, &members)
+    })?;
+    Ok(Group { group, members })
+}

@@ -1,0 +1,157 @@
+//! `remember`: one statement through the whole pipeline.
+
+use jiff::ZonedDateTime;
+
+use crate::record::{Counters, Entry, Head};
+use crate::storage::{Edit, Snapshot};
+use crate::store::{Call, Rules};
+use crate::write::compare::clearance::Clearance;
+use crate::write::compare::{brain_for, compare, source_lookup};
+use crate::write::route::{Action, route};
+use crate::write::screen::{self, Content};
+use crate::write::settle::vectors::Embedded;
+use crate::write::settle::{Done, Writer};
+use crate::write::understand::interpret::Meaning;
+use crate::write::understand::{self, Draft};
+use crate::{Error, Outcome, Remember, Remembered, Result, WriteRule};
+
+pub(crate) fn remember(call: &Call, request: Remember) -> Result<Remembered> {
+    Statement::new(call, request, |_| {})?.store(call)
+}
+
+/// A statement that is ready for the writer's lock.
+pub(crate) struct Statement {
+    rules: Rules,
+    brain: String,
+    pub(crate) draft: Draft,
+    embedded: Embedded,
+    /// The answer, if a look at the record showed that there is nothing to write.
+    duplicate: Option<Remembered>,
+}
+
+impl Statement {
+    /// `adjust` has the last word on what the text means.
+    pub(crate) fn new(
+        call: &Call,
+        request: Remember,
+        adjust: impl FnOnce(&mut Draft),
+    ) -> Result<Self> {
+        Self::with(call, request, None, adjust)
+    }
+
+    /// For a text whose meaning is given, and not read.
+    pub(crate) fn of(call: &Call, request: Remember, meaning: Meaning) -> Result<Self> {
+        Self::with(call, request, Some(meaning), |_| {})
+    }
+
+    fn with(
+        call: &Call,
+        mut request: Remember,
+        meaning: Option<Meaning>,
+        adjust: impl FnOnce(&mut Draft),
+    ) -> Result<Self> {
+        let content = screen::statement(&mut request)?;
+        if content == Content::Echo {
+            return Err(Error::invalid("text holds nothing but Brain's own context block"));
+        }
+        let said = call.local_time(request.said_at, request.time_zone.as_deref())?;
+        let (mut statement, head, to_embed) =
+            Self::preview(call, request, meaning, content, &said, adjust)?;
+        if let Some(body) = to_embed.filter(|_| statement.draft.request.dry_run != Some(true)) {
+            let defer = statement.draft.request.defer_embedding;
+            statement.embedded = Embedded::make(call, Some(&head), &[&body], defer)?;
+        }
+        Ok(statement)
+    }
+
+    /// Looking first spares a duplicate the lock and a restatement the model. It also settles
+    /// whether the text is secret before any model could see it.
+    fn preview(
+        call: &Call,
+        mut request: Remember,
+        meaning: Option<Meaning>,
+        content: Content,
+        said: &ZonedDateTime,
+        adjust: impl FnOnce(&mut Draft),
+    ) -> Result<(Self, Head, Option<crate::record::Body>)> {
+        call.file.read(|snapshot| {
+            let (rules, brain) = (Rules::read(snapshot)?, brain_for(call, snapshot, &request)?);
+            let head = snapshot.head(&brain)?.unwrap_or_else(|| Head::unborn(&brain));
+            let clearance = Clearance::read(call, snapshot, &head)?;
+            clearance.stamp(&mut request);
+            let read = || Meaning::of_request(&request, said, &rules.attributes);
+            let meaning = meaning.map_or_else(read, Ok)?;
+            let mut draft = understand::statement(request, meaning, content, said, call.now)?;
+            adjust(&mut draft);
+            if let Some(answer) = if_erased(call, snapshot, &head, &draft)? {
+                let (embedded, duplicate) = (Embedded::default(), Some(answer));
+                return Ok((Self { rules, brain, draft, embedded, duplicate }, head, None));
+            }
+            // There is then nothing to spare, and comparing is much of a write's work.
+            if draft.request.defer_embedding == Some(true) && draft.request.source_id.is_none() {
+                let (embedded, duplicate) = (Embedded::default(), None);
+                let body = call.models.is_turned_off().then(|| draft.body.clone());
+                return Ok((Self { rules, brain, draft, embedded, duplicate }, head, body));
+            }
+            let findings = compare(call, snapshot, &head, &rules, &clearance, &draft)?;
+            clearance.rights.check_write(&findings.body)?;
+            let decision = route(&findings, content, rules.is_strict);
+            let adds = matches!(decision.action, Action::Hold(_) | Action::Store { .. });
+            let duplicate = findings.same_source.as_ref().map(|same| {
+                let (outcome, rule) = (Outcome::Duplicate, decision.rule);
+                Done { outcome, rule, address: same.address }.answer(call, snapshot, &brain)
+            });
+            let (embedded, duplicate) = (Embedded::default(), duplicate.transpose()?);
+            Ok((
+                Self { rules, brain, draft, embedded, duplicate },
+                head,
+                adds.then_some(findings.body),
+            ))
+        })
+    }
+
+    pub(crate) fn store(mut self, call: &Call) -> Result<Remembered> {
+        if let Some(answer) = self.duplicate.take() {
+            return Ok(answer);
+        }
+        let is_dry_run = self.draft.request.dry_run == Some(true);
+        let written = call.write_unless(is_dry_run, |edit| self.write(call, edit))?;
+        Ok(if is_dry_run { written.0 } else { self.follow_up(call, written) })
+    }
+
+    /// Another writer may have come since the preview, so it is this decision that counts.
+    pub(crate) fn write(&self, call: &Call, edit: &mut Edit) -> Result<(Remembered, Head)> {
+        let head = edit.head(&self.brain)?.unwrap_or_else(|| Head::unborn(&self.brain));
+        if let Some(answer) = if_erased(call, edit, &head, &self.draft)? {
+            return Ok((answer, head));
+        }
+        let mut writer =
+            Writer::with_vectors(call, &self.rules, edit, &self.brain, &self.embedded)?;
+        let findings = writer.compare(&self.draft)?;
+        let done = writer.settle(&self.draft, &findings, self.embedded.of(0))?;
+        let head = writer.finish()?;
+        Ok((done.answer(call, edit, &self.brain)?, head))
+    }
+
+    /// Call it once the transaction that `write` was part of has been committed.
+    pub(crate) fn follow_up(self, call: &Call, (answer, head): (Remembered, Head)) -> Remembered {
+        Remembered { notices: self.embedded.follow_up(call, &head), ..answer }
+    }
+}
+
+/// The answer for a source that was erased. It shows what was sent, as a memory that never held.
+fn if_erased(
+    call: &Call,
+    snapshot: &Snapshot,
+    head: &Head,
+    draft: &Draft,
+) -> Result<Option<Remembered>> {
+    let Some(source) = source_lookup(&draft.body) else { return Ok(None) };
+    Ok(snapshot.was_erased(&head.name, source, false)?.then(|| {
+        let mut entry = Entry::new(head.address(head.next_row), draft.body.clone(), &[], None);
+        entry.is_retracted = true;
+        let memory = entry.into_memory(&head.name, Counters::default(), call.now);
+        let (outcome, rule) = (Outcome::Duplicate, WriteRule::ErasedSource);
+        Remembered { outcome, rule, memory, notices: Vec::new() }
+    }))
+}

@@ -1,0 +1,64 @@
+//! Enters a memory in the lookups by which later writes and reads will find it.
+
+use super::{listing, queue};
+use crate::Result;
+use crate::claims::Attributes;
+use crate::record::{Body, Change, Entry, Event, Saying};
+use crate::storage::{Edit, Lookup};
+use crate::text::hash_fields;
+use crate::write::compare::restatement::wording;
+use crate::write::operations::stand_ins;
+
+/// Files what a memory says.
+pub(crate) fn file(edit: &mut Edit, entry: &Entry, attributes: &Attributes) -> Result<()> {
+    let body = &entry.body;
+    let mut listings =
+        listing::by_content(body).into_iter().chain(listing::by_claims(body, attributes));
+    listings.try_for_each(|(lookup, rank)| edit.enlist(lookup, rank, entry.address))
+}
+
+pub(crate) fn corrected_lookup(evidence: &Body) -> Lookup {
+    Lookup::Corrected(hash_fields([Some(&wording(&evidence.text))]))
+}
+
+/// Keeps every list that depends on a memory's status in step with it.
+pub(crate) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    for ((lookup, rank), is_listed) in listing::by_status(entry, now) {
+        edit.set_listed(lookup, rank, entry.address, is_listed)?;
+    }
+    queue::relist(edit, entry, now)?;
+    stand_ins::question(edit, entry, now)?;
+    mark_turns(edit, entry, now)
+}
+
+/// A turn is taken at its word until something it says no longer simply stands. Only then is it
+/// linked to that, so that recalling any other turn reads nothing more.
+pub(crate) fn mark_turns(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    let stands_as_said = entry.layer == entry.body.layer
+        && entry.is_in_line()
+        && entry.valid_until().is_none()
+        && entry.challengers.is_empty();
+    for quote in entry.body.evidence.iter().filter(|_| !stands_as_said) {
+        if let Some((words, (_, address))) = quote.words.as_ref().zip(edit.locate(&quote.id)?) {
+            mark_turn(edit, &edit.entry(address)?, words, entry, now)?;
+        }
+    }
+    Ok(())
+}
+
+/// Notes that `words` of `turn` stand or fall with `memory`.
+pub(crate) fn mark_turn(
+    edit: &mut Edit,
+    turn: &Entry,
+    words: &str,
+    memory: &Entry,
+    now: i64,
+) -> Result<()> {
+    let is_new = turn.body.is_turn()
+        && turn.address.brain == memory.address.brain
+        && turn.sayings.iter().all(|saying| saying.memory.row != memory.address.row);
+    let Some(start) = turn.body.text.find(words).filter(|_| is_new) else { return Ok(()) };
+    let bytes = start as u32..(start + words.len()) as u32;
+    let change = Change::Says(Saying { memory: memory.link(), bytes });
+    edit.append_event(turn.address, Event { at: now, change })
+}

@@ -1,0 +1,36 @@
+//! Puts questions to the person, and keeps the queue in step with the memories in it.
+
+use crate::record::{Change, Entry, Event, Question};
+use crate::storage::{Edit, Lookup};
+use crate::write::operations::amend;
+use crate::{Result, WriteRule};
+
+/// A memory has one question at a time, so this takes the place of any that is open.
+pub(crate) fn ask(edit: &mut Edit, entry: &Entry, question: Question, now: i64) -> Result<()> {
+    list(edit, entry, false, now)?;
+    amend::record(edit, entry, Change::Queued(question), now)
+}
+
+pub(crate) fn relist(edit: &mut Edit, entry: &Entry, now: i64) -> Result<()> {
+    list(edit, entry, entry.is_pending(now), now)
+}
+
+fn list(edit: &mut Edit, entry: &Entry, is_pending: bool, now: i64) -> Result<()> {
+    let Some(Question { rule, against, .. }) = entry.review.as_ref().map(|r| &r.question) else {
+        return Ok(());
+    };
+    edit.set_listed(Lookup::Pending, *rule as i64, entry.address, is_pending)?;
+    // Under the other rules the other side stands as it was: a guess casts no doubt on `told`.
+    if !matches!(rule, WriteRule::PossibleConflict | WriteRule::Completion) {
+        return Ok(());
+    }
+    for link in against {
+        let other = edit.entry(entry.address.follow(link))?;
+        if other.challengers.contains(&entry.link()) != is_pending {
+            let change = if is_pending { Change::Challenged } else { Change::Cleared };
+            edit.append_event(other.address, Event { at: now, change: change(entry.link()) })?;
+            super::filing::mark_turns(edit, &edit.entry(other.address)?, now)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! Drafts the memories that Brain itself derives: from a turn, or from other memories.
+
+use jiff::ZonedDateTime;
+
+use super::Draft;
+use super::interpret::Meaning;
+use crate::claims::Attributes;
+use crate::record::{Body, Detail, Entry, Quote, Reading};
+use crate::speech::{self, Purpose};
+use crate::write::compare::by_date::Sieve;
+use crate::write::screen::{self, Content};
+use crate::write::settle::{Done, Writer};
+use crate::{
+    Evidence, Form, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, care, limits, names,
+};
+
+/// What rules read in a person's own words is surer than what is put together from them.
+const EXCERPT_CONFIDENCE: f64 = 0.7;
+/// An instruction is of use only if it is never crowded out.
+const INSTRUCTION_IMPORTANCE: f64 = 0.9;
+
+/// A part of a turn that stands alone.
+pub(crate) struct Excerpt {
+    draft: Draft,
+    /// It says only that something is done, which matters only if a loop was waiting for that.
+    is_report: bool,
+    /// It is imported, so that dates settle what they can.
+    is_history: bool,
+}
+
+/// What a person's turn says that is worth keeping. The turn notes what sorts of thing those are.
+pub(crate) fn excerpts(
+    turn: &mut Body,
+    batch_domain: Option<&String>,
+    said: &ZonedDateTime,
+    attributes: &Attributes,
+) -> Result<Vec<Excerpt>> {
+    if turn.privacy == Privacy::Secret
+        || names::is_software(turn.speaker.as_deref(), turn.agent.as_deref())
+    {
+        return Ok(Vec::new());
+    }
+    let mut excerpts = Vec::new();
+    for note in speech::notes(&turn.text, attributes) {
+        let text = turn.text.get(note.bytes).filter(|text| text.len() <= limits::LABEL_BYTES);
+        let Some(text) = text else { continue };
+        let mut request = like(turn, text).source(Source::Chat).extraction_method("rules");
+        request = request.confidence(EXCERPT_CONFIDENCE).tags(care::topics(text));
+        request.domain = batch_domain.cloned();
+        if note.purpose == Purpose::Instruction {
+            request.importance = Some(INSTRUCTION_IMPORTANCE);
+        }
+        let is_report = note.purpose == Purpose::Report;
+        let meaning = Meaning::of_purpose(note.purpose, note.reading, text, said);
+        let mut draft = derived(request, meaning, said, turn.created_at)?;
+        draft.body.passages.clear();
+        excerpts.push(Excerpt { draft, is_report, is_history: false });
+    }
+    note_yields(turn, &excerpts);
+    Ok(excerpts)
+}
+
+/// Keeps those of an imported turn's excerpts that still matter.
+pub(crate) fn as_history(turn: &mut Body, excerpts: &mut Vec<Excerpt>, sieve: &mut Sieve) {
+    excerpts.retain(|excerpt| sieve.keeps(&excerpt.draft.body));
+    excerpts.iter_mut().for_each(|excerpt| excerpt.is_history = true);
+    note_yields(turn, excerpts);
+}
+
+fn note_yields(turn: &mut Body, excerpts: &[Excerpt]) {
+    if let Detail::Turn { yields, topics, .. } = &mut turn.detail {
+        let bodies = || excerpts.iter().map(|excerpt| &excerpt.draft.body);
+        *yields = bodies().map(|body| body.kind).collect();
+        *topics = bodies().flat_map(|body| body.tags.clone()).collect();
+        yields.sort_unstable();
+        yields.dedup();
+        topics.sort_unstable();
+        topics.dedup();
+    }
+}
+
+/// A guess that was said when, where and by whom `source` was.
+fn like(source: &Body, text: &str) -> Remember {
+    Remember {
+        project: source.project.clone(),
+        session: source.session.clone(),
+        speaker: source.speaker.clone(),
+        agent: source.agent.clone(),
+        said_at: Some(Timestamp::from_unix_micros(source.valid_from)),
+        ..Remember::new(text).layer(Layer::Learned)
+    }
+}
+
+fn derived(request: Remember, meaning: Meaning, said: &ZonedDateTime, now: i64) -> Result<Draft> {
+    let mut draft = super::statement(request, meaning, Content::Ordinary, said, now)?;
+    draft.body.is_derived = true;
+    Ok(draft)
+}
+
+/// Something that maintenance has worked out. It is a proposal, routed like any other.
+pub(crate) enum Finding<'f> {
+    /// A chat model's wording of `quote`.
+    Fact {
+        turn: &'f Entry,
+        quote: &'f str,
+        kind: Kind,
+        reading: Reading,
+    },
+    Summary {
+        turns: &'f [Entry],
+    },
+    Observation {
+        episodes: &'f [Entry],
+        reading: Reading,
+        key: String,
+    },
+    Profile {
+        traits: &'f [Entry],
+        key: String,
+    },
+}
+
+impl Writer<'_, '_> {
+    /// `None` if it was not worth storing.
+    pub(crate) fn add_excerpt(&mut self, turn: &Entry, excerpt: Excerpt) -> Result<Option<Done>> {
+        let Excerpt { mut draft, is_report, is_history } = excerpt;
+        let words = Some(draft.body.text.clone());
+        draft.body.evidence = vec![Quote { id: turn.body.id.clone(), words }];
+        let findings = self.compare(&draft)?;
+        // The turn is stored all the same, if one thing in it is of a domain that is not granted.
+        let is_granted = self.clearance.rights.may_write(findings.body.domain.as_deref());
+        if !is_granted || (is_report && findings.completes.is_none()) {
+            return Ok(None);
+        } else if is_history {
+            return self.settle_by_date(&draft, findings).map(Some);
+        }
+        self.settle(&draft, &findings, None).map(Some)
+    }
+
+    /// `method` names the rules or the model that wrote `text`.
+    pub(crate) fn propose(&mut self, text: &str, method: &str, finding: Finding) -> Result<Done> {
+        let cite = |entries: &[Entry]| -> Vec<_> {
+            entries.iter().map(|entry| Evidence::new(&entry.body.id)).collect()
+        };
+        let unplaced = Remember::new(text).layer(Layer::Learned);
+        let (request, meaning) = match finding {
+            Finding::Fact { turn, quote, kind, reading } => {
+                let quoted = [Evidence::new(&turn.body.id).quote(quote)];
+                let request = like(&turn.body, text).tags(care::topics(text)).evidence(quoted);
+                // A model often leaves the date out.
+                let said = self.call.local_time(request.said_at, None)?;
+                let event_time = super::time_in(quote, &said).filter(|_| kind == Kind::Episodic);
+                let request = Remember { event_time: event_time.map(Into::into), ..request };
+                (request, Meaning { reading, ..Meaning::plain(kind, Detail::Statement) })
+            }
+            Finding::Summary { turns } => {
+                let request = turns.last().map_or(unplaced, |last| like(&last.body, text));
+                let request = Remember { speaker: None, ..request.evidence(cite(turns)) };
+                (request, Meaning::plain(Kind::Episodic, Detail::Summary))
+            }
+            Finding::Observation { episodes, reading, key } => {
+                let project = episodes.first().and_then(|first| first.body.project.clone());
+                let request = Remember { project, ..unplaced.key(key).evidence(cite(episodes)) };
+                (
+                    request,
+                    Meaning { reading, ..Meaning::plain(Kind::Observation, Detail::Statement) },
+                )
+            }
+            Finding::Profile { traits, key } => {
+                let request = unplaced.key(key).evidence(cite(traits));
+                (request, Meaning::plain(Kind::Semantic, Detail::Profile))
+            }
+        };
+        let mut request = request.extraction_method(method);
+        screen::statement(&mut request)?;
+        let said = self.call.local_time(request.said_at, None)?;
+        let mut draft = derived(request, meaning, &said, self.call.now)?;
+        // An account of what was said urges nothing and forbids nothing.
+        if draft.body.form() != Form::Statement || draft.body.kind == Kind::Observation {
+            (draft.body.stopped, draft.body.urged) = Default::default();
+        }
+        // All that a profile says is found where it was said.
+        if draft.body.form() == Form::Profile {
+            draft.body.passages.clear();
+        }
+        let findings = self.compare(&draft)?;
+        self.settle(&draft, &findings, None)
+    }
+}

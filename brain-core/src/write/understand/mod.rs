@@ -1,0 +1,249 @@
+//! Turns a screened request into the body that would be stored. Nothing here reads the file.
+
+pub(super) mod derive;
+pub(super) mod interpret;
+pub(super) mod timing;
+
+use jiff::ZonedDateTime;
+
+use self::interpret::Meaning;
+use super::screen::Content;
+use crate::dates::{self, Mention, Relation};
+use crate::record::{Body, Detail, Meeting, Passage, Period, Quote, Reading};
+use crate::{
+    Error, Form, Ingest, Kind, Layer, Privacy, Remember, Result, Source, Timestamp, Turn, care,
+    text,
+};
+
+/// A statement that is yet to be compared with the record.
+pub(super) struct Draft {
+    /// Tells what the writer gave from what was filled in.
+    pub(super) request: Remember,
+    pub(super) body: Body,
+    pub(super) content: Content,
+    pub(super) tells_of_deed: bool,
+    /// The person wrote it in answer to a question, so the strict policy need not ask again.
+    pub(super) is_reviewed: bool,
+}
+
+pub(super) fn statement(
+    request: Remember,
+    Meaning { kind, detail, mut reading, tells_of_deed }: Meaning,
+    content: Content,
+    said: &ZonedDateTime,
+    now: i64,
+) -> Result<Draft> {
+    let (layer, source) = provenance(&request)?;
+    let said_at = said.timestamp().as_microsecond();
+    let (event_time, passages) =
+        read(&request.text, said, request.event_time.as_ref().map(Into::into));
+    let valid_until = request.valid_until.map(Timestamp::unix_micros);
+    let valid_from = match (request.valid_from, valid_until) {
+        (Some(from), Some(until)) if until <= from.unix_micros() => {
+            return Err(Error::invalid("valid_until must be after valid_from"));
+        }
+        (Some(from), _) => from.unix_micros(),
+        // All that is known of something already over is that it held just before its end.
+        (None, Some(until)) => said_at.min(until - 1),
+        (None, None) => {
+            timing::backdated(&request.text, &mut reading, event_time, said).unwrap_or(said_at)
+        }
+    };
+    // What is typed says what its fields do, and only an agreement is in the person's own words.
+    let is_read = !detail.is_typed() || detail.form() == Form::Agreement;
+    let is_heeded = is_read && request.verbatim != Some(true);
+    let is_searched = !matches!(detail.form(), Form::Signal | Form::Substitution);
+    let passages = if is_searched { passages } else { Vec::new() };
+    let mut body = Body {
+        id: String::new(),
+        text: request.text.clone(),
+        title: request.title.clone(),
+        tags: request.tags.clone().unwrap_or_default(),
+        metadata: request.metadata.as_ref().map(|json| json.to_string()),
+        kind,
+        project: request.project.clone(),
+        // Only the person may say that what looks like health or money is something else.
+        domain: match &request.domain {
+            given if !is_read => given.clone(),
+            Some(given) if layer == Layer::Told => Some(given.clone()),
+            given => strictest_domain(given.as_ref(), &request.text),
+        },
+        circumstances: request.circumstances.clone(),
+        layer,
+        source,
+        source_id: request.source_id.clone(),
+        session: request.session.clone(),
+        speaker: request.speaker.clone(),
+        agent: request.agent.clone(),
+        extraction_method: request.extraction_method.clone(),
+        evidence: (request.evidence.iter().flatten())
+            .map(|evidence| Quote { id: evidence.id.clone(), words: evidence.quote.clone() })
+            .collect(),
+        created_at: now,
+        event_time,
+        valid_from,
+        valid_until: valid_until.or((layer == Layer::Now).then_some(valid_from + Timestamp::DAY)),
+        confidence: request.confidence.unwrap_or(default_confidence(source)),
+        importance: request.importance.unwrap_or(default_importance(kind)),
+        key: request.key.clone(),
+        privacy: request.privacy.unwrap_or(Privacy::Private),
+        detail,
+        writer: None,
+        is_derived: false,
+        reading,
+        stopped: if is_heeded { care::stopped(&request.text) } else { Vec::new() },
+        urged: if is_heeded { care::urged(&request.text) } else { Vec::new() },
+        passages,
+    };
+    protect(&mut body, floor(content));
+    // An agent's note is free text, though the memory that it is in is typed.
+    if matches!(body.form(), Form::Outcome | Form::Reservation)
+        && care::domain(&body.text) == Some("health")
+    {
+        protect(&mut body, Privacy::Sensitive);
+    }
+    Ok(Draft { request, body, content, tells_of_deed, is_reviewed: false })
+}
+
+/// `batch` gives what all its turns share.
+pub(super) fn turn(
+    turn: Turn,
+    meeting: Option<Meeting>,
+    batch: &Ingest,
+    content: Content,
+    said: &ZonedDateTime,
+    now: i64,
+) -> Body {
+    let (event_time, passages) = read(&turn.text, said, None);
+    let mut body = Body {
+        id: String::new(),
+        domain: strictest_domain(batch.domain.as_ref(), &turn.text),
+        text: turn.text,
+        title: None,
+        tags: batch.tags.clone().unwrap_or_default(),
+        metadata: turn.metadata.map(|json| json.to_string()),
+        kind: Kind::Episodic,
+        project: batch.project.clone(),
+        circumstances: None,
+        layer: Layer::Learned,
+        source: Source::Chat,
+        source_id: turn.id,
+        session: turn.session,
+        speaker: turn.speaker,
+        agent: batch.agent.clone(),
+        extraction_method: None,
+        evidence: Vec::new(),
+        created_at: now,
+        event_time,
+        valid_from: said.timestamp().as_microsecond(),
+        valid_until: None,
+        confidence: default_confidence(Source::Chat),
+        importance: default_importance(Kind::Episodic),
+        key: None,
+        privacy: batch.privacy.unwrap_or(Privacy::Private),
+        detail: Detail::Turn { yields: Vec::new(), topics: Vec::new(), meeting },
+        writer: None,
+        is_derived: false,
+        reading: Reading::default(),
+        stopped: Vec::new(),
+        urged: Vec::new(),
+        passages,
+    };
+    protect(&mut body, floor(content));
+    body
+}
+
+/// The one place that keeps a guess from entering the `told` layer.
+fn provenance(request: &Remember) -> Result<(Layer, Source)> {
+    let by_agent = request.agent.is_some();
+    let is_verbatim = request.verbatim == Some(true);
+    if is_verbatim && request.layer == Some(Layer::Told) {
+        return Err(Error::invalid("a verbatim record cannot be `told`"));
+    }
+    let direct =
+        !by_agent && !is_verbatim && request.source.is_none_or(|source| source == Source::Manual);
+    let layer = request.layer.unwrap_or(if direct { Layer::Told } else { Layer::Learned });
+    let guessed = by_agent || layer == Layer::Learned;
+    let source = request.source.unwrap_or(if guessed { Source::Inference } else { Source::Manual });
+    if layer == Layer::Told && (by_agent || source == Source::Inference) {
+        let message = "only the person's own word goes in `told`; what an agent wrote or inferred \
+                       goes in `learned`";
+        return Err(Error::new(crate::ErrorKind::Denied, message));
+    }
+    Ok((layer, source))
+}
+
+fn strictest_domain(given: Option<&String>, text: &str) -> Option<String> {
+    let guarded = given.filter(|domain| Body::GUARDED_DOMAINS.contains(&domain.as_str()));
+    guarded.cloned().or_else(|| care::domain(text).map(str::to_owned)).or(given.cloned())
+}
+
+/// Raises a body's privacy to `at_least`, and to what its domain demands.
+pub(super) fn protect(body: &mut Body, at_least: Privacy) {
+    let for_domain = if body.is_guarded() { Privacy::Sensitive } else { Privacy::Public };
+    body.privacy = body.privacy.max(at_least).max(for_domain);
+    if body.privacy == Privacy::Secret {
+        body.passages.clear();
+        body.reading = Reading::default();
+    }
+}
+
+fn floor(content: Content) -> Privacy {
+    if content == Content::EnvFile { Privacy::Secret } else { Privacy::Public }
+}
+
+fn default_confidence(source: Source) -> f64 {
+    match source {
+        Source::Manual => 1.0,
+        Source::Connector => 0.9,
+        Source::Chat => 0.8,
+        Source::Inference => 0.6,
+    }
+}
+
+fn default_importance(kind: Kind) -> f64 {
+    match kind {
+        Kind::Commitment => 0.8,
+        Kind::Preference | Kind::Procedural => 0.7,
+        Kind::Semantic => 0.6,
+        Kind::Episodic | Kind::Observation => 0.4,
+        Kind::Contextual => 0.3,
+    }
+}
+
+pub(super) fn time_in(text: &str, said: &ZonedDateTime) -> Option<Period> {
+    read(text, said, None).0
+}
+
+/// The time a text speaks of, and its passages with theirs. A `stated` time outranks the words.
+fn read(
+    text: &str,
+    said: &ZonedDateTime,
+    stated: Option<Period>,
+) -> (Option<Period>, Vec<Passage>) {
+    let mentions = dates::find(text, said);
+    let first_in = |bytes: &std::ops::Range<usize>| {
+        let first = mentions.partition_point(|mention| mention.bytes.start < bytes.start);
+        let mention = mentions.get(first).filter(|mention| mention.bytes.start < bytes.end);
+        stated.or(mention.map(|mention| period(mention, said)))
+    };
+    let passage = |bytes: std::ops::Range<usize>| Passage::new(bytes.clone(), first_in(&bytes));
+    (first_in(&(0..text.len())), text::passages(text).into_iter().map(passage).collect())
+}
+
+/// A deadline runs from the day it was given, and "since" runs up to it. An end that nobody stated
+/// is not made up: "before 2019" is filed under 2019.
+fn period(mention: &Mention, said: &ZonedDateTime) -> Period {
+    let (start, end) = (mention.start.as_microsecond(), mention.end.as_microsecond());
+    let midnight = |day: Result<ZonedDateTime, jiff::Error>| {
+        let midnight = day.and_then(|day| day.start_of_day());
+        midnight.map_or(said.timestamp(), |midnight| midnight.timestamp()).as_microsecond()
+    };
+    let (today, tomorrow) = (midnight(Ok(said.clone())), midnight(said.tomorrow()));
+    match mention.relation {
+        Relation::Before if today < start => Period { start: today, end: start },
+        Relation::Until if today < start => Period { start: today, end },
+        Relation::Since if end < tomorrow => Period { start, end: tomorrow },
+        _ => Period { start, end },
+    }
+}
