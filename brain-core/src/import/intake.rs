@@ -121,10 +121,7 @@ impl Intake {
                     self.report.duplicates += 1;
                     return Ok(());
                 }
-                Some(_) => {
-                    let reason = "an earlier item has its id, and no date says which is newer";
-                    return self.or_skip(position, Err(Error::invalid(reason)));
-                }
+                Some(_) => return self.or_skip(position, Err(super::out_of_order())),
             }
         }
         if self.users.len() < 2 {

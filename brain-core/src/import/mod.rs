@@ -172,6 +172,10 @@ fn oversized() -> Error {
     Error::new(ErrorKind::TooLarge, message)
 }
 
+fn out_of_order() -> Error {
+    Error::invalid("an earlier item has its id, and no date says which is newer")
+}
+
 fn not_utf8() -> Error {
     Error::invalid("it is not UTF-8, nor UTF-16 with a byte order mark")
 }

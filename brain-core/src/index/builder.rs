@@ -13,6 +13,8 @@ use crate::text::Term;
 
 /// Positions are 16 bits. The bound also caps what one merge can cost a write.
 pub(super) const MOST_PASSAGES: usize = 1 << 16;
+/// A damaged count must not ask for all of memory.
+const MOST_RESERVED: u64 = 1 << 24;
 
 pub(super) struct Built {
     pub(super) info: SegmentInfo,
@@ -33,6 +35,14 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    /// Growing by doubling would need three times the memory of a large segment's postings. Room
+    /// that is never used costs nothing.
+    pub(super) fn for_segments(segments: &[SegmentInfo]) -> Self {
+        let words: u64 = segments.iter().map(|info| info.words).sum();
+        let postings = (words + words / 2).min(MOST_RESERVED) as usize;
+        Self { postings: Vec::with_capacity(postings), ..Self::default() }
+    }
+
     pub(super) fn passages(&self) -> usize {
         self.rows.len()
     }

@@ -103,7 +103,7 @@ fn merge(
     group: &[SegmentInfo],
     partition: &Partition,
 ) -> Result<()> {
-    let mut builder = Builder::default();
+    let mut builder = Builder::for_segments(group);
     for info in group {
         builder.add_segment(edit, &Segment::load(edit, head, info)?)?;
         edit.delete_segment(head.number, info.number)?;

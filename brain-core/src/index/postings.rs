@@ -138,8 +138,9 @@ pub(super) fn write_buckets(sorted: &[(Term, Posting)]) -> Vec<Vec<u8>> {
         let (mine, later) =
             rest.split_at(rest.partition_point(|(term, _)| bucket_of(*term, buckets) == bucket));
         rest = later;
-        let mut out = Vec::with_capacity(2 * BUCKET_BYTES);
-        out.extend((mine.chunk_by(same_term).count() as u32).to_le_bytes());
+        let terms = mine.chunk_by(same_term).count();
+        let mut out = Vec::with_capacity(4 + terms * 12 + mine.len() * 4);
+        out.extend((terms as u32).to_le_bytes());
         out.extend(mine.chunk_by(same_term).flat_map(|group| group[0].0.to_le_bytes()));
         let mut end = 0;
         for group in mine.chunk_by(same_term) {

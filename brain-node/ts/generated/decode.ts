@@ -71,20 +71,6 @@ export function toAuditLog(data: Parsed): types.AuditLog {
   };
 }
 
-export function toBaton(data: Parsed): types.Baton {
-  return {
-    memory: toMemory(data.memory),
-    to: data.to,
-    provenance: data.provenance.map((item: Parsed) => toMemory(item)),
-  };
-}
-
-export function toBatonList(data: Parsed): types.BatonList {
-  return {
-    batons: data.batons.map((item: Parsed) => toBaton(item)),
-  };
-}
-
 export function toBrainInfo(data: Parsed): types.BrainInfo {
   return {
     name: data.name,
@@ -310,6 +296,13 @@ export function toGrant(data: Parsed): types.Grant {
   };
 }
 
+export function toGrantList(data: Parsed): types.GrantList {
+  return {
+    grants: data.grants.map((item: Parsed) => toGrant(item)),
+    releases: data.releases.map((item: Parsed) => toRelease(item)),
+  };
+}
+
 export function toGroup(data: Parsed): types.Group {
   return {
     group: data.group,
@@ -320,6 +313,20 @@ export function toGroup(data: Parsed): types.Group {
 export function toGroupList(data: Parsed): types.GroupList {
   return {
     groups: data.groups.map((item: Parsed) => toGroup(item)),
+  };
+}
+
+export function toHandOffList(data: Parsed): types.HandOffList {
+  return {
+    handOffs: data.hand_offs.map((item: Parsed) => toHandedOff(item)),
+  };
+}
+
+export function toHandedOff(data: Parsed): types.HandedOff {
+  return {
+    memory: toMemory(data.memory),
+    to: data.to,
+    provenance: data.provenance.map((item: Parsed) => toMemory(item)),
   };
 }
 
@@ -442,13 +449,6 @@ export function toMaintained(data: Parsed): types.Maintained {
     scrubbed: data.scrubbed,
     finished: data.finished,
     notices: data.notices,
-  };
-}
-
-export function toMatrix(data: Parsed): types.Matrix {
-  return {
-    grants: data.grants.map((item: Parsed) => toGrant(item)),
-    releases: data.releases.map((item: Parsed) => toRelease(item)),
   };
 }
 

@@ -15,7 +15,7 @@ export const AgreeNames: Names = {
   supersedes: ["supersedes"],
   project: ["project"],
   domain: ["domain"],
-  at: ["at"],
+  saidAt: ["said_at"],
   validUntil: ["valid_until"],
 };
 
@@ -194,7 +194,7 @@ export const EraseNames: Names = {
   id: ["id"],
   ids: ["ids"],
   about: ["about"],
-  source: ["source"],
+  sourcePrefix: ["source_prefix"],
   brain: ["brain"],
   history: ["history"],
   tombstones: ["tombstones"],
@@ -586,7 +586,7 @@ export const SetSignalNames: Names = {
   name: ["name"],
   value: ["value"],
   brain: ["brain"],
-  until: ["until"],
+  validUntil: ["valid_until"],
   standing: ["standing"],
   present: ["present"],
   agent: ["agent"],

@@ -351,15 +351,15 @@ export abstract class Operations {
    * Takes back an actor's grants and releases, and returns those that are left.
    * @param actor Whose they are.
    */
-  async revoke(actor: string, options: types.RevokeOptions = {}): Promise<types.Matrix> {
+  async revoke(actor: string, options: types.RevokeOptions = {}): Promise<types.GrantList> {
     const _request = encode(names.RevokeNames, { actor }, options);
-    return decode.toMatrix(await this.call("revoke", _request));
+    return decode.toGrantList(await this.call("revoke", _request));
   }
 
   /** Returns a brain's grants and releases. */
-  async grants(options: types.GrantsOptions = {}): Promise<types.Matrix> {
+  async grants(options: types.GrantsOptions = {}): Promise<types.GrantList> {
     const _request = encode(names.GrantsNames, {}, options);
-    return decode.toMatrix(await this.call("grants", _request));
+    return decode.toGrantList(await this.call("grants", _request));
   }
 
   /**
@@ -529,9 +529,9 @@ export abstract class Operations {
    * Lists the results that were handed to an agent, each with its provenance.
    * @param to The agent.
    */
-  async handOffs(to: string, options: types.HandOffsOptions = {}): Promise<types.BatonList> {
+  async handOffs(to: string, options: types.HandOffsOptions = {}): Promise<types.HandOffList> {
     const _request = encode(names.HandOffsNames, { to }, options);
-    return decode.toBatonList(await this.call("hand_offs", _request));
+    return decode.toHandOffList(await this.call("hand_offs", _request));
   }
 
   /** Lists the `public` memories that hold now, as facts and as plain text. */

@@ -581,22 +581,6 @@ export interface AuditLog {
   entries: AuditEntry[];
 }
 
-/** A result, and where it came from. */
-export interface Baton {
-  /** The result. Its `agent` handed it off. */
-  memory: Memory;
-  /** Who it is for. */
-  to: string;
-  /** What it rests on and what that rests on, the nearest first, as far as they may read it. */
-  provenance: Memory[];
-}
-
-/** The answer to `handOffs`. */
-export interface BatonList {
-  /** The results. */
-  batons: Baton[];
-}
-
 /** A brain. */
 export interface BrainInfo {
   /** Its name. */
@@ -903,6 +887,14 @@ export interface Grant {
   writeExpiresAt: Date | null;
 }
 
+/** The grants and releases of a brain that have not expired. */
+export interface GrantList {
+  /** The grants. */
+  grants: Grant[];
+  /** The releases. */
+  releases: Release[];
+}
+
 /** People and agents who share grants. */
 export interface Group {
   /** The group, as `group:NAME`. */
@@ -915,6 +907,22 @@ export interface Group {
 export interface GroupList {
   /** The groups, by name. */
   groups: Group[];
+}
+
+/** The answer to `handOffs`. */
+export interface HandOffList {
+  /** The results. */
+  handOffs: HandedOff[];
+}
+
+/** A result, and where it came from. */
+export interface HandedOff {
+  /** The result. Its `agent` handed it off. */
+  memory: Memory;
+  /** Who it is for. */
+  to: string;
+  /** What it rests on and what that rests on, the nearest first, as far as they may read it. */
+  provenance: Memory[];
 }
 
 /** A recalled memory, and why. */
@@ -1087,14 +1095,6 @@ export interface Maintained {
   finished: boolean;
   /** Anything the caller should know, such as that no model was available. */
   notices: string[];
-}
-
-/** The grants and releases of a brain that have not expired. */
-export interface Matrix {
-  /** The grants. */
-  grants: Grant[];
-  /** The releases. */
-  releases: Release[];
 }
 
 /** One memory: what it says, where it came from and whether it still holds. */
@@ -1957,8 +1957,8 @@ export interface EraseOptions {
    */
   about?: string | null | undefined;
   /** The start of a `sourceId`, such as `chatgpt:`. */
-  source?: string | null | undefined;
-  /** Alone, the brain to erase. With `about` or `source`, the only brain to look in. */
+  sourcePrefix?: string | null | undefined;
+  /** Alone, the brain to erase. With `about` or `sourcePrefix`, the only brain to look in. */
   brain?: string | null | undefined;
   /** Whether the other versions of a memory named by id go too. The default is yes. */
   history?: boolean | null | undefined;
@@ -2421,7 +2421,7 @@ export interface AgreeOptions {
   /** Its area of life. */
   domain?: string | null | undefined;
   /** When it was agreed. The default is now. */
-  at?: Date | string | null | undefined;
+  saidAt?: Date | string | null | undefined;
   /** When it ends. The default is never. */
   validUntil?: Date | string | null | undefined;
 }
@@ -2439,7 +2439,7 @@ export interface SetSignalOptions {
   /** The person's brain, made on first use. The default is `self`. */
   brain?: string | null | undefined;
   /** When it expires. The default is in four hours. */
-  until?: Date | string | null | undefined;
+  validUntil?: Date | string | null | undefined;
   /** For a dial, make this the person's `told` setting, which does not expire. */
   standing?: boolean | null | undefined;
   /** For `social_exposure`, the actors who can hear. The default is the public. */

@@ -77,20 +77,6 @@ def audit_log(data: Any) -> types.AuditLog:
     )
 
 
-def baton(data: Any) -> types.Baton:
-    return types.Baton(
-        memory(data["memory"]),
-        data["to"],
-        [memory(item) for item in data["provenance"]],
-    )
-
-
-def baton_list(data: Any) -> types.BatonList:
-    return types.BatonList(
-        [baton(item) for item in data["batons"]],
-    )
-
-
 def brain_info(data: Any) -> types.BrainInfo:
     return types.BrainInfo(
         data["name"],
@@ -316,6 +302,13 @@ def grant(data: Any) -> types.Grant:
     )
 
 
+def grant_list(data: Any) -> types.GrantList:
+    return types.GrantList(
+        [grant(item) for item in data["grants"]],
+        [release(item) for item in data["releases"]],
+    )
+
+
 def group(data: Any) -> types.Group:
     return types.Group(
         data["group"],
@@ -326,6 +319,20 @@ def group(data: Any) -> types.Group:
 def group_list(data: Any) -> types.GroupList:
     return types.GroupList(
         [group(item) for item in data["groups"]],
+    )
+
+
+def hand_off_list(data: Any) -> types.HandOffList:
+    return types.HandOffList(
+        [handed_off(item) for item in data["hand_offs"]],
+    )
+
+
+def handed_off(data: Any) -> types.HandedOff:
+    return types.HandedOff(
+        memory(data["memory"]),
+        data["to"],
+        [memory(item) for item in data["provenance"]],
     )
 
 
@@ -448,13 +455,6 @@ def maintained(data: Any) -> types.Maintained:
         data["scrubbed"],
         data["finished"],
         data["notices"],
-    )
-
-
-def matrix(data: Any) -> types.Matrix:
-    return types.Matrix(
-        [grant(item) for item in data["grants"]],
-        [release(item) for item in data["releases"]],
     )
 
 

@@ -325,7 +325,7 @@ class Operations(ABC):
         id: str | None = None,
         ids: Sequence[str] | None = None,
         about: str | None = None,
-        source: str | None = None,
+        source_prefix: str | None = None,
         brain: str | None = None,
         history: bool | None = None,
         tombstones: bool | None = None,
@@ -340,8 +340,9 @@ class Operations(ABC):
             ids: Several memories, as for `id`.
             about: A name. Every memory goes that holds it or an alias of it, or that they wrote,
                 and so does a person brain of that name.
-            source: The start of a `source_id`, such as `chatgpt:`.
-            brain: Alone, the brain to erase. With `about` or `source`, the only brain to look in.
+            source_prefix: The start of a `source_id`, such as `chatgpt:`.
+            brain: Alone, the brain to erase. With `about` or `source_prefix`, the only brain to
+                look in.
             history: Whether the other versions of a memory named by id go too. The default is yes.
             tombstones: Whether a later sync of what was erased stores nothing. The default is yes.
             defer_scrub: Leave the bytes in the file until the next `maintain`, `compact` or
@@ -352,7 +353,7 @@ class Operations(ABC):
             "id": id,
             "ids": ids,
             "about": about,
-            "source": source,
+            "source_prefix": source_prefix,
             "brain": brain,
             "history": history,
             "tombstones": tombstones,
@@ -1245,7 +1246,7 @@ class Operations(ABC):
         brain: str | None = None,
         domain: str | None = None,
         id: str | None = None,
-    ) -> types.Matrix:
+    ) -> types.GrantList:
         """Takes back an actor's grants and releases, and returns those that are left.
 
         Args:
@@ -1261,14 +1262,14 @@ class Operations(ABC):
             "id": id,
         }
         _answer = self._call("revoke", _arguments)
-        return _decode.matrix(_answer)
+        return _decode.grant_list(_answer)
 
     def grants(
         self,
         *,
         brain: str | None = None,
         actor: str | None = None,
-    ) -> types.Matrix:
+    ) -> types.GrantList:
         """Returns a brain's grants and releases.
 
         Args:
@@ -1280,7 +1281,7 @@ class Operations(ABC):
             "actor": actor,
         }
         _answer = self._call("grants", _arguments)
-        return _decode.matrix(_answer)
+        return _decode.grant_list(_answer)
 
     def set_group(
         self,
@@ -1397,7 +1398,7 @@ class Operations(ABC):
         supersedes: str | None = None,
         project: str | None = None,
         domain: str | None = None,
-        at: datetime | date | str | None = None,
+        said_at: datetime | date | str | None = None,
         valid_until: datetime | date | str | None = None,
     ) -> types.Agreement:
         """Records something that the person has settled. It is in every `context`.
@@ -1410,7 +1411,7 @@ class Operations(ABC):
             supersedes: The id of the agreement that it replaces.
             project: The project it belongs to.
             domain: Its area of life.
-            at: When it was agreed. The default is now.
+            said_at: When it was agreed. The default is now.
             valid_until: When it ends. The default is never.
         """
         _arguments = {
@@ -1421,7 +1422,7 @@ class Operations(ABC):
             "supersedes": supersedes,
             "project": project,
             "domain": domain,
-            "at": at,
+            "said_at": said_at,
             "valid_until": valid_until,
         }
         _answer = self._call("agree", _arguments)
@@ -1452,7 +1453,7 @@ class Operations(ABC):
         value: str,
         *,
         brain: str | None = None,
-        until: datetime | date | str | None = None,
+        valid_until: datetime | date | str | None = None,
         standing: bool | None = None,
         present: Sequence[str] | None = None,
         agent: str | None = None,
@@ -1463,7 +1464,7 @@ class Operations(ABC):
             name: Which.
             value: One of the words that it takes.
             brain: The person's brain, made on first use. The default is `self`.
-            until: When it expires. The default is in four hours.
+            valid_until: When it expires. The default is in four hours.
             standing: For a dial, make this the person's `told` setting, which does not expire.
             present: For `social_exposure`, the actors who can hear. The default is the public.
             agent: The agent setting it. An agent can only tighten a dial.
@@ -1472,7 +1473,7 @@ class Operations(ABC):
             "name": name,
             "value": value,
             "brain": brain,
-            "until": until,
+            "valid_until": valid_until,
             "standing": standing,
             "present": present,
             "agent": agent,
@@ -1774,7 +1775,7 @@ class Operations(ABC):
         *,
         brain: str | None = None,
         limit: int | None = None,
-    ) -> types.BatonList:
+    ) -> types.HandOffList:
         """Lists the results that were handed to an agent, each with its provenance.
 
         Args:
@@ -1788,7 +1789,7 @@ class Operations(ABC):
             "limit": limit,
         }
         _answer = self._call("hand_offs", _arguments)
-        return _decode.baton_list(_answer)
+        return _decode.hand_off_list(_answer)
 
     def fact_sheet(
         self,

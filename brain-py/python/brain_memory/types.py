@@ -20,8 +20,6 @@ __all__ = [
     "AuditEntry",
     "AuditLog",
     "Autonomy",
-    "Baton",
-    "BatonList",
     "BrainInfo",
     "BrainList",
     "BrainStats",
@@ -55,8 +53,11 @@ __all__ = [
     "Filter",
     "Form",
     "Grant",
+    "GrantList",
     "Group",
     "GroupList",
+    "HandOffList",
+    "HandedOff",
     "Hit",
     "ImportFormat",
     "Imported",
@@ -73,7 +74,6 @@ __all__ = [
     "LoopState",
     "LoopStep",
     "Maintained",
-    "Matrix",
     "Memory",
     "Mode",
     "Money",
@@ -742,33 +742,6 @@ class AuditLog(Record):
 
 
 @dataclass(slots=True, repr=False)
-class Baton(Record):
-    """A result, and where it came from.
-
-    Attributes:
-        memory: The result. Its `agent` handed it off.
-        to: Who it is for.
-        provenance: What it rests on and what that rests on, the nearest first, as far as they may
-            read it.
-    """
-
-    memory: Memory
-    to: str
-    provenance: list[Memory]
-
-
-@dataclass(slots=True, repr=False)
-class BatonList(Record):
-    """The answer to `hand_offs`.
-
-    Attributes:
-        batons: The results.
-    """
-
-    batons: list[Baton]
-
-
-@dataclass(slots=True, repr=False)
 class BrainInfo(Record):
     """A brain.
 
@@ -1240,6 +1213,19 @@ class Grant(Record):
 
 
 @dataclass(slots=True, repr=False)
+class GrantList(Record):
+    """The grants and releases of a brain that have not expired.
+
+    Attributes:
+        grants: The grants.
+        releases: The releases.
+    """
+
+    grants: list[Grant]
+    releases: list[Release]
+
+
+@dataclass(slots=True, repr=False)
 class Group(Record):
     """People and agents who share grants.
 
@@ -1261,6 +1247,33 @@ class GroupList(Record):
     """
 
     groups: list[Group]
+
+
+@dataclass(slots=True, repr=False)
+class HandOffList(Record):
+    """The answer to `hand_offs`.
+
+    Attributes:
+        hand_offs: The results.
+    """
+
+    hand_offs: list[HandedOff]
+
+
+@dataclass(slots=True, repr=False)
+class HandedOff(Record):
+    """A result, and where it came from.
+
+    Attributes:
+        memory: The result. Its `agent` handed it off.
+        to: Who it is for.
+        provenance: What it rests on and what that rests on, the nearest first, as far as they may
+            read it.
+    """
+
+    memory: Memory
+    to: str
+    provenance: list[Memory]
 
 
 @dataclass(slots=True, repr=False)
@@ -1494,19 +1507,6 @@ class Maintained(Record):
     scrubbed: bool
     finished: bool
     notices: list[str]
-
-
-@dataclass(slots=True, repr=False)
-class Matrix(Record):
-    """The grants and releases of a brain that have not expired.
-
-    Attributes:
-        grants: The grants.
-        releases: The releases.
-    """
-
-    grants: list[Grant]
-    releases: list[Release]
 
 
 @dataclass(slots=True, repr=False)

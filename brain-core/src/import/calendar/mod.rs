@@ -6,7 +6,7 @@ mod series;
 mod wording;
 mod zones;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::BufRead;
 
 use calcard::icalendar::{ICalendarComponent, ICalendarComponentType as Sort};
@@ -31,14 +31,20 @@ struct Calendar<'c> {
     /// The events that wait for the rest of their series or for their zone, by their UID.
     held: BTreeMap<String, Vec<(String, ICalendarComponent)>>,
     parts: Vec<Part>,
+    /// The UIDs that this file has had, in this calendar or an earlier one.
+    seen: Seen,
 }
+
+/// For each, when it last changed, and whether it was ever more than one plain event.
+type Seen = HashMap<Part, (Option<Timestamp>, bool)>;
 
 pub(super) fn read(text: &mut dyn BufRead, file: &Input, intake: &mut Intake) -> Result<()> {
     let (mut components, mut calendar) = (Components::new(text), None);
-    let mut has_calendar = false;
+    let (mut has_calendar, mut seen) = (false, Seen::new());
     while let Some((position, piece)) = components.next()? {
         has_calendar = true;
-        let open = calendar.get_or_insert_with(|| Calendar::new(file, intake));
+        let open =
+            calendar.get_or_insert_with(|| Calendar::new(file, intake, std::mem::take(&mut seen)));
         let outcome = piece.and_then(|piece| match piece {
             Piece::Property(name, value) => {
                 open.note(&name, &value, intake);
@@ -47,20 +53,20 @@ pub(super) fn read(text: &mut dyn BufRead, file: &Input, intake: &mut Intake) ->
             Piece::Component(component) => open.take(component, &position, intake).map(|()| false),
             Piece::End => Ok(true),
         });
-        if outcome == Ok(true) {
-            calendar.take().map_or(Ok(()), |calendar| calendar.finish(intake))?;
+        if let Some(calendar) = calendar.take_if(|_| outcome == Ok(true)) {
+            seen = calendar.finish(intake)?;
         }
         intake.or_skip(&position, outcome.map(drop))?;
     }
     match calendar {
-        Some(calendar) => calendar.finish(intake),
+        Some(calendar) => calendar.finish(intake).map(drop),
         None if has_calendar => Ok(()),
         None => Err(Error::invalid("it has no BEGIN:VCALENDAR")),
     }
 }
 
 impl<'c> Calendar<'c> {
-    fn new(file: &'c Input, intake: &Intake) -> Self {
+    fn new(file: &'c Input, intake: &Intake, seen: Seen) -> Self {
         let zones = Zones::new(intake.zone.clone(), intake.is_zone_given);
         Self {
             file,
@@ -69,6 +75,7 @@ impl<'c> Calendar<'c> {
             is_cancellation: false,
             held: BTreeMap::new(),
             parts: Vec::new(),
+            seen,
         }
     }
 
@@ -110,7 +117,7 @@ impl<'c> Calendar<'c> {
         }
     }
 
-    fn finish(mut self, intake: &mut Intake) -> Result<()> {
+    fn finish(mut self, intake: &mut Intake) -> Result<Seen> {
         for members in std::mem::take(&mut self.held).into_values() {
             let mut events = Vec::new();
             for (position, component) in &members {
@@ -122,17 +129,36 @@ impl<'c> Calendar<'c> {
         }
         let Some(whole) = self.whole().filter(|_| intake.is_file_sound() && !self.is_cancellation)
         else {
-            return Ok(());
+            return Ok(self.seen);
         };
         // Feeds leave out what is over, and that is no removal.
         let since = Some(Timestamp::from_unix_micros(intake.now));
-        intake.add("", Sweep { since, ..Sweep::new(whole, self.parts) })
+        intake.add("", Sweep { since, ..Sweep::new(whole, self.parts) })?;
+        Ok(self.seen)
+    }
+
+    /// A series or a cancellation ends what else has its UID. Unless dates put the two in order,
+    /// every import would bring that back and end it again.
+    fn check_order(&mut self, events: &[Event]) -> Result<()> {
+        let Some(last) = events.last() else { return Ok(()) };
+        let ends_others = events.len() > 1 || last.recurs() || last.is_cancelled;
+        let uid = Part::of(&last.uid);
+        let earlier = self.seen.get(&uid).copied();
+        if let Some((changed_at, has_ended_others)) = earlier
+            && (ends_others || has_ended_others)
+            && changed_at.zip(last.changed_at).is_none_or(|(one, other)| one == other)
+        {
+            return Err(super::out_of_order());
+        }
+        self.seen.insert(uid, (last.changed_at, ends_others || earlier.is_some_and(|it| it.1)));
+        Ok(())
     }
 
     /// Adds the events that share a UID: one alone, or a series and its exceptions.
     fn add_series(&mut self, mut events: Vec<Event>, intake: &mut Intake) -> Result<()> {
         events.iter_mut().for_each(|event| event.is_cancelled |= self.is_cancellation);
         events.sort_by_key(|event| event.changed_at);
+        self.check_order(&events)?;
         let (exceptions, mut mains): (Vec<_>, Vec<_>) =
             events.into_iter().partition(|it| it.replaces.is_some());
         let Some(main) = mains.pop() else {

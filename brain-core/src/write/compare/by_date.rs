@@ -50,7 +50,11 @@ impl Sieve {
 
 impl Writer<'_, '_> {
     /// As `settle`, for a guess whose date is known and may be long past.
-    pub(crate) fn settle_by_date(&mut self, draft: &Draft, mut findings: Findings) -> Result<Done> {
+    pub(in crate::write) fn settle_by_date(
+        &mut self,
+        draft: &Draft,
+        mut findings: Findings,
+    ) -> Result<Done> {
         let now = self.call.now;
         end_at_later_word(&mut findings);
         drop_old_doubts(&mut findings, now);

@@ -296,8 +296,9 @@ extension Store {
     ///   - ids: Several memories, as for `id`.
     ///   - about: A name. Every memory goes that holds it or an alias of it, or that they wrote,
     ///     and so does a person brain of that name.
-    ///   - source: The start of a `sourceId`, such as `chatgpt:`.
-    ///   - brain: Alone, the brain to erase. With `about` or `source`, the only brain to look in.
+    ///   - sourcePrefix: The start of a `sourceId`, such as `chatgpt:`.
+    ///   - brain: Alone, the brain to erase. With `about` or `sourcePrefix`, the only brain to look
+    ///     in.
     ///   - history: Whether the other versions of a memory named by id go too. The default is yes.
     ///   - tombstones: Whether a later sync of what was erased stores nothing. The default is yes.
     ///   - deferScrub: Leave the bytes in the file until the next `maintain`, `compact` or `erase`,
@@ -308,7 +309,7 @@ extension Store {
         id: String? = nil,
         ids: [String]? = nil,
         about: String? = nil,
-        source: String? = nil,
+        sourcePrefix: String? = nil,
         brain: String? = nil,
         history: Bool? = nil,
         tombstones: Bool? = nil,
@@ -319,7 +320,7 @@ extension Store {
         _request.set("id", id)
         _request.set("ids", ids)
         _request.set("about", about)
-        _request.set("source", source)
+        _request.set("source_prefix", sourcePrefix)
         _request.set("brain", brain)
         _request.set("history", history)
         _request.set("tombstones", tombstones)
@@ -1108,7 +1109,7 @@ extension Store {
         brain: String? = nil,
         domain: String? = nil,
         id: String? = nil
-    ) async throws -> Matrix {
+    ) async throws -> GrantList {
         var _request = Request()
         _request.set("actor", actor)
         _request.set("brain", brain)
@@ -1125,7 +1126,7 @@ extension Store {
     public func grants(
         brain: String? = nil,
         actor: String? = nil
-    ) async throws -> Matrix {
+    ) async throws -> GrantList {
         var _request = Request()
         _request.set("brain", brain)
         _request.set("actor", actor)
@@ -1234,7 +1235,7 @@ extension Store {
     ///   - supersedes: The id of the agreement that it replaces.
     ///   - project: The project it belongs to.
     ///   - domain: Its area of life.
-    ///   - at: When it was agreed. The default is now.
+    ///   - saidAt: When it was agreed. The default is now.
     ///   - validUntil: When it ends. The default is never.
     @discardableResult
     public func agree(
@@ -1245,7 +1246,7 @@ extension Store {
         supersedes: String? = nil,
         project: String? = nil,
         domain: String? = nil,
-        at: Date? = nil,
+        saidAt: Date? = nil,
         validUntil: Date? = nil
     ) async throws -> Agreement {
         var _request = Request()
@@ -1256,7 +1257,7 @@ extension Store {
         _request.set("supersedes", supersedes)
         _request.set("project", project)
         _request.set("domain", domain)
-        _request.set("at", at)
+        _request.set("said_at", saidAt)
         _request.set("valid_until", validUntil)
         return try await call("agree", _request)
     }
@@ -1282,7 +1283,7 @@ extension Store {
     ///   - name: Which.
     ///   - value: One of the words that it takes.
     ///   - brain: The person's brain, made on first use. The default is `self`.
-    ///   - until: When it expires. The default is in four hours.
+    ///   - validUntil: When it expires. The default is in four hours.
     ///   - standing: For a dial, make this the person's `told` setting, which does not expire.
     ///   - present: For `social_exposure`, the actors who can hear. The default is the public.
     ///   - agent: The agent setting it. An agent can only tighten a dial.
@@ -1291,7 +1292,7 @@ extension Store {
         _ name: SignalName,
         value: String,
         brain: String? = nil,
-        until: Date? = nil,
+        validUntil: Date? = nil,
         standing: Bool? = nil,
         present: [String]? = nil,
         agent: String? = nil
@@ -1300,7 +1301,7 @@ extension Store {
         _request.set("name", name)
         _request.set("value", value)
         _request.set("brain", brain)
-        _request.set("until", until)
+        _request.set("valid_until", validUntil)
         _request.set("standing", standing)
         _request.set("present", present)
         _request.set("agent", agent)
@@ -1569,7 +1570,7 @@ extension Store {
         _ to: String,
         brain: String? = nil,
         limit: Int? = nil
-    ) async throws -> BatonList {
+    ) async throws -> HandOffList {
         var _request = Request()
         _request.set("to", to)
         _request.set("brain", brain)

@@ -104,22 +104,6 @@ extension AuditLog: Readable {
     }
 }
 
-extension Baton: Readable {
-    init(reading reader: inout AnswerReader) throws {
-        self.memory = try reader.value(after: #"{"memory":"#)
-        self.to = try reader.value(after: #","to":"#)
-        self.provenance = try reader.value(after: #","provenance":"#)
-        try reader.expect("}")
-    }
-}
-
-extension BatonList: Readable {
-    init(reading reader: inout AnswerReader) throws {
-        self.batons = try reader.value(after: #"{"batons":"#)
-        try reader.expect("}")
-    }
-}
-
 extension BrainInfo: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.name = try reader.value(after: #"{"name":"#)
@@ -369,6 +353,14 @@ extension Grant: Readable {
     }
 }
 
+extension GrantList: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.grants = try reader.value(after: #"{"grants":"#)
+        self.releases = try reader.value(after: #","releases":"#)
+        try reader.expect("}")
+    }
+}
+
 extension Group: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.group = try reader.value(after: #"{"group":"#)
@@ -380,6 +372,22 @@ extension Group: Readable {
 extension GroupList: Readable {
     init(reading reader: inout AnswerReader) throws {
         self.groups = try reader.value(after: #"{"groups":"#)
+        try reader.expect("}")
+    }
+}
+
+extension HandOffList: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.handOffs = try reader.value(after: #"{"hand_offs":"#)
+        try reader.expect("}")
+    }
+}
+
+extension HandedOff: Readable {
+    init(reading reader: inout AnswerReader) throws {
+        self.memory = try reader.value(after: #"{"memory":"#)
+        self.to = try reader.value(after: #","to":"#)
+        self.provenance = try reader.value(after: #","provenance":"#)
         try reader.expect("}")
     }
 }
@@ -514,14 +522,6 @@ extension Maintained: Readable {
         self.scrubbed = try reader.value(after: #","scrubbed":"#)
         self.finished = try reader.value(after: #","finished":"#)
         self.notices = try reader.value(after: #","notices":"#)
-        try reader.expect("}")
-    }
-}
-
-extension Matrix: Readable {
-    init(reading reader: inout AnswerReader) throws {
-        self.grants = try reader.value(after: #"{"grants":"#)
-        self.releases = try reader.value(after: #","releases":"#)
         try reader.expect("}")
     }
 }

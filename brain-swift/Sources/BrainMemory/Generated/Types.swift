@@ -684,48 +684,6 @@ public struct AuditLog: Codable, Hashable, Sendable {
     }
 }
 
-/// A result, and where it came from.
-public struct Baton: Codable, Hashable, Sendable {
-    /// The result. Its `agent` handed it off.
-    public var memory: Memory
-    /// Who it is for.
-    public var to: String
-    /// What it rests on and what that rests on, the nearest first, as far as they may read it.
-    public var provenance: [Memory]
-
-    public init(
-        memory: Memory,
-        to: String,
-        provenance: [Memory]
-    ) {
-        self.memory = memory
-        self.to = to
-        self.provenance = provenance
-    }
-
-    enum CodingKeys: String, CodingKey {
-        case memory
-        case to
-        case provenance
-    }
-}
-
-/// The answer to `handOffs`.
-public struct BatonList: Codable, Hashable, Sendable {
-    /// The results.
-    public var batons: [Baton]
-
-    public init(
-        batons: [Baton]
-    ) {
-        self.batons = batons
-    }
-
-    enum CodingKeys: String, CodingKey {
-        case batons
-    }
-}
-
 /// A brain.
 public struct BrainInfo: Codable, Hashable, Sendable {
     /// Its name.
@@ -1603,6 +1561,27 @@ public struct Grant: Codable, Hashable, Sendable {
     }
 }
 
+/// The grants and releases of a brain that have not expired.
+public struct GrantList: Codable, Hashable, Sendable {
+    /// The grants.
+    public var grants: [Grant]
+    /// The releases.
+    public var releases: [Release]
+
+    public init(
+        grants: [Grant],
+        releases: [Release]
+    ) {
+        self.grants = grants
+        self.releases = releases
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case grants
+        case releases
+    }
+}
+
 /// People and agents who share grants.
 public struct Group: Codable, Hashable, Sendable {
     /// The group, as `group:NAME`.
@@ -1637,6 +1616,48 @@ public struct GroupList: Codable, Hashable, Sendable {
 
     enum CodingKeys: String, CodingKey {
         case groups
+    }
+}
+
+/// The answer to `handOffs`.
+public struct HandOffList: Codable, Hashable, Sendable {
+    /// The results.
+    public var handOffs: [HandedOff]
+
+    public init(
+        handOffs: [HandedOff]
+    ) {
+        self.handOffs = handOffs
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case handOffs = "hand_offs"
+    }
+}
+
+/// A result, and where it came from.
+public struct HandedOff: Codable, Hashable, Sendable {
+    /// The result. Its `agent` handed it off.
+    public var memory: Memory
+    /// Who it is for.
+    public var to: String
+    /// What it rests on and what that rests on, the nearest first, as far as they may read it.
+    public var provenance: [Memory]
+
+    public init(
+        memory: Memory,
+        to: String,
+        provenance: [Memory]
+    ) {
+        self.memory = memory
+        self.to = to
+        self.provenance = provenance
+    }
+
+    enum CodingKeys: String, CodingKey {
+        case memory
+        case to
+        case provenance
     }
 }
 
@@ -2079,27 +2100,6 @@ public struct Maintained: Codable, Hashable, Sendable {
         case scrubbed
         case finished
         case notices
-    }
-}
-
-/// The grants and releases of a brain that have not expired.
-public struct Matrix: Codable, Hashable, Sendable {
-    /// The grants.
-    public var grants: [Grant]
-    /// The releases.
-    public var releases: [Release]
-
-    public init(
-        grants: [Grant],
-        releases: [Release]
-    ) {
-        self.grants = grants
-        self.releases = releases
-    }
-
-    enum CodingKeys: String, CodingKey {
-        case grants
-        case releases
     }
 }
 

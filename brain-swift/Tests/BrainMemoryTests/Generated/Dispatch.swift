@@ -99,7 +99,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             id: arguments.take("id"),
             ids: arguments.take("ids"),
             about: arguments.take("about"),
-            source: arguments.take("source"),
+            sourcePrefix: arguments.take("source_prefix"),
             brain: arguments.take("brain"),
             history: arguments.take("history"),
             tombstones: arguments.take("tombstones"),
@@ -402,7 +402,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             supersedes: arguments.take("supersedes"),
             project: arguments.take("project"),
             domain: arguments.take("domain"),
-            at: arguments.take("at"),
+            saidAt: arguments.take("said_at"),
             validUntil: arguments.take("valid_until")
         )
     case "agreements":
@@ -415,7 +415,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             arguments.take("name"),
             value: arguments.take("value"),
             brain: arguments.take("brain"),
-            until: arguments.take("until"),
+            validUntil: arguments.take("valid_until"),
             standing: arguments.take("standing"),
             present: arguments.take("present"),
             agent: arguments.take("agent")
