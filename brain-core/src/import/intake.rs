@@ -26,9 +26,9 @@ pub(super) struct Intake {
     pub(super) files: Vec<String>,
     /// The first two users whose memories were found.
     pub(super) users: Vec<String>,
-    /// Two versions that no date tells apart would replace each other at every import. With
-    /// the hash of the first one's text.
-    versions: HashMap<(Part, Option<i64>), u64>,
+    /// Two versions that no date tells apart would replace each other at every import. This has
+    /// the newest so far of each part: its date, and the hash of its text.
+    versions: HashMap<Part, (Option<Timestamp>, u64)>,
     skipped_before_file: u32,
     has_failed: bool,
 }
@@ -113,15 +113,17 @@ impl Intake {
                 .chain(&user)
                 .map(String::as_str)
                 .collect::<String>();
-            let key = (Part::of(&id), version.changed_at.map(Timestamp::unix_micros));
-            let words = hash_fields([Some(version.request.text.as_str())]);
-            match self.versions.get(&key) {
-                None => self.versions.extend([(key, words)]),
-                Some(known) if *known == words => {
+            let (part, words) = (Part::of(&id), hash_fields([Some(version.request.text.as_str())]));
+            match self.versions.get(&part).copied() {
+                Some((date, known)) if super::are_unordered(date, version.changed_at) => {
+                    if known != words {
+                        return self.or_skip(position, Err(super::out_of_order()));
+                    }
                     self.report.duplicates += 1;
                     return Ok(());
                 }
-                Some(_) => return self.or_skip(position, Err(super::out_of_order())),
+                Some((date, _)) if date > version.changed_at => {}
+                _ => self.versions.extend([(part, (version.changed_at, words))]),
             }
         }
         if self.users.len() < 2 {

@@ -29,7 +29,7 @@ use self::intake::Intake;
 use self::notes::Seen;
 use crate::store::{Call, DEFAULT_BRAIN, check_brain_name};
 use crate::write::sync::{Sweep, Whole};
-use crate::{Error, ErrorKind, Import, ImportFormat, Imported, Result, redact};
+use crate::{Error, ErrorKind, Import, ImportFormat, Imported, Result, Timestamp, redact};
 
 /// A longer id is of no use to a person, and its hash serves as well.
 const LONGEST_ID: usize = 1024;
@@ -170,6 +170,10 @@ fn oversized() -> Error {
     let message =
         format!("it is larger than the limit of {} bytes", crate::limits::IMPORT_ITEM_BYTES);
     Error::new(ErrorKind::TooLarge, message)
+}
+
+fn are_unordered(one: Option<Timestamp>, other: Option<Timestamp>) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other)
 }
 
 fn out_of_order() -> Error {

@@ -146,7 +146,7 @@ impl<'c> Calendar<'c> {
         let earlier = self.seen.get(&uid).copied();
         if let Some((changed_at, has_ended_others)) = earlier
             && (ends_others || has_ended_others)
-            && changed_at.zip(last.changed_at).is_none_or(|(one, other)| one == other)
+            && super::are_unordered(changed_at, last.changed_at)
         {
             return Err(super::out_of_order());
         }
