@@ -137,20 +137,21 @@ impl<'c> Calendar<'c> {
         Ok(self.seen)
     }
 
-    /// A series or a cancellation ends what else has its UID. Unless dates put the two in order,
-    /// every import would bring that back and end it again.
+    /// An event ends what else has its UID, such as the dates of a series. Unless dates put the two
+    /// in order, every import would bring that back and end it again.
     fn check_order(&mut self, events: &[Event]) -> Result<()> {
         let Some(last) = events.last() else { return Ok(()) };
-        let ends_others = events.len() > 1 || last.recurs() || last.is_cancelled;
+        let is_special = |it: &Event| it.recurs() || it.is_cancelled || it.replaces.is_some();
+        let is_more = events.iter().any(is_special);
         let uid = Part::of(&last.uid);
         let earlier = self.seen.get(&uid).copied();
-        if let Some((changed_at, has_ended_others)) = earlier
-            && (ends_others || has_ended_others)
+        if let Some((changed_at, was_more)) = earlier
+            && (is_more || was_more)
             && super::are_unordered(changed_at, last.changed_at)
         {
             return Err(super::out_of_order());
         }
-        self.seen.insert(uid, (last.changed_at, ends_others || earlier.is_some_and(|it| it.1)));
+        self.seen.insert(uid, (last.changed_at, is_more || earlier.is_some_and(|it| it.1)));
         Ok(())
     }
 
