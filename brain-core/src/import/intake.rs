@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 
 use super::inputs::Input;
 use super::spool::{Record, Spool};
+use super::sweeps::Sweeps;
 use crate::store::{Call, check_brain_name};
 use crate::text::hash_fields;
 use crate::write::sync::{Item, Part, Screened};
@@ -29,6 +30,7 @@ pub(super) struct Intake {
     /// Two versions that no date tells apart would replace each other at every import. This has
     /// the newest so far of each part: its date, and the hash of its text.
     versions: HashMap<Part, (Option<Timestamp>, u64)>,
+    pub(super) sweeps: Sweeps,
     skipped_before_file: u32,
     has_failed: bool,
 }
@@ -58,6 +60,7 @@ impl Intake {
             files: Vec::new(),
             users: Vec::new(),
             versions: HashMap::new(),
+            sweeps: Sweeps::default(),
             skipped_before_file: 0,
             has_failed: false,
         })
@@ -125,6 +128,9 @@ impl Intake {
                 Some((date, _)) if date > version.changed_at => {}
                 _ => self.versions.extend([(part, (version.changed_at, words))]),
             }
+        }
+        if let Item::Sweep(sweep) = item.item() {
+            self.sweeps.note(sweep);
         }
         if self.users.len() < 2 {
             self.users.extend(user.clone().filter(|user| !self.users.contains(user)));

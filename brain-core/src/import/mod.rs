@@ -19,6 +19,7 @@ mod recognise;
 mod splitter;
 mod spool;
 mod storing;
+mod sweeps;
 mod turns;
 
 use std::io::BufRead;

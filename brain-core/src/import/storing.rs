@@ -29,7 +29,7 @@ struct Storing<'s> {
 
 pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imported> {
     // The braces let go of the rest now, and not when this returns.
-    let Intake { report, spool, files, users, .. } = { intake };
+    let Intake { report, spool, files, users, sweeps, .. } = { intake };
     let home = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
     let are_users_apart = match &users[..] {
         [only] => request.brain.is_none() && mem0::needs_own_brain(call, only)?,
@@ -50,7 +50,9 @@ pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imp
     spool.drain(|mut record, bytes| {
         let brain =
             record.user.take().filter(|_| are_users_apart).unwrap_or_else(|| home.to_owned());
-        storing.waiting.entry(brain).or_default().push(record);
+        if !matches!(record.item.item(), Item::Sweep(sweep) if sweeps.is_contested(sweep)) {
+            storing.waiting.entry(brain).or_default().push(record);
+        }
         (done, batch_bytes) = (done + 1, batch_bytes + bytes);
         if done == total || done % BATCH_ITEMS == 0 || batch_bytes >= BATCH_BYTES {
             batch_bytes = 0;
