@@ -12,7 +12,9 @@ Commands = list[list[str]]
 HERE = Path(__file__).parent
 SWIFT = str(ROOT / ".ci/swift")
 # Commands that install, build or test, and the repository's scripts. The rest of CI does that work.
-BUILDS = re.compile(r"^(?:cargo (?!run )|cd brain-node|npm |pip |swift |[\w.-]+/\w).*", re.M)
+BUILDS = re.compile(
+    r"^(?:(?:\w+=\S+ )*cargo (?!run )|cd brain-node|npm |pip |swift |[\w.-]+/\w).*", re.M
+)
 EXAMPLE_ID = re.compile(r"\b(?=[a-z]*\d)[0-9a-z]{16}\b")
 
 
