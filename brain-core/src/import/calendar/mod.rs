@@ -163,7 +163,12 @@ impl<'c> Calendar<'c> {
         let (exceptions, mut mains): (Vec<_>, Vec<_>) =
             events.into_iter().partition(|it| it.replaces.is_some());
         let Some(main) = mains.pop() else {
-            return exceptions.iter().try_for_each(|event| self.add_alone(event, intake));
+            // The last word on each date.
+            let date_of =
+                |event: &Event| Some(series::name_of(&event.replaces.as_ref()?.start, false));
+            let by_date: BTreeMap<_, _> = exceptions.iter().map(|it| (date_of(it), it)).collect();
+            return (by_date.into_iter())
+                .try_for_each(|(date, event)| self.add_alone(event, date.as_deref(), intake));
         };
         let changed_at =
             exceptions.iter().map(|event| event.changed_at).fold(main.changed_at, Option::max);
@@ -196,13 +201,12 @@ impl<'c> Calendar<'c> {
     }
 
     /// An exception that comes without its series, as in an invitation to one date of it.
-    fn add_alone(&mut self, event: &Event, intake: &mut Intake) -> Result<()> {
-        let name = event.replaces.as_ref().map(|date| series::name_of(&date.start, false));
+    fn add_alone(&mut self, event: &Event, date: Option<&str>, intake: &mut Intake) -> Result<()> {
         if !event.is_cancelled {
-            return self.add_event(event, name.as_deref(), intake);
+            return self.add_event(event, date, intake);
         }
         intake.skip_cancelled(&event.position);
-        let whole = Whole::named("event", &event.id(name.as_deref()));
+        let whole = Whole::named("event", &event.id(date));
         intake.add(
             "",
             Sweep {
