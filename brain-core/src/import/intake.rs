@@ -108,14 +108,9 @@ impl Intake {
             Err(error) => return self.or_skip(position, Err(error)),
         };
         if let Item::Version(version) = item.item() {
-            // Two users may have a memory with one id.
-            let id = version
-                .request
-                .source_id
-                .iter()
-                .chain(&user)
-                .map(String::as_str)
-                .collect::<String>();
+            // Two users may have a memory with one id. The first may share a brain with no one's.
+            let other = user.iter().filter(|it| self.users.first().is_some_and(|one| one != *it));
+            let id: String = version.request.source_id.iter().chain(other).cloned().collect();
             let (part, words) = (Part::of(&id), hash_fields([Some(version.request.text.as_str())]));
             match self.versions.get(&part).copied() {
                 Some((date, known)) if super::are_unordered(date, version.changed_at) => {

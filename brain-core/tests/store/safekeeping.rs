@@ -117,7 +117,7 @@ fn a_copy_replaces_nothing_unasked_and_a_bad_backup_is_refused() {
     store.backup(&*path).unwrap();
     assert_eq!(kind_of(store.backup(&*path)), ErrorKind::InvalidInput);
     assert_eq!(kind_of(store.export(Export::new(own).overwrite(true))), ErrorKind::InvalidInput);
-    assert_eq!(kind_of(store.backup(store.beside("no/folder"))), ErrorKind::Io);
+    assert_eq!(kind_of(store.backup(store.beside("no/folder"))), ErrorKind::InvalidInput);
     assert_denied(store.member("agent:a", "self").backup(store.beside("theirs")));
 
     let whole = std::fs::read(&path).unwrap();
