@@ -113,7 +113,7 @@ impl Intake {
             let id: String = version.request.source_id.iter().chain(other).cloned().collect();
             let (part, words) = (Part::of(&id), hash_fields([Some(version.request.text.as_str())]));
             match self.versions.get(&part).copied() {
-                Some((date, known)) if super::are_unordered(date, version.changed_at) => {
+                Some((date, known)) if super::are_unordered(date, version.changed_at, self.now) => {
                     if known != words {
                         return self.or_skip(position, Err(super::out_of_order()));
                     }
@@ -125,7 +125,7 @@ impl Intake {
             }
         }
         if let Item::Sweep(sweep) = item.item() {
-            self.sweeps.note(sweep);
+            self.sweeps.note(sweep, self.now);
         }
         if self.users.len() < 2 {
             self.users.extend(user.clone().filter(|user| !self.users.contains(user)));

@@ -173,8 +173,9 @@ fn oversized() -> Error {
     Error::new(ErrorKind::TooLarge, message)
 }
 
-fn are_unordered(one: Option<Timestamp>, other: Option<Timestamp>) -> bool {
-    one.zip(other).is_none_or(|(one, other)| one == other)
+/// A date in the future comes of a wrong clock, and is not kept.
+fn are_unordered(one: Option<Timestamp>, other: Option<Timestamp>, now: i64) -> bool {
+    one.zip(other).is_none_or(|(one, other)| one == other || one.max(other).unix_micros() > now)
 }
 
 fn out_of_order() -> Error {

@@ -15,11 +15,11 @@ pub(super) struct Sweeps {
 }
 
 impl Sweeps {
-    pub(super) fn note(&mut self, sweep: &Sweep) {
+    pub(super) fn note(&mut self, sweep: &Sweep, now: i64) {
         let (whole, kept) = (sweep.whole.into(), self.last.hasher().hash_one(&sweep.kept));
         let earlier = self.last.insert(whole, (sweep.changed_at, kept));
         if earlier.is_some_and(|(date, other)| {
-            other != kept && super::are_unordered(date, sweep.changed_at)
+            other != kept && super::are_unordered(date, sweep.changed_at, now)
         }) {
             self.contested.insert(whole);
         }

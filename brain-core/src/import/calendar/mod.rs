@@ -139,7 +139,7 @@ impl<'c> Calendar<'c> {
 
     /// An event ends what else has its UID, such as the dates of a series. Unless dates put the two
     /// in order, every import would bring that back and end it again.
-    fn check_order(&mut self, events: &[Event]) -> Result<()> {
+    fn check_order(&mut self, events: &[Event], now: i64) -> Result<()> {
         let Some(last) = events.last() else { return Ok(()) };
         let is_special = |it: &Event| it.recurs() || it.is_cancelled || it.replaces.is_some();
         let is_more = events.iter().any(is_special);
@@ -147,7 +147,7 @@ impl<'c> Calendar<'c> {
         let earlier = self.seen.get(&uid).copied();
         if let Some((changed_at, was_more)) = earlier
             && (is_more || was_more)
-            && super::are_unordered(changed_at, last.changed_at)
+            && super::are_unordered(changed_at, last.changed_at, now)
         {
             return Err(super::out_of_order());
         }
@@ -159,7 +159,7 @@ impl<'c> Calendar<'c> {
     fn add_series(&mut self, mut events: Vec<Event>, intake: &mut Intake) -> Result<()> {
         events.iter_mut().for_each(|event| event.is_cancelled |= self.is_cancellation);
         events.sort_by_key(|event| event.changed_at);
-        self.check_order(&events)?;
+        self.check_order(&events, intake.now)?;
         let (exceptions, mut mains): (Vec<_>, Vec<_>) =
             events.into_iter().partition(|it| it.replaces.is_some());
         let Some(main) = mains.pop() else {
