@@ -125,3 +125,11 @@ fn an_edited_or_cut_export_is_masked_and_reported() {
     let newer = lines.replace("\"brain_export\":1", "\"brain_export\":2");
     assert_eq!(kind_of(import(&copy, &newer, |it| it)), ErrorKind::Unsupported);
 }
+
+#[test]
+fn an_export_in_which_a_memory_replaces_itself_is_refused() {
+    let (store, copy) = (Fixture::words_only(), Fixture::words_only());
+    let [old, new] = ["Blue", "Green"].map(|text| store.add(Remember::new(text).key("door")));
+    let circular = store.exported(false).replace(&new.id, &old.id);
+    assert_eq!(kind_of(import(&copy, &circular, |it| it)), ErrorKind::InvalidInput);
+}

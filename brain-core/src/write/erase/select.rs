@@ -67,7 +67,10 @@ impl Target {
                     chosen.extend(others.map(|version| (version, Reach::Version)));
                     chosen.push((found, Reach::Chosen));
                 }
-                chosen.extend(repeats::of(snapshot, &chosen)?);
+                // Without its history, the caller means this record and not all that says it.
+                if *with_history {
+                    chosen.extend(repeats::of(snapshot, &chosen)?);
+                }
             }
             Self::Source(prefix) => {
                 let reach = |body: &Body| {

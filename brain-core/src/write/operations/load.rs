@@ -190,7 +190,7 @@ impl<'l, 't> Loader<'l, 't> {
             }
         }
         if edit.has_circle(&head)? {
-            return Err(Error::damaged("in the export, a memory replaces itself"));
+            return Err(Error::invalid("the export is damaged: a memory in it replaces itself"));
         }
         keyed.into_iter().try_for_each(|address| keep_one_value(edit, address, now))?;
         if let Some((mut charter, _)) = taken {
