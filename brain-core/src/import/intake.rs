@@ -108,17 +108,12 @@ impl Intake {
             Err(error) => return self.or_skip(position, Err(error)),
         };
         if let Item::Version(version) = item.item() {
-            // Two users may have a memory with one id.
-            let id = version
-                .request
-                .source_id
-                .iter()
-                .chain(&user)
-                .map(String::as_str)
-                .collect::<String>();
+            // Two users may have a memory with one id. The first may share a brain with no one's.
+            let other = user.iter().filter(|it| self.users.first().is_some_and(|one| one != *it));
+            let id: String = version.request.source_id.iter().chain(other).cloned().collect();
             let (part, words) = (Part::of(&id), hash_fields([Some(version.request.text.as_str())]));
             match self.versions.get(&part).copied() {
-                Some((date, known)) if super::are_unordered(date, version.changed_at) => {
+                Some((date, known)) if super::are_unordered(date, version.changed_at, self.now) => {
                     if known != words {
                         return self.or_skip(position, Err(super::out_of_order()));
                     }
@@ -130,7 +125,7 @@ impl Intake {
             }
         }
         if let Item::Sweep(sweep) = item.item() {
-            self.sweeps.note(sweep);
+            self.sweeps.note(sweep, self.now);
         }
         if self.users.len() < 2 {
             self.users.extend(user.clone().filter(|user| !self.users.contains(user)));

@@ -139,7 +139,7 @@ impl<'c> Calendar<'c> {
 
     /// An event ends what else has its UID, such as the dates of a series. Unless dates put the two
     /// in order, every import would bring that back and end it again.
-    fn check_order(&mut self, events: &[Event]) -> Result<()> {
+    fn check_order(&mut self, events: &[Event], now: i64) -> Result<()> {
         let Some(last) = events.last() else { return Ok(()) };
         let is_special = |it: &Event| it.recurs() || it.is_cancelled || it.replaces.is_some();
         let is_more = events.iter().any(is_special);
@@ -147,7 +147,7 @@ impl<'c> Calendar<'c> {
         let earlier = self.seen.get(&uid).copied();
         if let Some((changed_at, was_more)) = earlier
             && (is_more || was_more)
-            && super::are_unordered(changed_at, last.changed_at)
+            && super::are_unordered(changed_at, last.changed_at, now)
         {
             return Err(super::out_of_order());
         }
@@ -159,11 +159,16 @@ impl<'c> Calendar<'c> {
     fn add_series(&mut self, mut events: Vec<Event>, intake: &mut Intake) -> Result<()> {
         events.iter_mut().for_each(|event| event.is_cancelled |= self.is_cancellation);
         events.sort_by_key(|event| event.changed_at);
-        self.check_order(&events)?;
+        self.check_order(&events, intake.now)?;
         let (exceptions, mut mains): (Vec<_>, Vec<_>) =
             events.into_iter().partition(|it| it.replaces.is_some());
         let Some(main) = mains.pop() else {
-            return exceptions.iter().try_for_each(|event| self.add_alone(event, intake));
+            // The last word on each date.
+            let date_of =
+                |event: &Event| Some(series::name_of(&event.replaces.as_ref()?.start, false));
+            let by_date: BTreeMap<_, _> = exceptions.iter().map(|it| (date_of(it), it)).collect();
+            return (by_date.into_iter())
+                .try_for_each(|(date, event)| self.add_alone(event, date.as_deref(), intake));
         };
         let changed_at =
             exceptions.iter().map(|event| event.changed_at).fold(main.changed_at, Option::max);
@@ -196,13 +201,12 @@ impl<'c> Calendar<'c> {
     }
 
     /// An exception that comes without its series, as in an invitation to one date of it.
-    fn add_alone(&mut self, event: &Event, intake: &mut Intake) -> Result<()> {
-        let name = event.replaces.as_ref().map(|date| series::name_of(&date.start, false));
+    fn add_alone(&mut self, event: &Event, date: Option<&str>, intake: &mut Intake) -> Result<()> {
         if !event.is_cancelled {
-            return self.add_event(event, name.as_deref(), intake);
+            return self.add_event(event, date, intake);
         }
         intake.skip_cancelled(&event.position);
-        let whole = Whole::named("event", &event.id(name.as_deref()));
+        let whole = Whole::named("event", &event.id(date));
         intake.add(
             "",
             Sweep {
