@@ -1,7 +1,7 @@
 //! Makes one segment out of memories and other segments.
 
 use super::describe::Description;
-use super::postings::{self, Posting};
+use super::postings::{self, Lists, Posting, bucket_of, buckets_of_slice};
 use super::row::Row;
 use super::segment::Segment;
 use super::signs::Signs;
@@ -13,8 +13,9 @@ use crate::text::Term;
 
 /// Positions are 16 bits. The bound also caps what one merge can cost a write.
 pub(super) const MOST_PASSAGES: usize = 1 << 16;
-/// A damaged count must not ask for all of memory.
-const MOST_RESERVED: u64 = 1 << 24;
+/// Segments are merged about this many buckets at a time, because a posting that is being sorted
+/// takes four times its stored size.
+const BUCKETS_PER_SLICE: u32 = 64;
 
 pub(super) struct Built {
     pub(super) info: SegmentInfo,
@@ -25,24 +26,19 @@ pub(super) struct Built {
 
 /// Positions count in order of arrival until `finish` sorts them.
 #[derive(Default)]
-pub(super) struct Builder {
+pub(super) struct Builder<'s> {
     rows: Vec<Row>,
+    /// Those of the memories. The segments' are read by `finish`.
     postings: Vec<(Term, Posting)>,
+    /// Each with the position that its passages take, if they stay.
+    segments: Vec<(&'s Segment, Vec<Option<u16>>)>,
     /// Each with the position of its first passage.
     signs: Vec<(usize, Signs)>,
     /// Positions whose vectors are still to be read from the file.
     unread: Vec<usize>,
 }
 
-impl Builder {
-    /// Growing by doubling would need three times the memory of a large segment's postings. Room
-    /// that is never used costs nothing.
-    pub(super) fn for_segments(segments: &[SegmentInfo]) -> Self {
-        let words: u64 = segments.iter().map(|info| info.words).sum();
-        let postings = (words + words / 2).min(MOST_RESERVED) as usize;
-        Self { postings: Vec::with_capacity(postings), ..Self::default() }
-    }
-
+impl<'s> Builder<'s> {
     pub(super) fn passages(&self) -> usize {
         self.rows.len()
     }
@@ -57,20 +53,20 @@ impl Builder {
         }
     }
 
-    pub(super) fn add_segment(&mut self, snapshot: &Snapshot, segment: &Segment) -> Result<()> {
+    pub(super) fn add_segment(&mut self, snapshot: &Snapshot, segment: &'s Segment) -> Result<()> {
         let first = self.rows.len();
         self.rows.extend((0..segment.len()).map(|position| segment.row(position)));
         self.signs.extend(segment.read_signs(snapshot)?.map(|signs| (first, signs)));
-        self.add_postings(snapshot, segment, |old| Some(first as u16 + old))
+        self.segments.push((segment, (first..self.rows.len()).map(|at| Some(at as u16)).collect()));
+        Ok(())
     }
 
     /// Its sum of vectors holds those that go, so the others are read again.
     pub(super) fn add_segment_without(
         &mut self,
-        snapshot: &Snapshot,
-        segment: &Segment,
+        segment: &'s Segment,
         is_gone: impl Fn(u32) -> bool,
-    ) -> Result<()> {
+    ) {
         let mut moved = vec![None; segment.len()];
         for (old, new) in moved.iter_mut().enumerate() {
             if !is_gone(segment.row(old).memory) {
@@ -79,24 +75,11 @@ impl Builder {
                 self.rows.push(segment.row(old));
             }
         }
-        self.add_postings(snapshot, segment, |old| moved[usize::from(old)])
+        self.segments.push((segment, moved));
     }
 
-    fn add_postings(
-        &mut self,
-        snapshot: &Snapshot,
-        segment: &Segment,
-        moved: impl Fn(u16) -> Option<u16>,
-    ) -> Result<()> {
-        (0..segment.info.term_buckets).try_for_each(|bucket| {
-            postings::read_bucket(segment.bucket(snapshot, bucket)?.bytes(), |term, posting| {
-                let at = moved(posting.position);
-                self.postings.extend(at.map(|position| (term, Posting { position, ..posting })));
-            })
-        })
-    }
-
-    /// The segment takes the head's next number, which the caller uses up if it stores it.
+    /// The segment takes the head's next number, which the caller uses up if it stores it. The
+    /// segments that were added must still be in the file.
     pub(super) fn finish(
         mut self,
         snapshot: &Snapshot,
@@ -111,13 +94,7 @@ impl Builder {
             positions[arrival] = position as u16;
             self.rows[arrival].write(&mut rows);
         }
-        for (_, posting) in &mut self.postings {
-            posting.position = positions[usize::from(posting.position)];
-        }
-        self.postings.sort_unstable_by_key(|(term, posting)| {
-            u128::from(*term) << 16 | u128::from(posting.position)
-        });
-        let buckets = postings::write_buckets(&self.postings);
+        let buckets = self.gather_postings(snapshot, &positions)?.into_buckets();
 
         let memories = || self.rows.iter().map(|row| row.memory);
         let info = SegmentInfo {
@@ -131,6 +108,32 @@ impl Builder {
             vector_revision: head.vector_revision,
         };
         Ok(Built { info, rows, signs: self.gather_signs(snapshot, head, &positions)?, buckets })
+    }
+
+    fn gather_postings(&mut self, snapshot: &Snapshot, positions: &[u16]) -> Result<Lists> {
+        let buckets: u32 = self.segments.iter().map(|(it, _)| it.info.term_buckets).sum();
+        let slices = if self.postings.is_empty() { buckets / BUCKETS_PER_SLICE + 1 } else { 1 };
+        let (mut lists, mut postings) = (Lists::default(), std::mem::take(&mut self.postings));
+        for slice in 0..slices {
+            for (segment, moved) in &self.segments {
+                for bucket in buckets_of_slice(slice, slices, segment.info.term_buckets) {
+                    let bucket = segment.bucket(snapshot, bucket)?;
+                    postings::read_bucket(bucket.bytes(), |term, posting| {
+                        if let Some(&Some(position)) = moved.get(usize::from(posting.position))
+                            && bucket_of(term, slices) == slice
+                        {
+                            postings.push((term, Posting { position, ..posting }));
+                        }
+                    })?;
+                }
+            }
+            for (_, posting) in &mut postings {
+                posting.position = positions[usize::from(posting.position)];
+            }
+            lists.extend(&mut postings);
+            postings.clear();
+        }
+        Ok(lists)
     }
 
     fn gather_signs(

@@ -49,12 +49,12 @@ pub(crate) fn remove(edit: &mut Edit, head: &mut Head, rows: &[u32]) -> Result<(
             continue;
         }
         let mut builder = Builder::default();
-        builder.add_segment_without(edit, &segment, is_gone)?;
+        builder.add_segment_without(&segment, is_gone);
+        let built = builder.finish(edit, head, info.partition.clone())?;
         edit.delete_segment(head.number, info.number)?;
         let at = head.segments.iter().position(|other| *other == info).unwrap_or_default();
         head.segments.remove(at);
-        if builder.passages() > 0 {
-            let built = builder.finish(edit, head, info.partition)?;
+        if built.info.passages > 0 {
             store(edit, head, built)?;
             head.segments[at..].rotate_right(1);
         }
@@ -103,12 +103,11 @@ fn merge(
     group: &[SegmentInfo],
     partition: &Partition,
 ) -> Result<()> {
-    let mut builder = Builder::for_segments(group);
-    for info in group {
-        builder.add_segment(edit, &Segment::load(edit, head, info)?)?;
-        edit.delete_segment(head.number, info.number)?;
-    }
-    head.segments.retain(|info| !group.contains(info));
+    let segments = group.iter().map(|info| Segment::load(edit, head, info));
+    let (segments, mut builder) = (segments.collect::<Result<Vec<_>>>()?, Builder::default());
+    segments.iter().try_for_each(|segment| builder.add_segment(edit, segment))?;
     let built = builder.finish(edit, head, partition.clone())?;
+    group.iter().try_for_each(|info| edit.delete_segment(head.number, info.number))?;
+    head.segments.retain(|info| !group.contains(info));
     store(edit, head, built)
 }

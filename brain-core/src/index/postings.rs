@@ -128,30 +128,54 @@ pub(super) fn read_bucket(bytes: &[u8], mut visit: impl FnMut(Term, Posting)) ->
     Ok(())
 }
 
-/// Encodes sorted postings. There is always at least one bucket.
-pub(super) fn write_buckets(sorted: &[(Term, Posting)]) -> Vec<Vec<u8>> {
-    let same_term = |a: &(Term, Posting), b: &(Term, Posting)| a.0 == b.0;
-    let bytes = sorted.chunk_by(same_term).count() * 12 + sorted.len() * 4;
-    let buckets = (bytes / BUCKET_BYTES + 1) as u32;
-    let mut rest = sorted;
-    let encode = |bucket| {
-        let (mine, later) =
-            rest.split_at(rest.partition_point(|(term, _)| bucket_of(*term, buckets) == bucket));
-        rest = later;
-        let terms = mine.chunk_by(same_term).count();
-        let mut out = Vec::with_capacity(4 + terms * 12 + mine.len() * 4);
-        out.extend((terms as u32).to_le_bytes());
-        out.extend(mine.chunk_by(same_term).flat_map(|group| group[0].0.to_le_bytes()));
-        let mut end = 0;
-        for group in mine.chunk_by(same_term) {
-            end += 4 * group.len() as u32;
-            out.extend(end.to_le_bytes());
-        }
-        for (_, posting) in mine {
-            let [low, high] = posting.position.to_le_bytes();
-            out.extend([low, high, posting.count, posting.length]);
-        }
-        out
-    };
-    (0..buckets).map(encode).collect()
+/// The buckets, of so many, that can hold terms of one of `slices` equal ranges.
+pub(super) fn buckets_of_slice(slice: u32, slices: u32, buckets: u32) -> Range<u32> {
+    let bucket = |slice| (u64::from(slice) * u64::from(buckets) / u64::from(slices)) as u32;
+    bucket(slice)..buckets.min(bucket(slice + 1) + 1)
+}
+
+/// Postings by term, on their way into buckets, whose number depends on them all.
+#[derive(Default)]
+pub(super) struct Lists {
+    /// Each with how many postings it has.
+    terms: Vec<(Term, u32)>,
+    postings: Vec<Posting>,
+}
+
+impl Lists {
+    /// The terms must all come after those that were added before.
+    pub(super) fn extend(&mut self, postings: &mut [(Term, Posting)]) {
+        postings.sort_unstable_by_key(|(term, posting)| {
+            u128::from(*term) << 16 | u128::from(posting.position)
+        });
+        let terms = postings.chunk_by(|a, b| a.0 == b.0);
+        self.terms.extend(terms.map(|group| (group[0].0, group.len() as u32)));
+        self.postings.extend(postings.iter().map(|(_, posting)| posting));
+    }
+
+    /// There is always at least one.
+    pub(super) fn into_buckets(self) -> Vec<Vec<u8>> {
+        let buckets = ((self.terms.len() * 12 + self.postings.len() * 4) / BUCKET_BYTES + 1) as u32;
+        let (mut later_terms, mut later_postings) = (&self.terms[..], self.postings.iter());
+        let encode = |bucket| {
+            let is_mine = |(term, _): &(Term, u32)| bucket_of(*term, buckets) == bucket;
+            let terms;
+            (terms, later_terms) = later_terms.split_at(later_terms.partition_point(is_mine));
+            let postings: usize = terms.iter().map(|(_, count)| *count as usize).sum();
+            let mut out = Vec::with_capacity(4 + terms.len() * 12 + postings * 4);
+            out.extend((terms.len() as u32).to_le_bytes());
+            out.extend(terms.iter().flat_map(|(term, _)| term.to_le_bytes()));
+            let mut end = 0;
+            for (_, count) in terms {
+                end += 4 * count;
+                out.extend(end.to_le_bytes());
+            }
+            for posting in later_postings.by_ref().take(postings) {
+                let [low, high] = posting.position.to_le_bytes();
+                out.extend([low, high, posting.count, posting.length]);
+            }
+            out
+        };
+        (0..buckets).map(encode).collect()
+    }
 }
