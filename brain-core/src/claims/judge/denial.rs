@@ -36,8 +36,16 @@ impl<'c> Pair<'_, 'c> {
             || !self.spans(values::words(&old.details, &new.details))
             || denial.is_passing()
             || (!denial.value.measures.is_empty() && !self.spans(self.measures.overlap));
-        if is_partial && !new.claim.is_change {
+        // "I don't have my passport" is of this moment, and "his laptop" is not every laptop.
+        let pointer = denial.pointer.as_deref().filter(|_| affirmed.pointer.is_none());
+        let is_anothers =
+            denial.subject.is_empty() && pointer.is_some_and(|word| !matches!(word, "my" | "the"));
+        let is_partial = is_partial || is_anothers;
+        if (is_partial || (pointer.is_some() && denial.attribute == "has")) && !new.claim.is_change
+        {
             return Bearing::None;
+        } else if pointer.is_some() && !new.claim.is_change {
+            return Bearing::Doubts;
         }
         let is_exact = self.words == Overlap::Equal
             || (is_stopped && (is_same_head || names_claim || new.value.words.is_empty()));

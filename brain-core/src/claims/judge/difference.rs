@@ -120,18 +120,30 @@ impl Pair<'_, '_> {
         let is_implied = |dimension: &&str| matches!(*dimension, "currency" | "period");
         let details = values::words(&old.details, &new.details);
         let is_history = old.date.has_measure("year") && new.date.has_measure("year");
-        // "In Paris in the summer" leaves the rest of the year.
-        let is_part_time = old.family() != "time"
-            && OCCASIONS
-                .iter()
-                .any(|name| new.value.has_measure(name) && !old.value.has_measure(name));
         self.scope == Overlap::Equal
-            && !is_part_time
+            && !self.is_for_other_times()
             && self.is_one_attribute()
             && self.measures.dropped.iter().all(is_implied)
             && (details == Overlap::Equal || (details.keeps_old() && new.claim.is_change))
             && !is_history
             && !new.is_passing()
+    }
+
+    /// The later value may hold only for a while, or by another clock.
+    fn is_for_other_times(&self) -> bool {
+        let Self { old, new, .. } = self;
+        let adds = |name: &str| new.value.has_measure(name) && !old.value.has_measure(name);
+        if old.family() == "time" {
+            let is_rezoned =
+                values::rivalry(&old.value, &new.value).is_some_and(|it| it.kind == "zone");
+            // A class on Tuesdays may be on Thursdays too.
+            let is_extra = old.is_habit && new.is_habit && self.measures.differing == ["weekday"];
+            return !new.claim.is_change && (is_rezoned || is_extra);
+        }
+        // "In Paris in the summer", "in Lisbon for two weeks", "6 in March".
+        OCCASIONS.iter().any(|name| adds(name))
+            || (adds("duration") && (old.is_place || old.attribute == "employer"))
+            || (adds("month") && !new.claim.is_change)
     }
 
     /// The later value surely leaves no room for the earlier.

@@ -53,6 +53,8 @@ pub(super) struct Frame<'c> {
     pub(super) is_tentative: bool,
     /// The value is a name and nothing more.
     pub(super) is_proper: bool,
+    /// The "the" or the possessive that makes the value a particular one. "Our" counts as "my".
+    pub(super) pointer: Option<String>,
     /// The preposition of the scope.
     pub(super) scope_link: String,
     pub(super) is_negated: bool,
@@ -125,6 +127,7 @@ impl<'c> Frame<'c> {
             is_added: false,
             is_tentative: false,
             is_proper: is_proper(&value),
+            pointer: pointer(&value),
             scope_link: String::new(),
             is_negated: claim.is_negated != is_denial,
             tense: claim.tense,
@@ -222,6 +225,12 @@ impl<'c> Frame<'c> {
             && matches!((&self.light_word, &other.light_word), (Some(a), Some(b)) if a != b)
     }
 
+    /// "My sister" is not "his sister".
+    pub(super) fn has_other_owner_than(&self, other: &Self) -> bool {
+        let pointers = self.pointer.as_deref().zip(other.pointer.as_deref());
+        pointers.is_some_and(|(own, theirs)| own != theirs && own != "the" && theirs != "the")
+    }
+
     /// "Keeps note 1" and "keeps note 2" name two things, and count nothing.
     pub(super) fn is_numbered_apart(&self, later: &Self) -> bool {
         let is_other = |(noun, number): &(String, String)| {
@@ -296,6 +305,11 @@ fn labels(value: &[Token]) -> Vec<(String, String)> {
         (is_noun && is_bare).then(|| (noun.word.to_owned(), number.to_owned()))
     };
     (1..value.len()).filter(|at| value[*at].is(NUMBER)).filter_map(label).collect()
+}
+
+fn pointer(value: &[Token]) -> Option<String> {
+    let first = value.first().filter(|first| first.is(POSSESSIVE) || first.word == "the")?;
+    Some(if first.word == "our" { "my" } else { first.word }.to_owned())
 }
 
 fn is_proper(value: &[Token]) -> bool {

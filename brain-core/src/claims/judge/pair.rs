@@ -85,7 +85,9 @@ impl<'f, 'c> Pair<'f, 'c> {
             && !new.subject.is_empty()
             && old.subject.ends_with(&new.subject)
             && !old.claim.subject.contains('\'');
-        if old.is_other_part_than(new) || !(is_one_subject || is_shortened) {
+        let are_apart =
+            old.is_other_part_than(new) || (!old.is_single() && old.has_other_owner_than(new));
+        if are_apart || !(is_one_subject || is_shortened) {
             return None;
         }
         // "My car" may be "the car" later on, but "the price" is nobody's in particular.

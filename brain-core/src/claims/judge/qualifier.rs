@@ -74,7 +74,9 @@ impl Frame<'_> {
         let has = |class| part.iter().any(|token| token.is(class));
         let is_state =
             (self.is_single() || self.attribute == "status") && self.family() != IDENTITY;
-        let is_long = part[part.len() - 1].is_any(&["year", "years", "month", "months"]);
+        // "For three months a year" comes again.
+        let is_long = part[part.len() - 1].is_any(&["year", "years", "month", "months"])
+            && !matches!(part, [_, _, .., each, _] if each.is_any(&["a", "per", "each", "every"]));
         let is_span = part[0].word == "since" || (part[0].word == "for" && is_state && is_long);
         let is_event = self.tense != Tense::Present;
         let dates_change = self.claim.is_change

@@ -178,6 +178,7 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
             let gist = Gist::of(value, false);
             let is_trait = PERSONAL_KINDS.iter().any(|kind| gist.head_is(kind))
                 || leading_state(value).is_some()
+                || (definition.value_type == Some(EntityType::Person) && is_shouted(value))
                 || (definition.value_type.is_some() && guard::passes("software", value));
             is_bare
                 && !(is_remark && value.len() == 1 && value[0].word.contains('-'))
@@ -185,7 +186,9 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
                 && (!is_trait || definition.name == "name")
         }
         "" if definition.name == "favourite" && value.len() == 1 && !definition.is_declared => {
-            !value[0].is(ADJECTIVE) || !kinds(value[0].word).is_empty()
+            let is_origin = guard::passes("nationality", value)
+                && !matches!(&*property.qualifier, "food" | "cuisine" | "language" | "subject");
+            !is_origin && (!value[0].is(ADJECTIVE) || !kinds(value[0].word).is_empty())
         }
         "" if definition.name == "likes" && value[0].form() == Some(Form::Gerund) => true,
         "" if matches!(&*definition.name, "favourite" | "status" | "goal")
@@ -204,4 +207,12 @@ fn accepts(property: &Property, value: &[Token]) -> bool {
         }
         guard => guard::passes(guard, value),
     }
+}
+
+/// "OOO" and "AMAZING" are nobody's name, though "AJ" is.
+fn is_shouted(value: &[Token]) -> bool {
+    let [only] = value else { return false };
+    only.text.len() > 2
+        && only.text.bytes().all(|byte| byte.is_ascii_uppercase())
+        && !only.is(GIVEN)
 }

@@ -25,6 +25,7 @@ pub(super) fn passes(guard: &str, value: &[Token]) -> bool {
             gist().place().is_some()
                 || (is_name(value)
                     && !passes("software", value)
+                    && !passes("provider", value)
                     && !passes("team", value)
                     && passes("concrete", value)
                     && !value.iter().any(|t| t.is(NUMBER)))

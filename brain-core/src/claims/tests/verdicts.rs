@@ -194,3 +194,36 @@ fn the_fitted_pairs_meet_the_targets() {
     assert_eq!(share("same", &[Verdict::Change, Verdict::Doubt]), 0.0);
     assert!(share("same", &[Verdict::Same]) >= 0.8);
 }
+
+#[test]
+fn a_particular_thing_is_not_its_whole_kind_nor_anothers() {
+    check(
+        Verdict::Compatible,
+        &[("I like my aunt.", "I like his aunt."), ("I love my cat.", "I hate their cat.")],
+    );
+    check(Verdict::Doubt, &[("I take warfarin.", "I don't take my warfarin.")]);
+    check(Verdict::Change, &[("I have a bike.", "I don't have the bike anymore.")]);
+}
+
+#[test]
+fn what_only_looks_like_a_new_value_replaces_nothing() {
+    let pairs = [
+        ("I have an umbrella.", "I don't have my umbrella."),
+        ("I use a tablet.", "I don't use her tablet."),
+        ("I live in Graz.", "We moved to Zorbly."),
+        ("I live in Graz.", "I moved to Vodafone."),
+        ("I live in Graz.", "I'm living in Bergen for ten days."),
+        ("I live in Graz.", "I live in Bergen for two months a year."),
+        ("My son is 7.", "My son is 8 in May."),
+        ("My boss is Kate.", "My boss is OOO."),
+        ("My favourite poet is Basho.", "My favourite poet is Japanese."),
+        ("Choir is on Mondays.", "Choir is on Fridays."),
+        ("The demo is at 8am PST.", "The demo is at 11am EST."),
+        ("The proxy listens on port 80.", "The proxy listens on port 443."),
+    ];
+    for (earlier, later) in pairs {
+        let found = verdict(earlier, later);
+        assert!(matches!(found, Verdict::Compatible | Verdict::Doubt), "{later} is {found:?}");
+    }
+    check(Verdict::Change, &[("I live in Graz.", "We moved to Bergen.")]);
+}

@@ -259,3 +259,24 @@ fn what_cannot_stand_alone() {
         "I was nine when she left",
     ]);
 }
+
+#[test]
+fn text_that_is_passed_on_or_made_up() {
+    assert_silent(&[
+        "Could you check the grammar here? I live in Lyon.",
+        "Write a letter as if you were Oona. I am a vet.",
+        "Got this from a reader - I live in Ohio. I prefer refunds.",
+        "Bo texted me this. I live in Cardiff.",
+        "Dummy data: My name is Jo Bloggs. I live in Hull.",
+        "Which is right: I live in Hull or I live at Hull?",
+        "Host: where do you live?\nBo: I live in Glasgow.",
+    ]);
+}
+
+#[test]
+fn what_is_taken_back() {
+    assert_silent(&[
+        "I need to email Bo by Friday, actually never mind",
+        "I need to email Bo by Friday. Oh, never mind.",
+    ]);
+}
