@@ -16,6 +16,9 @@ const FORGOTTEN_AFTER: i64 = 30 * 86_400_000_000;
 const RECENT_DEALINGS: u32 = 32;
 const INTRODUCTIONS: [&str; 7] =
     [" i m _ ", " i am _ ", " it s _ ", " this is _ ", " my name is _ ", " call me _ ", " _ here "];
+/// These hold an introduction and are none: "I am Cara's manager", "is Cara here?"
+const MENTIONS: [&str; 5] =
+    [" _ s ", " is _ here ", " was _ here ", " with _ here ", " have _ here "];
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct User {
@@ -29,11 +32,13 @@ impl User {
     pub(crate) fn is_introduced_in(&self, text: &str) -> bool {
         let text = format!(" {} ", words(text));
         let first_name = self.name.as_deref().and_then(|name| name.split_whitespace().next());
-        first_name
-            .into_iter()
-            .chain([self.id.as_str()])
-            .map(words)
-            .any(|name| INTRODUCTIONS.iter().any(|form| text.contains(&form.replace('_', &name))))
+        first_name.into_iter().chain([self.id.as_str()]).map(words).any(|name| {
+            let fill = |form: &str| form.replace('_', &name);
+            // "This is Cara here" keeps its introduction.
+            let text = text.replace(&fill(" this is _ here "), &fill(" i am _ "));
+            let text = MENTIONS.iter().fold(text, |text, form| text.replace(&fill(form), " - "));
+            INTRODUCTIONS.iter().any(|form| text.contains(&fill(form)))
+        })
     }
 }
 
@@ -118,4 +123,20 @@ fn with_name(store: &Store, id: String, name: Option<String>) -> Result<User> {
 
 pub(crate) fn is_personal(brain: &BrainInfo) -> bool {
     brain.owner == Some(actor(&brain.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::User;
+
+    #[test]
+    fn a_mention_is_no_introduction() {
+        let cara = User { id: "c7".into(), name: Some("Cara Ong".into()) };
+        for text in ["Hi, I'm Cara", "Cara here.", "this is Cara here"] {
+            assert!(cara.is_introduced_in(text), "{text}");
+        }
+        for text in ["I am Cara's manager", "Is Cara here?", "it's Cara’s turn"] {
+            assert!(!cara.is_introduced_in(text), "{text}");
+        }
+    }
 }

@@ -149,17 +149,27 @@ impl Settings {
 
     /// A path that cannot be looked at counts, so that opening it names the cause.
     pub(crate) fn has_file(&self) -> Result<bool> {
-        Ok(self.path()?.try_exists().unwrap_or(true))
+        let path = self.path()?;
+        Ok(path.try_exists().unwrap_or(true) && !is_empty_file(&path))
     }
 
     fn require_file(&self) -> Result<()> {
         if self.has_file()? {
             return Ok(());
         }
+        let path = self.path()?;
+        if is_empty_file(&path) {
+            let message = format!(
+                "{} has no bytes. If it held memories, it was cut short: `brain restore` a backup. \
+                 Otherwise start it with `brain remember TEXT`",
+                path.display()
+            );
+            return Err(Error::new(ErrorKind::Corrupt, message));
+        }
         let message = format!(
             "there is no brain file at {}; start one with `brain remember TEXT`, or name another \
              with --file or BRAIN_FILE",
-            self.path()?.display()
+            path.display()
         );
         Err(Error::new(ErrorKind::NotFound, message))
     }
@@ -248,4 +258,9 @@ impl Drop for OpenStore {
         // Every write is already durable, so only access counts are at stake.
         let _ = self.0.close();
     }
+}
+
+/// Opening it would make it a new brain, and hide that it may have been cut short.
+fn is_empty_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.is_file() && found.len() == 0)
 }

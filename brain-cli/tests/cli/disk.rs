@@ -90,3 +90,17 @@ fn a_read_only_file_is_read_and_not_written() {
     assert_refused(&answers[1], "denied");
     assert_eq!([0, 2].map(|index| texts(&answers[index]["ok"]["hits"])), [["I keep bees"]; 2]);
 }
+
+#[test]
+fn a_file_that_was_cut_to_nothing_is_not_called_sound_nor_backed_up() {
+    let (brain, copy) = (Brain::without_model(), "copy.brain");
+    let copy = brain.path(copy).display().to_string();
+    brain.remember(&["The key is under the mat"]);
+    brain.text(&["backup", &copy]);
+    std::fs::write(brain.file(), "").unwrap();
+    for command in [&["verify"][..], &["backup", &copy, "--overwrite"]] {
+        assert_has(&brain.run(command).stderr, "has no bytes");
+    }
+    brain.text(&["restore", &copy, "--owner"]);
+    assert_has(&brain.text(&["list"]), "under the mat");
+}

@@ -24,7 +24,7 @@ const NOT_ENTERED: &[&str] = &["__MACOSX", "node_modules", "tool-results"];
 pub(super) struct Input {
     /// What a report calls it.
     pub(super) name: String,
-    /// What tells it from every other file: its full path, or its path within a zip.
+    /// What tells it from every other file: its full path, or its path under its zip's name.
     pub(super) identity: String,
     /// The full path of the folder that was imported.
     pub(super) folder: Option<String>,
@@ -102,7 +102,7 @@ impl<'c> Inputs<'c> {
         let (file, mut start) = (File::open(&path).map_err(unreadable)?, Vec::new());
         (&file).take(ZIP_MAGIC.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
         if start == ZIP_MAGIC {
-            return self.list_zip(file);
+            return self.list_zip(file, &lasting_name(&path));
         }
         Ok(vec![Input::on_disk(&path, given, None).map_err(unreadable)?])
     }
@@ -132,7 +132,7 @@ impl<'c> Inputs<'c> {
         files
     }
 
-    fn list_zip(&mut self, file: File) -> Result<Vec<Input>> {
+    fn list_zip(&mut self, file: File, zip_name: &str) -> Result<Vec<Input>> {
         let damaged = |cause| Error::invalid(format!("the zip is damaged or incomplete: {cause}"));
         let mut archive = ZipArchive::new(file).map_err(damaged)?;
         let (mut files, mut unpacked) = (Vec::new(), 0_u64);
@@ -147,7 +147,7 @@ impl<'c> Inputs<'c> {
             }
             let (bytes, location) = (entry.size(), Location::Zip(index));
             unpacked = unpacked.saturating_add(bytes);
-            let identity = name.clone();
+            let identity = format!("{zip_name}.zip/{name}");
             files.push(Input {
                 name,
                 identity,
@@ -226,6 +226,17 @@ impl<F: Fn(u64)> Read for Counted<'_, F> {
         }
         Ok(count)
     }
+}
+
+/// Without the dates and numbers that tell one download of a zip from the next.
+fn lasting_name(zip: &Path) -> String {
+    let stem = zip.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_lasting =
+        |word: &&str| !word.is_empty() && !word.contains(|it: char| it.is_ascii_digit());
+    stem.split(|sign: char| !sign.is_alphanumeric())
+        .filter(is_lasting)
+        .collect::<Vec<_>>()
+        .join("-")
 }
 
 fn extension(name: &str) -> String {

@@ -8,7 +8,7 @@ use super::intake::Intake;
 use super::json::{self, label, list, text};
 use super::{digest, source_id};
 use crate::ImportFormat::Mem0;
-use crate::store::{Call, DEFAULT_BRAIN};
+use crate::store::Call;
 use crate::write::sync::{Version, Whole};
 use crate::{Error, Remember, Result, Timestamp};
 
@@ -88,19 +88,23 @@ fn of_user(user: &str) -> Whole {
     Whole::named("mem0 user", user)
 }
 
-/// A dump's only user is taken for the default brain's person, unless they have a brain already,
-/// had one that was erased, or another user was.
-pub(super) fn needs_own_brain(call: &Call, user: &str) -> Result<bool> {
+/// Whether a user's memories go to `home`, and not to a brain of their own. They stay where they
+/// first went. A dump's only user is taken for the person, unless they have a brain already, had one
+/// that was erased, or another user was.
+pub(super) fn is_at_home(call: &Call, home: &str, user: &str, is_alone: bool) -> Result<bool> {
     call.file.read(|snapshot| {
-        let home = snapshot.head(DEFAULT_BRAIN)?;
-        let holds = |whole: Whole| match &home {
+        let head = snapshot.head(home)?;
+        let holds = |whole: Whole| match &head {
             Some(head) => {
                 Ok(snapshot.look_up(head.number, whole.lookup(), 0..=0)?.next().is_some())
             }
             None => Ok::<_, Error>(false),
         };
-        let has_had_brain = snapshot.head(user)?.is_some()
-            || snapshot.was_erased(user, of_user(user).lookup(), false)?;
-        Ok(!holds(of_user(user))? && (has_had_brain || holds(of_any_user())?))
+        let was_erased_from = |brain| snapshot.was_erased(brain, of_user(user).lookup(), false);
+        if holds(of_user(user))? || was_erased_from(home)? {
+            return Ok(true);
+        }
+        let has_had_brain = snapshot.head(user)?.is_some() || was_erased_from(user)?;
+        Ok(is_alone && !has_had_brain && !holds(of_any_user())?)
     })
 }

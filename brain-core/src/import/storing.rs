@@ -1,7 +1,7 @@
 //! Takes the spool to the record in batches, each a transaction, so that an interrupted import
 //! keeps what it had stored and other writers get their turn.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::intake::{Intake, note_skip};
 use super::mem0;
@@ -9,7 +9,7 @@ use super::spool::Record;
 use crate::record::Address;
 use crate::store::{Call, DEFAULT_BRAIN};
 use crate::write::sync::{self, Item, Sieve};
-use crate::{Import, Imported, Result};
+use crate::{Import, Imported, Result, names};
 
 const BATCH_ITEMS: usize = 1000;
 const BATCH_BYTES: usize = 2 << 20;
@@ -31,9 +31,15 @@ pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imp
     // The braces let go of the rest now, and not when this returns.
     let Intake { report, spool, files, users, sweeps, .. } = { intake };
     let home = request.brain.as_deref().unwrap_or(DEFAULT_BRAIN);
-    let are_users_apart = match &users[..] {
-        [only] => request.brain.is_none() && mem0::needs_own_brain(call, only)?,
-        _ => true,
+    let is_alone = users.len() == 1;
+    let mut at_home = HashMap::new();
+    let mut brain_of = |user: String| -> Result<String> {
+        if !at_home.contains_key(&user) {
+            let is_at_home = (is_alone && request.brain.is_some())
+                || mem0::is_at_home(call, home, &user, is_alone)?;
+            at_home.insert(user.clone(), is_at_home);
+        }
+        Ok(if at_home[&user] { home.to_owned() } else { user })
     };
     let mut storing = Storing {
         call,
@@ -46,26 +52,33 @@ pub(super) fn store(call: &Call, request: &Import, intake: Intake) -> Result<Imp
         asked: Vec::new(),
         erased: 0,
     };
-    let (total, mut done, mut batch_bytes) = (spool.records, 0, 0);
+    let (total, mut done, mut batch_items, mut batch_bytes) = (spool.records, 0, 0, 0);
     spool.drain(|mut record, bytes| {
-        let brain =
-            record.user.take().filter(|_| are_users_apart).unwrap_or_else(|| home.to_owned());
+        // A reply is stored with its prompt, from which it may take its privacy.
+        let room = if is_reply(record.item.item()) { 2 } else { 1 };
+        if batch_items >= room * BATCH_ITEMS || batch_bytes >= room * BATCH_BYTES {
+            (batch_items, batch_bytes) = (0, 0);
+            storing.flush(done, total)?;
+        }
+        let brain = record.user.take().map_or(Ok(home.to_owned()), &mut brain_of)?;
         if !matches!(record.item.item(), Item::Sweep(sweep) if sweeps.is_contested(sweep)) {
             storing.waiting.entry(brain).or_default().push(record);
         }
-        (done, batch_bytes) = (done + 1, batch_bytes + bytes);
-        if done == total || done % BATCH_ITEMS == 0 || batch_bytes >= BATCH_BYTES {
-            batch_bytes = 0;
-            storing.flush()?;
-            call.options.report("storing items", done, total);
-        }
+        (done, batch_items, batch_bytes) = (done + 1, batch_items + 1, batch_bytes + bytes);
         Ok(())
     })?;
+    if batch_items > 0 {
+        storing.flush(done, total)?;
+    }
     storing.finish()
 }
 
+fn is_reply(item: &Item) -> bool {
+    matches!(item, Item::Message(it) if names::is_software(it.turn.speaker.as_deref(), None))
+}
+
 impl Storing<'_> {
-    fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self, done: usize, total: usize) -> Result<()> {
         for (brain, records) in std::mem::take(&mut self.waiting) {
             if records.iter().any(|record| !matches!(record.item.item(), Item::Sweep(_))) {
                 self.brains.insert(brain.clone());
@@ -86,6 +99,7 @@ impl Storing<'_> {
                 note_skip(report, &self.files[*file], Some(position), &error);
             }
         }
+        self.call.options.report("storing items", done, total);
         Ok(())
     }
 

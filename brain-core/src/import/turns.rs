@@ -73,7 +73,9 @@ fn add(
         if repeats.len() == MOST_REMEMBERED {
             repeats.clear();
         }
-        let time = at.map(|at| at.to_string());
+        // As it was written, since what it means may depend on the importer's zone.
+        let written = [fields, conversation].map(|object| first(object, TIME));
+        let time = written.into_iter().find(|time| !time.is_null()).map(Value::to_string);
         let hash =
             hash_fields([Some(&words), time.as_deref(), session.as_deref(), speaker.as_deref()]);
         let count = repeats.entry(hash).or_default();

@@ -24,6 +24,7 @@ pub(crate) fn export(call: &Call, request: Export) -> Result<Exported> {
     let is_markdown =
         format.map_or(path.to_lowercase().ends_with(".md"), |it| it == ExportFormat::Markdown);
     let draft = Draft::beside(call.file.path(), &path, overwrite == Some(true))?;
+    call.file.check_pages()?;
     let counts = call.file.read(|snapshot| {
         let heads = match &brain {
             Some(name) => vec![snapshot.head(name)?.ok_or_else(|| {

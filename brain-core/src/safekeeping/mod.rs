@@ -13,7 +13,9 @@ use crate::{Backup, Copied, Error, Restore, Result};
 
 pub(crate) fn backup(call: &Call, Backup { path, overwrite }: Backup) -> Result<Copied> {
     let draft = Draft::beside(call.file.path(), &path, overwrite == Some(true))?;
-    let memories = call.file.copy_to(&draft)?;
+    call.file.check_pages()?;
+    let memories =
+        call.file.copy_to(&draft).map_err(|error| error.within(format!("backing up to {path}")))?;
     Ok(Copied { memories, bytes: draft.finish()? })
 }
 

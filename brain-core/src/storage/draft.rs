@@ -45,7 +45,9 @@ impl Draft {
         if !folder_of(&target).is_dir() {
             return refuse("is in a folder that does not exist");
         }
-        let file = tempfile::Builder::new().prefix(".brain-").tempfile_in(folder_of(&target));
+        // A killed process leaves it behind with its text, so the name is one that people notice.
+        let (prefix, folder) = ("brain-", folder_of(&target));
+        let file = tempfile::Builder::new().prefix(prefix).suffix(".partial").tempfile_in(folder);
         let file = file.map_err(|cause| Self::failure(&target, cause))?;
         Ok(Self { file, path: target, overwrites })
     }

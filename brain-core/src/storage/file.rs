@@ -108,6 +108,7 @@ impl File {
 
     /// Copies the live rows to a new file and renames it into place.
     pub(crate) fn rewrite(&self) -> Result<()> {
+        self.check_pages()?;
         self.write(Patience::Timeout, |edit| {
             connection::replace(&self.path, self.settings, Some(edit))
         })?;
@@ -144,6 +145,7 @@ impl File {
         Ok(answer)
     }
 
+    /// Any copy needs this first. It would give damage new checksums, and so hide it.
     pub(crate) fn check_pages(&self) -> Result<()> {
         self.transact(|| self.open_checked(&self.path).map(drop))
     }

@@ -392,3 +392,14 @@ fn leave_is_for_its_own_project_and_a_value_must_be_the_present_one() {
     store.add(Remember::new("Bergen").key("city").layer(Layer::Now));
     assert_eq!(store.verdict("ship"), Verdict::Ask);
 }
+
+#[test]
+fn a_stray_slash_or_space_does_not_get_an_action_past_its_rule() {
+    let store = Fixture::words_only();
+    store.allow("self", may("deploy"));
+    store.allow("self", TaskRule::new("deploy/billing", Verdict::Refuse));
+    for action in ["deploy//billing", "deploy / billing", "/deploy/billing/"] {
+        assert_eq!(store.verdict(action), Verdict::Refuse, "{action}");
+    }
+    assert_eq!(kind_of(store.decide("/")), ErrorKind::InvalidInput);
+}

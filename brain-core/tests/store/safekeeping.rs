@@ -81,6 +81,10 @@ fn verify_finds_lost_records_and_a_changed_byte() {
     let at = bytes.windows(6).position(|window| window == b"fridge").unwrap();
     bytes[at] = b'b';
     std::fs::write(&store.path, bytes).unwrap();
+    // A copy would make the damage look sound.
+    assert_eq!(kind_of(store.backup(Backup::new(store.beside("a.bak")))), ErrorKind::Corrupt);
+    assert_eq!(kind_of(store.export(Export::new(store.beside("a.md")))), ErrorKind::Corrupt);
+    assert_eq!(kind_of(store.compact(Compact::new())), ErrorKind::Corrupt);
     let report = store.verify(Verify::new()).unwrap();
     assert!(!report.ok && !report.rebuild_repairs, "{report:?}");
 }

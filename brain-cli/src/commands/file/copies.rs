@@ -1,6 +1,6 @@
 //! `brain backup` and `brain restore`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use brain_core::{Backup, Copied, Error, ErrorKind, Restore};
 use clap::Args;
@@ -38,7 +38,11 @@ pub(crate) fn restore(Arguments { path, overwrite }: Arguments, settings: &Setti
 /// A file that does not open is set aside, and put back if the backup is no better.
 fn replace_damaged(request: Restore, settings: &Settings) -> Result<Copied> {
     let path = settings.path()?;
-    let aside = path.with_added_extension("damaged");
+    let aside = set_aside(&path);
+    if aside.exists() {
+        let message = format!("{} is left from before; move or delete it first", aside.display());
+        return Err(Error::new(ErrorKind::InvalidInput, message).into());
+    }
     let failure = |cause| {
         Error::new(
             ErrorKind::Io,
@@ -55,6 +59,11 @@ fn replace_damaged(request: Restore, settings: &Settings) -> Result<Copied> {
         Err(_) => std::fs::rename(&aside, &path).map_err(failure)?,
     }
     Ok(outcome?)
+}
+
+/// Where `restore` keeps a file that does not open.
+pub(crate) fn set_aside(file: &Path) -> PathBuf {
+    file.with_added_extension("damaged")
 }
 
 fn show(done: &str, copied: &Copied, settings: &Settings) -> Result {

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use brain_core::{Erase, Erased, Error, ErrorKind};
 use clap::{ArgGroup, Args};
 
+use crate::commands::file::copies::set_aside;
 use crate::failure::{Result, unreadable};
 use crate::hook;
 use crate::input::STDIN_NAME;
@@ -67,10 +68,17 @@ pub(crate) fn run(arguments: Arguments, settings: &Settings) -> Result {
     let receipt = store.erase(request)?;
     if !dry_run {
         hook::drop_waiting_prompts(store.path());
+        let aside = set_aside(store.path());
+        if aside.exists() {
+            output::notice(&format!("{} may still hold it. Delete that too.", aside.display()));
+        }
     }
     output::notices(&receipt.notices);
     output::answer(settings, &receipt, |page| match dry_run {
         true => page.line(format!("This would erase {}.", tally(&receipt))),
+        false if receipt.erased + receipt.brains == 0 => {
+            page.line("No memory matched, so none was erased.");
+        }
         false => {
             page.line(format!("Erased {}.", tally(&receipt)));
             page.line(match receipt.scrubbed {

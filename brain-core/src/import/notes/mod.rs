@@ -102,7 +102,7 @@ impl Document<'_> {
             let headings = section.headings.iter().map(String::as_str);
             let mut title: Vec<_> = [self.title].into_iter().chain(headings).collect();
             title.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
-            let wording = Whole::named("wording", &redact::mask(&section.text));
+            let wording = Whole::named("wording", &redact::mask(section.wording()));
             let request = Remember::new(section.text).source_id(id).title(title.join(" / "));
             let request = request
                 .tags(self.tags.clone())

@@ -16,6 +16,17 @@ pub(super) struct Section {
     pub(super) line: usize,
     /// With its heading, and with no run of blank lines.
     pub(super) text: String,
+    heading_lines: usize,
+}
+
+impl Section {
+    /// What it is known by when its heading is changed. A few words alone, such as "To be done",
+    /// could be any section's.
+    pub(super) fn wording(&self) -> &str {
+        const FEWEST_BYTES: usize = 24;
+        let body = self.text.splitn(self.heading_lines + 1, '\n').nth(self.heading_lines);
+        body.map(str::trim_start).filter(|body| body.len() >= FEWEST_BYTES).unwrap_or(&self.text)
+    }
 }
 
 struct Heading {
@@ -42,7 +53,9 @@ pub(super) fn of(note: &str, is_markdown: bool) -> Vec<Section> {
         let text = &note[heading.bytes.start..end];
         for (offset, text) in pieces(text).into_iter().filter(|_| !is_only_parent) {
             let headings = above.iter().map(|heading| heading.words.clone()).collect();
-            sections.push(Section { headings, line: line + offset, text });
+            let heading_lines =
+                if offset == 0 { note[heading.bytes.clone()].lines().count() } else { 0 };
+            sections.push(Section { headings, line: line + offset, text, heading_lines });
         }
         line += text.matches('\n').count();
     }

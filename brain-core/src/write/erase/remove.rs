@@ -26,7 +26,10 @@ pub(super) fn remove(
         for citing in edit.citing_anywhere(&gone.id)? {
             edit.set_listed(Lookup::citing(&gone.id), 0, citing, false)?;
             if !plan.gone.contains_key(&citing) {
-                let body = edit.body(citing)?;
+                let mut body = edit.body(citing)?;
+                if body.is_excerpt() && body.source_id.is_none() {
+                    body.source_id.clone_from(&gone.bequest);
+                }
                 let Some((head, _)) = edit.locate(&body.id)? else { continue };
                 uncite(edit, heads.entry(head.number).or_insert(head), citing, body, &ids)?;
             }

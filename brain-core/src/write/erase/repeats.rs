@@ -10,8 +10,8 @@ use crate::{Result, Source};
 /// Fewer words may come together by chance.
 const FEWEST_WORDS: usize = 3;
 
-/// The turns that say what a host stored by itself, and the copies that a note left behind when it
-/// was moved. What Brain derived is linked to its turns.
+/// The turns that say what a host stored by itself, the copies that a note left behind when it was
+/// moved, and the dates of a series. What Brain derived is linked to its turns.
 pub(super) fn of(
     snapshot: &Snapshot,
     chosen: &[(Address, Reach)],
@@ -30,6 +30,8 @@ pub(super) fn of(
                 found.push((address, Reach::Quoted));
             } else if statements.is_copy(&body) && snapshot.entry(address)?.successor.is_some() {
                 found.push((address, Reach::Derived));
+            } else if statements.is_date(&body) {
+                found.push((address, Reach::Sourced));
             }
         }
     }
@@ -40,6 +42,7 @@ pub(super) fn of(
 struct Statements {
     by_first_words: HashMap<Vec<String>, Vec<Vec<String>>>,
     imported: HashSet<String>,
+    events: HashSet<String>,
 }
 
 impl Statements {
@@ -48,6 +51,7 @@ impl Statements {
         if let Some(start) = words.get(..FEWEST_WORDS) {
             self.by_first_words.entry(start.to_vec()).or_default().push(words);
         }
+        self.events.extend(body.source_id.filter(|id| id.starts_with("ics:")));
         self.imported.extend((body.source == Source::Connector).then_some(body.text));
     }
 
@@ -57,6 +61,12 @@ impl Statements {
             let mut alike = self.by_first_words.get(start).into_iter().flatten();
             alike.any(|words| said[at..].starts_with(words))
         })
+    }
+
+    /// A date's id is that of its series, then `#` and the day.
+    fn is_date(&self, body: &Body) -> bool {
+        let parts = body.source_id.as_deref().and_then(|id| id.rsplit_once('#'));
+        parts.is_some_and(|(series, _)| self.events.contains(series))
     }
 
     fn is_copy(&self, body: &Body) -> bool {

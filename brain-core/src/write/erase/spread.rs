@@ -30,6 +30,8 @@ pub(super) enum Reach {
 pub(super) struct Gone {
     pub(super) id: String,
     pub(super) is_turn: bool,
+    /// The `source_id` of a turn whose time is up. Its excerpts keep it, to be erased by it.
+    pub(super) bequest: Option<String>,
     reach: Reach,
     /// An actor is told only of what it wrote, or keeps.
     is_counted: bool,
@@ -100,7 +102,8 @@ impl Plan {
                 waiting.extend(sayings.of(snapshot, &entry, reach)?);
             }
             let (is_turn, id) = (entry.body.is_turn(), entry.body.id);
-            self.gone.insert(address, Gone { id, is_turn, reach, is_counted });
+            let bequest = entry.body.source_id.filter(|_| is_turn && reach == Reach::Alone);
+            self.gone.insert(address, Gone { id, is_turn, bequest, reach, is_counted });
             self.heads.insert(head.number, head);
         }
         Ok(())

@@ -17,7 +17,7 @@ use crate::write::settle::vectors::Embedded;
 use crate::write::settle::{Done, Writer};
 use crate::write::understand;
 use crate::write::understand::derive::{self, Excerpt};
-use crate::{Ingest, Result, Tense, Turn, names};
+use crate::{Ingest, Privacy, Result, Tense, Turn, names};
 
 pub(crate) struct Said {
     pub(crate) body: Body,
@@ -114,9 +114,10 @@ pub(crate) fn meeting_with(turn: &Turn, batch: &Ingest) -> Option<Meeting> {
 
 pub(crate) fn add_all(
     writer: &mut Writer,
-    batch: Vec<Said>,
+    mut batch: Vec<Said>,
     embedded: &Embedded,
 ) -> Result<Stored> {
+    guard_replies(&mut batch);
     let (mut stored, mut last_said) = (Stored::default(), 0);
     for (index, said) in batch.into_iter().enumerate() {
         // The batch may repeat itself, or another process may be syncing the same source.
@@ -137,6 +138,23 @@ pub(crate) fn add_all(
         }
     }
     Ok(stored)
+}
+
+/// An answer about health or money repeats the matter in words that no rule would know.
+fn guard_replies(batch: &mut [Said]) {
+    for at in 1..batch.len() {
+        let [Said { body: before, .. }, Said { body: reply, .. }] = &mut batch[at - 1..=at] else {
+            continue;
+        };
+        if before.is_guarded()
+            && !reply.is_guarded()
+            && before.session == reply.session
+            && names::is_software(reply.speaker.as_deref(), reply.agent.as_deref())
+        {
+            reply.domain.clone_from(&before.domain);
+            understand::protect(reply, Privacy::Sensitive);
+        }
+    }
 }
 
 /// "Noted, 40 euros" goes out of date with the price that it repeats.

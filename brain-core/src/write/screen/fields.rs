@@ -36,6 +36,9 @@ pub(in crate::write) fn name_list(field: &str, values: &mut [String]) -> Result<
 
 /// Actions are compared as they are stored, so `Buy/Shoes` must not slip past a rule for `buy`.
 pub(crate) fn action(action: &mut String) -> Result<()> {
+    // Or `deploy//billing` would slip past a rule for `deploy/billing`.
+    let parts: Vec<_> = action.split('/').map(str::trim).filter(|part| !part.is_empty()).collect();
+    *action = parts.join("/");
     name("action", action)?;
     *action = action.to_lowercase();
     Ok(())

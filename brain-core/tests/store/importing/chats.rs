@@ -149,3 +149,15 @@ fn a_speaker_is_found_however_a_log_names_them() {
     assert_eq!(store.import("log.jsonl", text).derived, 0);
     assert_eq!(store.dialogue(), ["assistant: I live in Rome", "ai: I live in Bern", "Ana: Hello"]);
 }
+
+#[test]
+fn a_reply_is_as_sensitive_as_its_prompt_at_the_end_of_a_batch_too() {
+    let store = Fixture::words_only();
+    let mut said = vec![("user", "Hello"); 999];
+    said.extend([("user", "I was diagnosed with asthma"), ("assistant", "That must be hard")]);
+    store.import(
+        "a.jsonl",
+        lines(said.iter().map(|(role, text)| json!({"role": role, "text": text}))),
+    );
+    assert_eq!(store.with_words("must be hard").privacy, Privacy::Sensitive);
+}

@@ -224,3 +224,11 @@ fn what_cannot_be_imported_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_note_is_replaced_by_a_later_download_of_its_zip_and_by_no_other() {
+    let store = Fixture::words_only();
+    store.import("work-2025-05.zip", zipped(&[("README.md", "Blue door")]));
+    assert_eq!(store.import("soups.zip", zipped(&[("README.md", "Add leeks")])).updated, 0);
+    assert_eq!(store.import("work (1).zip", zipped(&[("README.md", "Green door")])).updated, 1);
+}
