@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use super::sight::{Hearer, Heir};
 use super::{Rights, Sight};
-use crate::record::{Address, Change, Counters, Entry, Event, Head, Link};
+use crate::record::{Address, Change, Counters, Detail, Entry, Event, Head, Link};
 use crate::storage::Snapshot;
 use crate::store::Call;
-use crate::{Disclosure, Error, Result, WriteRule, signals};
+use crate::{Disclosure, Error, Form, Result, WriteRule, care, signals};
 
 pub(crate) struct Lens<'l> {
     call: &'l Call<'l>,
@@ -28,10 +28,22 @@ impl<'l> Lens<'l> {
         if let Some(sight) = self.sights.borrow().get(&head.number) {
             return Ok(Rc::clone(sight));
         }
-        let listeners = self.audience.iter().map(|listener| (listener.as_str(), true));
+        let listeners = self.listeners()?;
+        let listeners = listeners.iter().map(|listener| (listener.as_str(), true));
         let sight = self
             .sight_for(head, self.call.actor.map(|it| (it, false)).into_iter().chain(listeners))?;
         Ok(self.keep(head, sight))
+    }
+
+    /// A group's members are among them, since one of those may have less than the group.
+    fn listeners(&self) -> Result<Vec<String>> {
+        let mut listeners = self.audience.to_vec();
+        if listeners.iter().any(|listener| listener.starts_with("group:")) {
+            let present =
+                self.snapshot.groups()?.into_iter().filter(|it| self.audience.contains(&it.0));
+            listeners.extend(present.flat_map(|(_, members)| members));
+        }
+        Ok(listeners)
     }
 
     fn sight_for<'a>(
@@ -70,8 +82,8 @@ impl<'l> Lens<'l> {
             let domains = same.map(|other| other.domain.clone()).collect();
             // A release to the heir is a release to those whom it admits, so they need no other.
             let own = self.sight_for(&source, [(bequest.via.as_str(), false)].into_iter())?;
-            let readers =
-                self.call.actor.into_iter().chain(self.audience.iter().map(String::as_str));
+            let listeners = self.listeners()?;
+            let readers = self.call.actor.into_iter().chain(listeners.iter().map(String::as_str));
             let rights =
                 |reader| Rights::read(self.snapshot, &source.name, Some(reader), self.call.now);
             let heir = Heir {
@@ -98,8 +110,9 @@ impl<'l> Lens<'l> {
             return Ok(Some(Entry::new(address, body, &events, known_at)));
         }
         let entry = Entry::new(address, body, &events, None);
+        let is_bare = events.is_empty() && entry.body.evidence.is_empty();
         match sight.sees(&entry) {
-            true if events.is_empty() && entry.body.evidence.is_empty() => Ok(Some(entry)),
+            true if is_bare && entry.body.form() != Form::Agreement => Ok(Some(entry)),
             true => self.veiled(address, known_at).map(Some),
             false => Ok(None),
         }
@@ -137,6 +150,12 @@ impl<'l> Lens<'l> {
             cited.extend(self.sees_id(&quote.id)?.then_some(quote));
         }
         body.evidence = cited;
+        // A remark has no privacy of its own, so one about health or money is for the keepers.
+        let is_guarded =
+            |remark: &mut String| !sight.hearers.is_empty() && care::domain(remark).is_some();
+        if let Detail::Agreement { reason, .. } = &mut body.detail {
+            reason.take_if(is_guarded);
+        }
         let sees = |link: &Link| Ok(sight.sees(&self.snapshot.entry(address.follow(link))?));
         let mut kept = Vec::with_capacity(events.len());
         for Event { at, mut change } in events.drain(..) {
@@ -161,6 +180,10 @@ impl<'l> Lens<'l> {
                     note.take_if(|_| !sight.hearers.is_empty());
                     true
                 }
+                Change::Moved { note, .. } | Change::Attempted { note, .. } => {
+                    note.take_if(is_guarded);
+                    true
+                }
                 _ => true,
             };
             kept.extend(is_kept.then_some(Event { at, change }));
@@ -177,7 +200,7 @@ impl<'l> Lens<'l> {
     pub(crate) fn counters(&self, entry: &Entry) -> Result<Counters> {
         let counters = self.snapshot.counters(entry.address)?;
         Ok(match self.sight_at(entry.address)?.hearers.is_empty() {
-            _ if entry.body.form() == crate::Form::Busy => Counters::default(),
+            _ if entry.body.form() == Form::Busy => Counters::default(),
             true => self.call.accesses.added_to(&entry.body.id, counters),
             false => Counters { accesses: 0, last_accessed_at: None, ..counters },
         })

@@ -3,7 +3,7 @@
 use super::{actor, denied};
 use crate::record::{Body, Charter, Consent, Detail, Entry, Permit};
 use crate::storage::Snapshot;
-use crate::{Disclosure, Form, Layer, Privacy, Result, Role, Verdict};
+use crate::{Disclosure, Form, Layer, Privacy, ReservationState, Result, Role, Verdict};
 
 #[derive(Clone)]
 pub(crate) struct Rights {
@@ -193,6 +193,10 @@ impl Rights {
             }
             Detail::Signal { .. } if is_own => Ok(()),
             Detail::StandIn { .. } | Detail::Signal { .. } => self.check_keeper(),
+            // Withdrawing what was spent would add to the budget.
+            Detail::Reservation { state: ReservationState::Spent, .. } if self.has_owner => {
+                self.check_keeper()
+            }
             _ if self.is_for_keepers(&entry.body) => self.check_keeper(),
             detail => {
                 // Withdrawing a mistake, a dial or a caution would loosen what binds the agent.

@@ -146,6 +146,8 @@ request! {
             agreement: String,
             /// The brain to write to. The default is the agreement's, or else `self`.
             brain: String,
+            /// Its domain, unless the agreement has one.
+            domain: String,
             /// What happened.
             note: String,
             /// The agent that did it.

@@ -88,6 +88,8 @@ request! {
             person: String,
             /// Whether it is a decision to make. The default is read from the text.
             decision: bool,
+            /// Its domain, such as `food`.
+            domain: String,
             /// The project it belongs to.
             project: String,
             /// The agent opening it, which makes it `learned`.

@@ -7,7 +7,7 @@ use crate::record::{Entry, Head};
 use crate::storage::{Lookup, Snapshot};
 use crate::store::Call;
 use crate::{
-    Form, Kind, Layer, Lesson, LessonList, Lessons, Privacy, Result, Tense, limits, names,
+    Form, Kind, Layer, Lesson, LessonList, Lessons, Privacy, Result, Tense, limits, names, speech,
 };
 
 pub(crate) fn lessons(call: &Call, Lessons { brain, limit }: Lessons) -> Result<LessonList> {
@@ -16,7 +16,11 @@ pub(crate) fn lessons(call: &Call, Lessons { brain, limit }: Lessons) -> Result<
         let Some(head) = view.heads.first() else { return Ok(LessonList { lessons: Vec::new() }) };
         // One tired afternoon is an episode, and says nothing of anyone's ways.
         let is_lasting = |entry: &Entry| {
-            let is_passing = matches!(entry.body.kind, Kind::Episodic | Kind::Contextual);
+            let is_passing = match entry.body.kind {
+                Kind::Episodic | Kind::Contextual => true,
+                Kind::Semantic => speech::is_of_the_moment(&entry.body.text),
+                _ => false,
+            };
             can_be_lesson(entry, call.now) && !is_passing && entry.valid_until().is_none()
         };
         let mut lessons = Vec::new();

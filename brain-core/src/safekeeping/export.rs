@@ -4,11 +4,13 @@ use std::io::{BufWriter, Write};
 
 use super::markdown;
 use crate::record::{
-    Body, Digest, EXPORT_VERSION, Entry, ExportHeader, ExportLine, Head, PortableRecord,
+    Body, Charter, Digest, EXPORT_VERSION, Entry, ExportHeader, ExportLine, Head, PortableRecord,
 };
 use crate::storage::{Draft, Snapshot};
 use crate::store::Call;
-use crate::{Error, ErrorKind, Export, ExportFormat, Exported, Memory, Privacy, Result, Timestamp};
+use crate::{
+    Error, ErrorKind, Export, ExportFormat, Exported, Layer, Memory, Privacy, Result, Timestamp,
+};
 
 /// An export that is being written.
 pub(super) struct Sheet<'s> {
@@ -59,7 +61,10 @@ impl Sheet<'_> {
     }
 
     /// Counts a memory, and says whether it is to be written.
-    pub(super) fn takes(&mut self, body: &Body) -> bool {
+    pub(super) fn takes(&mut self, body: &Body, charter: &Charter) -> bool {
+        if body.layer == Layer::Now && charter.dissolved_at.is_some() {
+            return false;
+        }
         let is_taken = self.with_secrets || body.privacy != Privacy::Secret;
         self.counts.memories += u32::from(is_taken);
         self.counts.secrets_left_out += u32::from(!is_taken);
@@ -105,16 +110,17 @@ impl Sheet<'_> {
 
     fn write_brain(&mut self, head: &Head) -> Result<()> {
         let snapshot = self.snapshot;
+        let charter = snapshot.charter(&head.name)?;
         self.line(ExportLine::Brain {
             name: head.name.clone(),
             created_at: head.created_at,
-            charter: snapshot.charter(&head.name)?,
+            charter: charter.clone(),
             progress: [head.first_unexamined, head.first_unread, head.first_unsummarized],
         })?;
         let mut marks = snapshot.marks(head.number, |_| true)?;
         for stored in snapshot.bodies(head.number, 0..head.next_row)? {
             let (address, body) = stored?;
-            if !self.takes(&body) {
+            if !self.takes(&body, &charter) {
                 continue;
             }
             let (events, counters) = (snapshot.events(address)?, snapshot.counters(address)?);

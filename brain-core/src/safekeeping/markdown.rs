@@ -61,9 +61,10 @@ pub(super) fn write(sheet: &mut Sheet, heads: &[Head]) -> Result<()> {
 fn write_memories(sheet: &mut Sheet, head: &Head) -> Result<()> {
     let (snapshot, now) = (sheet.snapshot, sheet.now);
     let mut sections = BTreeMap::<Section, Vec<(i64, Address)>>::new();
+    let charter = snapshot.charter(&head.name)?;
     for entry in snapshot.entries(head.number, 0..head.next_row)? {
         let entry = entry?;
-        if sheet.takes(&entry.body) {
+        if sheet.takes(&entry.body, &charter) {
             let place = (entry.body.valid_from, entry.address);
             sections.entry(Section::of(&entry, now)).or_default().push(place);
         }

@@ -41,6 +41,9 @@ pub(super) fn split<'t>(sentence: &'t Sentence<'t>) -> Vec<Clause<'t>> {
             inherited = match stance {
                 Stance::Supposed | Stance::Reported if !turns => Some(stance),
                 Stance::Asked if joint.has_word(&["and", "or"]) => Some(stance),
+                _ if !turns && joint.has_word(&["and"]) && dictates(tokens) => {
+                    Some(Stance::Reported)
+                }
                 _ => None,
             };
         }
@@ -53,6 +56,13 @@ pub(super) fn split<'t>(sentence: &'t Sentence<'t>) -> Vec<Clause<'t>> {
         clauses.iter_mut().for_each(|clause| clause.stance = Stance::Asked);
     }
     clauses
+}
+
+/// "Write a note saying I am away": what goes on from it is for the note too.
+fn dictates(tokens: &[Token]) -> bool {
+    let is_order = || Parse::of(tokens).is_none_or(|parse| parse.subject == Subject::Order);
+    let cue = tokens.find(List::Dictating);
+    cue.is_some_and(|cue| tokens[cue.end..].has_word(&["i", "we", "my", "our"]) && is_order())
 }
 
 /// Takes "oh, by the way," and "remember that" off the front.
@@ -262,14 +272,26 @@ fn asks(tokens: &[Token]) -> bool {
         "when" | "where" => is_verb(1),
         // In mid-sentence these begin a relative clause.
         "which" | "who" => {
-            tokens[0].is_capital || tokens.iter().take(5).any(|token| token.word == "you")
+            let is_for_advice =
+                (1..4).any(|at| tokens.at(at) == "should" && tokens.at(at + 1) == "i");
+            tokens[0].is_capital
+                || is_for_advice
+                || tokens.iter().take(5).any(|token| token.word == "you")
         }
         "do" if tokens.at(1) == "not" => tokens.at(2) == "you",
         "had" | "been" | "be" | "being" => is_inverted,
         // "Will" and "May" are names too.
         "have" | "will" | "may" | "am" | "was" => is_inverted || tokens.at(1) == "my",
-        _ => is_verb(0) || tokens.opens(List::Question),
+        _ => is_verb(0) || tokens.opens(List::Question) || wants_advice(tokens),
     }
+}
+
+/// A question with no verb: "any dinner ideas".
+fn wants_advice(tokens: &[Token]) -> bool {
+    tokens.len() <= 4
+        && tokens.last().is_some_and(|last| last.is(List::Advice))
+        && !tokens.has_word(&["i", "we", "my", "our", "and"])
+        && (tokens.len() <= 2 || matches!(tokens.at(0), "any" | "need"))
 }
 
 fn stance(tokens: &[Token]) -> Stance {

@@ -29,7 +29,7 @@ lists! {
     Closing Deciding Manner Nounlike Milestone Pursuit Everyday Tinkering Transitive Practice Service Editing
 
     LeadIn Aside Announcing Trailer Politeness Question Cause Supposing Condition Hedge Hearsay Pretence
-    Fiction Reality Forwarding Withdrawal Role RoleGiving Prompting Answering Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
+    Fiction Dictating Advice Moment Reality Forwarding Withdrawal Role RoleGiving Prompting Answering Retraction Material Presenting Handover Standing Recurring Trigger Manners Addressing Naming Pep Reminder
     Obligation Promise Company TodoLabel Undecided HowTo Sequence Asking Ambition Liking Habit Background Sequel
 
     Vague Praise Feeling Figure Trouble Scratch Kin Clinician Workplace Health Status Occasion Happening

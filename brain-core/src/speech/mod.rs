@@ -94,6 +94,12 @@ pub(crate) fn purpose(statement: &str, _reading: &Reading) -> Purpose {
     written::purpose(statement, &sentences::split(statement, &lowered))
 }
 
+/// Whether a statement says that it is of the time when it was said: "tired this afternoon".
+pub(crate) fn is_of_the_moment(statement: &str) -> bool {
+    let lowered = statement.to_ascii_lowercase();
+    tokens::tokens(statement, &lowered, task_bytes(statement)).has(lexicon::List::Moment)
+}
+
 /// The person in a text that is known to be a task, and whether it is a decision to make.
 pub(crate) fn task(text: &str) -> (Option<String>, bool) {
     let lowered = text.to_ascii_lowercase();

@@ -122,13 +122,21 @@ fn is_real(parse: &Parse) -> bool {
     parse.says(List::Ambition) || (is_certain && !is_passing())
 }
 
-/// "The build fails", "I get `ENOENT`".
+/// "The build fails", "I get `ENOENT`", "I am getting a 502".
 fn is_fault(parse: &Parse) -> bool {
     let verb = parse.verb();
-    let is_message = |word: &Token| word.kind == Kind::Literal && verb.is_any(&["get", "getting"]);
+    let is_code = |word: &Token| word.word.len() == 3 && matches!(word.word.parse(), Ok(400..600));
+    let is_message = match parse.head() {
+        [first, ..] if first.kind == Kind::Literal => true,
+        [article, code] => article.word == "a" && is_code(code),
+        [article, code, next, ..] => {
+            article.word == "a" && is_code(code) && next.is(List::Preposition)
+        }
+        _ => false,
+    };
     let is_mended = verb.form == Form::Past && verb.is_form_of(List::Work);
     let has_trouble = parse.tokens.iter().any(|token| token.is_form_of(List::Trouble))
-        || parse.head().first().is_some_and(is_message);
+        || (is_message && verb.is_any(&["get", "getting"]));
     has_trouble && !is_mended && !is_of_health(parse.tokens) && !is_liking(parse)
 }
 

@@ -403,3 +403,55 @@ fn a_stray_slash_or_space_does_not_get_an_action_past_its_rule() {
     }
     assert_eq!(kind_of(store.decide("/")), ErrorKind::InvalidInput);
 }
+
+#[test]
+fn a_person_named_as_an_actor_keeps_their_refusals() {
+    let store = Fixture::words_only();
+    store.allow("firm", may("buy"));
+    store.allow("tom", TaskRule::new("buy", Verdict::Refuse));
+    assert_eq!(
+        store.verdict(Decide::new("buy").brain("firm").person("person:tom")),
+        Verdict::Refuse
+    );
+}
+
+#[test]
+fn a_projects_own_value_outranks_the_general_one() {
+    let store = Fixture::words_only();
+    store.allow(
+        "self",
+        may("deploy").conditions([Condition::new("ok").key("approved").equals("yes")]),
+    );
+    store.add(Remember::new("yes").key("approved"));
+    store.add(Remember::new("no").key("approved").project("beta"));
+    assert_eq!(store.verdict(Decide::new("deploy").project("alpha")), Verdict::Act);
+    assert_eq!(store.verdict(Decide::new("deploy").project("beta")), Verdict::Ask);
+}
+
+#[test]
+fn only_a_keeper_takes_back_a_spend_and_that_frees_all_of_it() {
+    let store = Fixture::words_only();
+    store.define(DefineBrain::new("home").role(Role::Household).owner("person:nina"));
+    store.set_budget(SetBudget::new("fun", yen(100)).brain("home")).unwrap();
+    let child = store.member("person:kai", "home");
+    let held = child.reserve(Reserve::new("fun", yen(70)).brain("home")).unwrap();
+    let spent = child.spend(Spend::new(&held.id)).unwrap();
+    assert_denied(child.retract(Retract::new(&spent.id)));
+    assert_denied(child.erase(Erase::new().id(&spent.id)));
+
+    store.retract(Retract::new(&spent.id)).unwrap();
+    assert_eq!(kind_of(child.spend(Spend::new(&held.id))), ErrorKind::InvalidInput);
+    child.reserve(Reserve::new("fun", yen(100)).brain("home")).unwrap();
+    assert_sound(&store);
+}
+
+#[test]
+fn an_agent_of_one_domain_writes_its_loops_and_outcomes_there() {
+    let store = Fixture::words_only();
+    let grant = GiveGrant::new("agent:cook").domain("food").read(Disclosure::Full).write(true);
+    store.grant(grant).unwrap();
+    let cook = store.actor("agent:cook");
+    cook.open_loop(OpenLoop::new("Buy leeks").domain("food")).unwrap();
+    cook.record_outcome(RecordOutcome::new("plan", TaskOutcome::Failure).domain("food")).unwrap();
+    assert_eq!(seen(&cook, "self"), ["Buy leeks", "plan: failure"]);
+}

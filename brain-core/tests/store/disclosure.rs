@@ -161,3 +161,33 @@ fn the_reply_to_a_sensitive_prompt_needs_a_release_too() {
     let planner = store.reader("agent:planner", Disclosure::Full);
     assert_eq!(seen(&planner, "self"), ["Good morning", "Hello"]);
 }
+
+#[test]
+fn health_does_not_get_out_in_a_remark() {
+    let (store, why) = (Fixture::words_only(), "I was diagnosed with asthma");
+    store.add(Remember::new("I skip Mondays").circumstances(why));
+    store.agree(Agree::new("No candles").reason(why)).unwrap();
+    let errand = store.open_loop(OpenLoop::new("Paint the shed")).unwrap().item;
+    store.update_loop(UpdateLoop::new(errand.id).note(why)).unwrap();
+    let remarks = |store: &Store| {
+        let (agreed, loops) = (store.agreements(Agreements::new()), store.loops(Loops::new()));
+        format!("{agreed:?} {loops:?}").matches(why).count()
+    };
+    let planner = store.reader("agent:planner", Disclosure::Full);
+    assert_eq!(seen(&planner, "self"), ["No candles", "Paint the shed"]);
+    assert_eq!((remarks(&store), remarks(&planner)), (2, 0));
+}
+
+#[test]
+fn a_group_hears_no_more_than_its_most_restricted_member() {
+    let store = Fixture::words_only();
+    store.add("The office closes in May");
+    store
+        .set_group(SetGroup::new("group:staff", ["person:al", "person:bo"].map(String::from)))
+        .unwrap();
+    store.grant(GiveGrant::new("group:staff").read(Disclosure::Full)).unwrap();
+    let heard = || hits(&store, Recall::new("office").audience(["group:staff"])).len();
+    assert_eq!(heard(), 1);
+    store.reader("person:bo", Disclosure::None);
+    assert_eq!(heard(), 0);
+}

@@ -147,3 +147,22 @@ fn inheritance_passes_no_one_whom_the_source_has_barred_and_its_grant_ends_with_
     store.define(DefineBrain::new("kyoto").inherits([""; 0]));
     assert_eq!(store.grants(Grants::new().brain("kai").actor("brain:kyoto")).unwrap().grants, []);
 }
+
+#[test]
+fn what_held_for_a_moment_is_no_lesson_and_is_not_exported_after_the_end() {
+    let store = Fixture::words_only();
+    store.define(DefineBrain::new("trip").role(Role::Event));
+    for text in ["Nina is tired this afternoon", "Nina likes churros"] {
+        store.add(Remember::new(text).brain("trip").layer(Layer::Learned));
+    }
+    store.add(Remember::new("We are at Plaza Mayor").brain("trip").layer(Layer::Now));
+    let lessons = store.lessons(Lessons::new("trip")).unwrap().lessons;
+    assert_eq!(Vec::from_iter(lessons.iter().map(|it| &it.memory.text)), ["Nina likes churros"]);
+
+    store.dissolve(Dissolve::new("trip")).unwrap();
+    for path in ["a.jsonl", "a.md"].map(|name| store.beside(name)) {
+        store.export(Export::new(&path)).unwrap();
+        let text = std::fs::read_to_string(path).unwrap();
+        assert!(text.contains("churros") && !text.contains("Plaza"));
+    }
+}

@@ -2167,6 +2167,8 @@ export interface OpenLoopOptions {
   person?: string | null | undefined;
   /** Whether it is a decision to make. The default is read from the text. */
   decision?: boolean | null | undefined;
+  /** Its domain, such as `food`. */
+  domain?: string | null | undefined;
   /** The project it belongs to. */
   project?: string | null | undefined;
   /** The agent opening it, which makes it `learned`. */
@@ -2490,6 +2492,8 @@ export interface RecordOutcomeOptions {
   agreement?: string | null | undefined;
   /** The brain to write to. The default is the agreement's, or else `self`. */
   brain?: string | null | undefined;
+  /** Its domain, unless the agreement has one. */
+  domain?: string | null | undefined;
   /** What happened. */
   note?: string | null | undefined;
   /** The agent that did it. */

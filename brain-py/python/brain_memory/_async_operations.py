@@ -810,6 +810,7 @@ class AsyncOperations(ABC):
         due: datetime | date | str | None = None,
         person: str | None = None,
         decision: bool | None = None,
+        domain: str | None = None,
         project: str | None = None,
         agent: str | None = None,
         source_id: str | None = None,
@@ -824,6 +825,7 @@ class AsyncOperations(ABC):
             due: The default is the deadline in the text.
             person: Who it is for, or with. The default is read from the text.
             decision: Whether it is a decision to make. The default is read from the text.
+            domain: Its domain, such as `food`.
             project: The project it belongs to.
             agent: The agent opening it, which makes it `learned`.
             source_id: Its id in the system it came from. The same id and text again write nothing.
@@ -836,6 +838,7 @@ class AsyncOperations(ABC):
             "due": due,
             "person": person,
             "decision": decision,
+            "domain": domain,
             "project": project,
             "agent": agent,
             "source_id": source_id,
@@ -1570,6 +1573,7 @@ class AsyncOperations(ABC):
         *,
         agreement: str | None = None,
         brain: str | None = None,
+        domain: str | None = None,
         note: str | None = None,
         agent: str | None = None,
         project: str | None = None,
@@ -1582,6 +1586,7 @@ class AsyncOperations(ABC):
                 reviewed.
             agreement: The id of the agreement that it was done under.
             brain: The brain to write to. The default is the agreement's, or else `self`.
+            domain: Its domain, unless the agreement has one.
             note: What happened.
             agent: The agent that did it.
             project: The project it belongs to.
@@ -1591,6 +1596,7 @@ class AsyncOperations(ABC):
             "outcome": outcome,
             "agreement": agreement,
             "brain": brain,
+            "domain": domain,
             "note": note,
             "agent": agent,
             "project": project,

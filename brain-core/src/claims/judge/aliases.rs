@@ -56,6 +56,8 @@ impl Pair<'_, '_> {
         }
         match old.attribute {
             "name" => old.subject.is_empty() || !old.is_thing(),
+            // It may be the same engine's host, or only describe it.
+            "database" => !are_rivals,
             "address" => !(old.is_street() && new.is_street()),
             // "Carbonara" is "pasta".
             "favourite" => {

@@ -104,8 +104,10 @@ impl Echo<'_, '_, '_> {
         }
         let ended = [&new.object[..], &new.setting, new.verb.as_slice()];
         let ended = ended.into_iter().find(|words| !words.is_empty()).unwrap_or(&[]);
+        // A firm or a town goes on when someone leaves it.
+        let is_left = after.is_relation() || after.is_place;
         (self.is_one_subject && old.mentions(ended) && ended.iter().any(|word| old.says(word)))
-            || self.is_subject_acted_on()
+            || (self.is_subject_acted_on() && !is_left)
     }
 
     fn is_counted(&self, frame: &Frame) -> bool {

@@ -112,12 +112,14 @@ impl Reader<'_> {
                 _ => self.equate(target, value, mood),
             };
         }
-        if !guard::passes("software", shift.new) {
+        let (is_software, is_city) =
+            (guard::passes("software", shift.new), guard::passes("city", shift.new));
+        if !is_software || (is_city && matches!(verb, "move" | "relocate")) {
             let is_own_move = shift.object.is_none() && (!is_passive || subject.is_person());
             let first = self.claims.len();
             if is_own_move && self.phrase(subject, verb, &shift.goal, clause.mood).is_some() {
                 // A team says this of a product as often as a family says it of a town.
-                if clause.subject[0].word == "we" && !guard::passes("city", shift.new) {
+                if clause.subject[0].word == "we" && (is_software || !is_city) {
                     let homes = self.claims[first..].iter_mut().filter(|it| it.attribute == "home");
                     homes.for_each(|home| home.is_change &= home.value_type.is_none());
                 }

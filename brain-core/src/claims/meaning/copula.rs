@@ -72,7 +72,7 @@ impl Reader<'_> {
         }
         // What "was cancelled" stays so.
         let has_become = is_state
-            && first.word.ends_with("ed")
+            && (first.word.ends_with("ed") || first.form() == Some(Form::Past))
             && !first.is(ADJECTIVE)
             && !subject.is_person()
             && mood.tense == Tense::Past

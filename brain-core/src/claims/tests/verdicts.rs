@@ -199,7 +199,11 @@ fn the_fitted_pairs_meet_the_targets() {
 fn a_particular_thing_is_not_its_whole_kind_nor_anothers() {
     check(
         Verdict::Compatible,
-        &[("I like my aunt.", "I like his aunt."), ("I love my cat.", "I hate their cat.")],
+        &[
+            ("I like my aunt.", "I like his aunt."),
+            ("I love my cat.", "I hate their cat."),
+            ("Brio makes kayaks.", "Oona left Brio."),
+        ],
     );
     check(Verdict::Doubt, &[("I take warfarin.", "I don't take my warfarin.")]);
     check(Verdict::Change, &[("I have a bike.", "I don't have the bike anymore.")]);
@@ -214,6 +218,7 @@ fn what_only_looks_like_a_new_value_replaces_nothing() {
         ("I live in Graz.", "I moved to Vodafone."),
         ("I live in Graz.", "I'm living in Bergen for ten days."),
         ("I live in Graz.", "I live in Bergen for two months a year."),
+        ("Our database is MySQL.", "Our database is Dockerized."),
         ("My son is 7.", "My son is 8 in May."),
         ("My boss is Kate.", "My boss is OOO."),
         ("My favourite poet is Basho.", "My favourite poet is Japanese."),

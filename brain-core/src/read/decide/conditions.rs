@@ -81,6 +81,8 @@ fn condition(view: &View, task: &Task, proviso: &Proviso) -> Result<Check> {
     let found = values(view, task, proviso)?;
     let is_overridden =
         found.iter().any(|(it, _)| it.layer == Layer::Now && it.holds_at(view.scope.now));
+    let has_own =
+        found.iter().any(|(it, _)| it.body.project.is_some() && it.holds_at(view.scope.now));
     for (entry, values) in found {
         let is_against_it = |other: &Entry| {
             other
@@ -96,6 +98,9 @@ fn condition(view: &View, task: &Task, proviso: &Proviso) -> Result<Check> {
             }
             _ if is_overridden && entry.layer != Layer::Now => {
                 Err("has another value for now".to_owned())
+            }
+            _ if has_own && entry.body.project.is_none() => {
+                Err("has another value in this project".to_owned())
             }
             _ if !entry.challengers.is_empty() || waiting.iter().any(is_against_it) => {
                 Err("has a change that waits for review".to_owned())

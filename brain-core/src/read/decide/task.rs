@@ -45,6 +45,8 @@ impl Task {
         limits::check("tags", tags.len(), limits::LIST_ITEMS, "items")?;
         limits::check("shortages", shortages.len(), limits::LIST_ITEMS, "items")?;
         actor::check_all("agents", &agents, &["agent"])?;
+        // As an actor, it would name no brain, and their own limits would be passed over.
+        let person = person.map(|it| actor::person(&it).map_or(it.clone(), str::to_owned));
         let people = shortages.iter().map(|shortage| &shortage.person);
         people.chain(&person).chain(&brains).try_for_each(|name| check_brain_name(name))?;
         Ok(Self {

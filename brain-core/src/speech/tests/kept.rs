@@ -336,3 +336,11 @@ fn assertions_leave_out_what_is_not_asserted() {
     let asserted: Vec<_> = assertions(turn).into_iter().map(|bytes| &turn[bytes]).collect();
     assert_eq!(asserted, ["It rained all day and we stayed in", "She is my aunt"]);
 }
+
+#[test]
+fn a_fact_beside_a_bare_request() {
+    assert_notes(&[
+        ("I'm vegetarian, any dinner ideas?", "Fact: I'm vegetarian"),
+        ("I live in Graz, which gym should I join?", "Fact: I live in Graz"),
+    ]);
+}

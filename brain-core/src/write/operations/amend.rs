@@ -32,7 +32,17 @@ pub(crate) fn withdraw(
     succession::leave(edit, entry, now)?;
     record(edit, entry, Change::Retracted { reason }, now)?;
     for link in &entry.predecessors {
-        guard::meet_again(edit, entry.address.follow(link), now)?;
+        let earlier = entry.address.follow(link);
+        // Or the amount would be held again, and could be spent twice.
+        if entry.body.form() == Form::Reservation {
+            withdraw(
+                edit,
+                &edit.entry(earlier)?,
+                Some("its settlement was retracted".to_owned()),
+                now,
+            )?;
+        }
+        guard::meet_again(edit, earlier, now)?;
     }
 
     let citing = edit.look_up(entry.address.brain, Lookup::citing(&entry.body.id), 0..=0)?;

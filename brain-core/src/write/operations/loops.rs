@@ -24,6 +24,7 @@ pub(crate) fn open_loop(call: &Call, request: OpenLoop) -> Result<OpenedLoop> {
         due,
         mut person,
         decision,
+        domain,
         project,
         agent,
         source_id,
@@ -32,7 +33,8 @@ pub(crate) fn open_loop(call: &Call, request: OpenLoop) -> Result<OpenedLoop> {
     } = request;
     screen::label("person", &mut person)?;
     let statement = Remember::new(text).kind(Kind::Commitment);
-    let request = Remember { brain, project, agent, source_id, said_at, time_zone, ..statement };
+    let request =
+        Remember { brain, domain, project, agent, source_id, said_at, time_zone, ..statement };
     let statement = Statement::new(call, request, |draft| {
         if let Detail::Loop(errand) = &mut draft.body.detail {
             errand.due = due.map(Timestamp::unix_micros).or(errand.due);

@@ -16,7 +16,8 @@ use crate::{
 const MISTAKES: usize = 2;
 
 pub(crate) fn record_outcome(call: &Call, request: RecordOutcome) -> Result<OneMemory> {
-    let RecordOutcome { mut action, outcome, agreement, brain, mut note, agent, project } = request;
+    let RecordOutcome { mut action, outcome, agreement, brain, domain, mut note, agent, project } =
+        request;
     screen::action(&mut action)?;
     screen::label("note", &mut note)?;
     let under =
@@ -29,7 +30,7 @@ pub(crate) fn record_outcome(call: &Call, request: RecordOutcome) -> Result<OneM
     let request = Remember {
         brain: brain.or(under.as_ref().map(|(head, _)| head.name.clone())),
         // Whoever may read the rule must be able to see the mistakes made under it.
-        domain: under.as_ref().and_then(|(_, rule)| rule.body.domain.clone()),
+        domain: under.as_ref().and_then(|(_, rule)| rule.body.domain.clone()).or(domain),
         evidence: under.map(|(_, rule)| vec![Evidence::new(rule.body.id)]),
         agent,
         project,

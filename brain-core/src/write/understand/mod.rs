@@ -96,6 +96,11 @@ pub(super) fn statement(
         passages,
     };
     protect(&mut body, floor(content));
+    let is_placed_by_person = layer == Layer::Told && request.domain.is_some();
+    let mut asides = body.title.iter().chain(&body.circumstances);
+    if is_read && !is_placed_by_person && asides.any(|aside| care::domain(aside).is_some()) {
+        protect(&mut body, Privacy::Sensitive);
+    }
     // An agent's note is free text, though the memory that it is in is typed.
     if matches!(body.form(), Form::Outcome | Form::Reservation)
         && care::domain(&body.text) == Some("health")

@@ -722,6 +722,7 @@ extension Store {
     ///   - due: The default is the deadline in the text.
     ///   - person: Who it is for, or with. The default is read from the text.
     ///   - decision: Whether it is a decision to make. The default is read from the text.
+    ///   - domain: Its domain, such as `food`.
     ///   - project: The project it belongs to.
     ///   - agent: The agent opening it, which makes it `learned`.
     ///   - sourceId: Its id in the system it came from. The same id and text again write nothing.
@@ -734,6 +735,7 @@ extension Store {
         due: Date? = nil,
         person: String? = nil,
         decision: Bool? = nil,
+        domain: String? = nil,
         project: String? = nil,
         agent: String? = nil,
         sourceId: String? = nil,
@@ -746,6 +748,7 @@ extension Store {
         _request.set("due", due)
         _request.set("person", person)
         _request.set("decision", decision)
+        _request.set("domain", domain)
         _request.set("project", project)
         _request.set("agent", agent)
         _request.set("source_id", sourceId)
@@ -1387,6 +1390,7 @@ extension Store {
     ///     reviewed.
     ///   - agreement: The id of the agreement that it was done under.
     ///   - brain: The brain to write to. The default is the agreement's, or else `self`.
+    ///   - domain: Its domain, unless the agreement has one.
     ///   - note: What happened.
     ///   - agent: The agent that did it.
     ///   - project: The project it belongs to.
@@ -1396,6 +1400,7 @@ extension Store {
         outcome: TaskOutcome,
         agreement: String? = nil,
         brain: String? = nil,
+        domain: String? = nil,
         note: String? = nil,
         agent: String? = nil,
         project: String? = nil
@@ -1405,6 +1410,7 @@ extension Store {
         _request.set("outcome", outcome)
         _request.set("agreement", agreement)
         _request.set("brain", brain)
+        _request.set("domain", domain)
         _request.set("note", note)
         _request.set("agent", agent)
         _request.set("project", project)

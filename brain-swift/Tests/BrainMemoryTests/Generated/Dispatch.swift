@@ -236,6 +236,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             due: arguments.take("due"),
             person: arguments.take("person"),
             decision: arguments.take("decision"),
+            domain: arguments.take("domain"),
             project: arguments.take("project"),
             agent: arguments.take("agent"),
             sourceId: arguments.take("source_id"),
@@ -449,6 +450,7 @@ func dispatch(_ operation: String, _ arguments: Arguments, to store: Store) asyn
             outcome: arguments.take("outcome"),
             agreement: arguments.take("agreement"),
             brain: arguments.take("brain"),
+            domain: arguments.take("domain"),
             note: arguments.take("note"),
             agent: arguments.take("agent"),
             project: arguments.take("project")
