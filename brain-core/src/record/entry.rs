@@ -19,6 +19,7 @@ pub(crate) struct Entry {
     /// The reviews that it is the other side of. For a loop, they propose completing it.
     pub(crate) challengers: Vec<Link>,
     pub(crate) is_kept_beside: bool,
+    pub(crate) is_said_alone: bool,
     pub(crate) is_retracted: bool,
     /// For a turn, the parts that may no longer stand as they were said.
     pub(crate) sayings: Vec<Saying>,
@@ -74,6 +75,7 @@ impl Entry {
             review: None,
             challengers: Vec::new(),
             is_kept_beside: false,
+            is_said_alone: false,
             is_retracted: false,
             sayings: Vec::new(),
             steps,
@@ -117,6 +119,7 @@ impl Entry {
             Change::Challenged(link) => self.challengers.push(link),
             Change::Cleared(link) => self.challengers.retain(|other| *other != link),
             Change::Confirmed => (self.layer, self.body.confidence) = (Layer::Told, 1.0),
+            Change::SaidAlone => self.is_said_alone = true,
             Change::KeptBeside => self.is_kept_beside = true,
             Change::Retracted { reason } => {
                 (self.is_retracted, self.retraction_reason) = (true, reason);

@@ -66,6 +66,8 @@ pub(crate) enum Change {
         outcome: TaskOutcome,
         note: Option<String>,
     },
+    /// It was derived, and then a host wrote the same by itself. So it outlasts its evidence.
+    SaidAlone,
 }
 
 impl Change {

@@ -338,3 +338,15 @@ fn random_erasures_leave_a_sound_file_without_their_words() {
         }
     }
 }
+
+#[test]
+fn what_was_also_written_by_itself_outlasts_the_turn_that_first_said_it() {
+    for layer in [Layer::Told, Layer::Learned] {
+        let store = Fixture::words_only();
+        let said = store.encode(Encode::new("Hello there! I live in Ghent.", "")).unwrap();
+        store.add(Remember::new("I live in Ghent").layer(layer));
+        erase(&store, by_id(&said.turns[0]));
+        assert_eq!(store.found("Ghent"), ["I live in Ghent"]);
+        assert!(!store.file_holds("Hello there"));
+    }
+}

@@ -253,3 +253,14 @@ fn a_verbatim_record_is_masked_but_never_merged_or_held() {
     let agent = store.member("agent:a", "self");
     assert_denied(agent.remember(Remember::new("Take sertraline").verbatim(true)));
 }
+
+#[test]
+fn an_agents_episode_on_another_day_is_another_episode() {
+    let store = Fixture::words_only();
+    let episode = Remember::new("Fixed the flaky build").kind(Kind::Episodic).agent("coder");
+    let note = || store.remember(episode.clone()).unwrap().outcome;
+    assert_eq!([note(), note()], [Outcome::Stored, Outcome::Reinforced]);
+    store.wait(DAY);
+    assert_eq!(note(), Outcome::Stored);
+    assert_eq!(store.tidy().merged, 0);
+}

@@ -15,7 +15,7 @@ const READ_AT: &str = "2026-01-05T10:00:00Z";
 const FORMS: &str = "statement turn instruction loop procedure interaction summary profile \
     agreement stand_in signal substitution budget reservation outcome hand_off lesson index";
 const EVENTS: &str = "Superseded Reinstated Replaced Released Queued Resolved Challenged Cleared \
-    Confirmed KeptBeside Retracted Corrected Supported Says Renamed Moved Attempted";
+    Confirmed KeptBeside Retracted Corrected Supported Says Renamed Moved Attempted SaidAlone";
 const LINES: &str = "settings group brain memory tombstone audit activity";
 
 fn stored(name: &str) -> PathBuf {

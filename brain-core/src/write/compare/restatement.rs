@@ -103,7 +103,7 @@ fn is_same_occasion(body: &Body, other: &Body) -> bool {
             _,
         ) => false,
         (own, others) if own.is_typed() || others.is_typed() => own == others,
-        _ if body.is_derived && body.kind == Kind::Episodic => {
+        _ if (body.is_derived || body.agent.is_some()) && body.kind == Kind::Episodic => {
             let is_same_day = (body.valid_from - other.valid_from).abs() < Timestamp::DAY / 2;
             body.event_time == other.event_time && (body.event_time.is_some() || is_same_day)
         }

@@ -121,7 +121,8 @@ fn made_of(snapshot: &Snapshot, source: &Entry, reach: Reach) -> Result<Vec<(Add
         let is_guess = body.layer != Layer::Told && (may_tell || reach >= Reach::Derived);
         let is_copy = body.form() == Form::Lesson && reach >= Reach::Version;
         let rests_on_it = body.evidence.iter().any(|quote| quote.id == *id);
-        made.extend((rests_on_it && (retells || is_guess || is_copy)).then_some(address));
+        let goes = retells || is_copy || (is_guess && !snapshot.entry(address)?.is_said_alone);
+        made.extend((rests_on_it && goes).then_some(address));
     }
     for address in snapshot.look_up(source.address.brain, Lookup::standing_in(id), 0..=0)? {
         made.push(address?);

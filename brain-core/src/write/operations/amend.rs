@@ -60,6 +60,8 @@ fn falls(edit: &Edit, derived: &Entry) -> Result<bool> {
     let body = &derived.body;
     if body.kind == Kind::Observation || matches!(body.form(), Form::Summary | Form::Profile) {
         return Ok(true);
+    } else if derived.is_said_alone {
+        return Ok(false);
     }
     for quote in &body.evidence {
         if let Some((_, address)) = edit.locate(&quote.id)?

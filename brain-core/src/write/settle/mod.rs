@@ -18,7 +18,7 @@ use super::operations::{amend, loops, review};
 use super::route::{Action, route};
 use super::understand::Draft;
 use crate::index::StoredVector;
-use crate::record::{Address, Body, Change, Detail, Entry, Head, Question};
+use crate::record::{Address, Body, Change, Detail, Entry, Event, Head, Question};
 use crate::storage::{Edit, Lookup, Snapshot};
 use crate::store::{Call, Rules};
 use crate::{Outcome, Privacy, Remembered, Result, WriteRule};
@@ -179,6 +179,13 @@ impl<'w, 't> Writer<'w, 't> {
             for quote in new.into_iter().take(MOST_EVIDENCE.saturating_sub(known.len())) {
                 amend::support(self.edit(), same, quote.clone(), now)?;
             }
+        }
+        // One with a source of its own could be erased with that, and must not keep this alive.
+        let stands_alone = !restatement.is_derived
+            && restatement.source_id.is_none()
+            && restatement.evidence.is_empty();
+        if stands_alone && same.body.is_derived && !same.is_said_alone {
+            self.edit().append_event(same.address, Event { at: now, change: Change::SaidAlone })?;
         }
         self.mark_turns(restatement, same)?;
         amend::strengthen(self.edit(), same, now)?;
