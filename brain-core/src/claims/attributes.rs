@@ -99,6 +99,8 @@ struct Table {
     by_name: FxHashMap<Text, usize>,
     by_noun: FxHashMap<Text, usize>,
     by_verb: FxHashMap<Text, Vec<Phrase>>,
+    /// The definitions for each word that follows "be" in a phrase, since those phrases are many.
+    after_be: FxHashMap<String, Vec<usize>>,
 }
 
 static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
@@ -127,7 +129,7 @@ static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
                 entry.trim_end_matches('>').split_once(" <").unwrap_or((entry, ""));
             let (verb, words) = entry.split_once(' ').unwrap_or((entry, ""));
             let phrase = Phrase { words: words.into(), guard, fixed_value, effect, definition };
-            table.by_verb.entry(verb.into()).or_default().push(phrase);
+            table.file(verb.into(), phrase);
         }
     }
     table
@@ -158,6 +160,15 @@ impl Table {
         self.definitions.push(definition);
     }
 
+    fn file(&mut self, verb: Text, phrase: Phrase) {
+        if verb == "be" {
+            for word in phrase.words.split_whitespace() {
+                self.after_be.entry(word.to_owned()).or_default().push(phrase.definition);
+            }
+        }
+        self.by_verb.entry(verb).or_default().push(phrase);
+    }
+
     fn declare(&mut self, attribute: &Attribute) {
         let definition = self.definitions.len();
         self.define(Definition {
@@ -186,12 +197,12 @@ impl Table {
             };
             if verb != "be" {
                 // The host may have left out the "is" of "is on call for".
-                self.by_verb.entry("be".into()).or_default().push(phrase(&words));
+                self.file("be".into(), phrase(&words));
             } else if words.get(1).is_some_and(|word| word.ends_with("ing")) {
                 words.remove(0);
                 verb = lexicon::any_verb(words[0]).0;
             }
-            self.by_verb.entry(verb.into()).or_default().push(phrase(&words[1..]));
+            self.file(verb.into(), phrase(&words[1..]));
         }
     }
 }
@@ -224,8 +235,11 @@ impl Attributes {
         // "Get" and "go" start phrases of many attributes, and ask about none.
         let is_light = matches!(verb.as_str(), "get" | "go" | "take" | "start" | "make" | "come");
         let own = self.phrases(&verb).filter(|(phrase, _)| !is_light || phrase.words.is_empty());
-        let after_be = self.phrases("be").filter(|(p, _)| p.words.split(' ').any(|w| w == word));
-        cued.extend(own.chain(after_be).map(|(_, definition)| definition));
+        cued.extend(own.map(|(_, definition)| definition));
+        for table in self.tables() {
+            let after_be = table.after_be.get(word).into_iter().flatten();
+            cued.extend(after_be.map(|definition| &table.definitions[*definition]));
+        }
         let mut names: Vec<String> = cued.iter().map(|found| found.name.to_string()).collect();
         if lexicon::verb(word).is_some() {
             names.push(self.for_verb(&verb));

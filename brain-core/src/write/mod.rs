@@ -13,7 +13,7 @@ pub(crate) mod sync;
 mod understand;
 
 pub(crate) use compare::conflicts::restated_by;
-pub(crate) use compare::guard::is_cautioned;
+pub(crate) use compare::guard::{has_cautions, is_cautioned};
 pub(crate) use compare::restatement::says_the_same;
 pub(crate) use erase::{discard, erase, scrub};
 pub(crate) use operations::agreements::{SUBSTITUTION_KEY, agree, set_substitution};

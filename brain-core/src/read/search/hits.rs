@@ -18,6 +18,7 @@ pub(super) const SCALE: f64 = 0.1;
 const SHORTLISTED: usize = 30;
 /// How many versions are passed over in search of one that the scope admits.
 const FURTHEST_VERSION: usize = 64;
+const USUAL_REASONS: usize = 24;
 
 #[derive(Clone)]
 pub(super) struct Ranked {
@@ -34,7 +35,7 @@ impl Ranked {
     fn new(entry: Entry, spot: Option<Spot>, is_relevant: bool) -> Self {
         Self {
             entry,
-            why: Vec::new(),
+            why: Vec::with_capacity(USUAL_REASONS),
             spot,
             is_relevant,
             is_outdated: false,
@@ -69,6 +70,7 @@ impl Search<'_> {
     pub(super) fn rank(&mut self, candidates: &[Candidate], wanted: usize) -> Result<Vec<Ranked>> {
         let view = self.corpus.view;
         let (mut ranked, mut heirs) = (FxHashMap::<Address, Ranked>::default(), Vec::new());
+        ranked.reserve(SHORTLISTED);
         for candidate in candidates {
             let address = self.corpus.address(candidate.spot);
             if ranked.len() >= SHORTLISTED.max(3 * wanted) {
@@ -102,20 +104,23 @@ impl Search<'_> {
         inherit(&mut ranked, busy);
         join_claims_to_turns(&mut ranked);
 
-        let mut ranked: Vec<_> = ranked.into_values().collect();
         // "What did I use before?" names no subject, so whatever was replaced may be the answer.
         let wants_any_former =
             self.query.intent.tense == Tense::Former && !self.words.has_subject();
-        for found in &mut ranked {
+        for found in ranked.values_mut() {
             found.is_relevant |=
                 wants_any_former && (found.entry.successor.is_some() || found.is_outdated);
             let counters = view.lens.counters(&found.entry)?;
             found.why.extend(standing(&found.entry, counters, self.query, view.scope));
         }
-        let age = |found: &Ranked| (found.entry.body.valid_from, found.entry.address);
-        ranked.sort_by(|a, b| b.score().total_cmp(&a.score()).then(age(b).cmp(&age(a))));
-        ranked.truncate(wanted);
-        Ok(ranked)
+        // A hit is large, so only what orders it is sorted.
+        let place = |(address, found): (&Address, &Ranked)| {
+            (found.score(), (found.entry.body.valid_from, *address))
+        };
+        let mut order: Vec<_> = ranked.iter().map(place).collect();
+        order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+        let best = order.into_iter().take(wanted);
+        Ok(best.filter_map(|(_, (_, address))| ranked.remove(&address)).collect())
     }
 
     fn explain(&self, candidate: &Candidate, entry: Entry) -> Ranked {

@@ -10,7 +10,7 @@ use crate::read::query::Tense;
 use crate::record::{Address, Detail, Entry, Period};
 use crate::storage::Lookup;
 use crate::text::words;
-use crate::write::is_cautioned;
+use crate::write::{has_cautions, is_cautioned};
 use crate::{Layer, Result, Timestamp};
 
 /// What an outdated turn loses when it says little else, and when it says more.
@@ -67,7 +67,7 @@ impl Search<'_> {
     }
 
     /// Marks a turn by what has become of the things it says, and returns what speaks for them now.
-    pub(super) fn heed_caveats(&self, found: &mut Ranked) -> Result<Vec<Heir>> {
+    pub(super) fn heed_caveats(&mut self, found: &mut Ranked) -> Result<Vec<Heir>> {
         let (view, tense) = (self.corpus.view, self.query.intent.tense);
         let (score, is_relevant) = (found.score(), found.is_relevant);
         let (mut heirs, mut adjustment) = (Vec::new(), 0.0_f64);
@@ -97,11 +97,23 @@ impl Search<'_> {
             heirs.extend(heir.map(|entry| Heir { entry, signal: "history", score, is_relevant }));
         }
         found.add("status", adjustment);
-        if is_cautioned(view.snapshot, &found.entry, view.scope.now)? {
+        if self.has_cautions(found.entry.address.brain)?
+            && is_cautioned(view.snapshot, &found.entry, view.scope.now)?
+        {
             let is_turn = found.entry.body.is_turn();
             *(if is_turn { &mut found.is_outdated } else { &mut found.is_unconfirmed }) = true;
         }
         Ok(heirs)
+    }
+
+    /// Most brains have none, so it is looked up once and not for each hit.
+    fn has_cautions(&mut self, brain: u32) -> Result<bool> {
+        if let Some(known) = self.cautioning.get(&brain) {
+            return Ok(*known);
+        }
+        let found = has_cautions(self.corpus.view.snapshot, brain)?;
+        self.cautioning.insert(brain, found);
+        Ok(found)
     }
 
     /// A filter may leave an excerpt out and let its turn in.

@@ -67,6 +67,8 @@ pub(super) struct Search<'s> {
     conversations: Conversations,
     verdicts: FxHashMap<Address, Verdict>,
     readings: FxHashMap<Spot, Rc<Reading>>,
+    /// By brain, whether it says to stop any medication.
+    cautioning: FxHashMap<u32, bool>,
 }
 
 struct Candidate {
@@ -116,6 +118,7 @@ impl Search<'_> {
             conversations: Conversations::default(),
             verdicts: FxHashMap::with_capacity_and_hasher(256, Default::default()),
             readings: FxHashMap::with_capacity_and_hasher(512, Default::default()),
+            cautioning: FxHashMap::default(),
         })
     }
 

@@ -35,13 +35,15 @@ pub(crate) fn is_waived(reminder: &Entry, caution: &Entry) -> bool {
     answered.is_some_and(|review| review.question.against.contains(&caution.link()))
 }
 
+pub(crate) fn has_cautions(snapshot: &Snapshot, brain: u32) -> Result<bool> {
+    Ok(snapshot.look_up(brain, Lookup::Stopped, ALL_RANKS)?.next().is_some())
+}
+
 /// Whether a memory that the guard could not hold urges something that is stopped: a turn, or the
 /// person's reminder while the stop is only a guess.
 pub(crate) fn is_cautioned(snapshot: &Snapshot, entry: &Entry, now: i64) -> Result<bool> {
     let brain = entry.address.brain;
-    if (entry.body.urged.is_empty() && !entry.body.is_turn())
-        || snapshot.look_up(brain, Lookup::Stopped, ALL_RANKS)?.next().is_none()
-    {
+    if (entry.body.urged.is_empty() && !entry.body.is_turn()) || !has_cautions(snapshot, brain)? {
         return Ok(false);
     }
     let mut body = Cow::Borrowed(&entry.body);
