@@ -51,6 +51,18 @@ scenario("the review queue is worked by keyboard alone", async (brain, open) => 
   assert.equal(brain.call("list").memories[0].text, "My dentist is Dr Drake");
 });
 
+scenario("an edit that is cancelled can be begun again at once", async (brain, open) => {
+  brain.remember("I take warfarin", { agent: "scribe" });
+  const page = await open();
+  await visit(page, "review");
+  await reaches(page, "warfarin");
+  // The server never answers, so a key that waited for it would be lost.
+  await page.route("**/api/call", () => {});
+  for (const key of ["e", "Escape", "e", "Control+a"]) await page.keyboard.press(key);
+  await page.keyboard.type("I take aspirin");
+  assert.equal(await page.getByRole("textbox").inputValue(), "I take aspirin");
+});
+
 scenario("a group of reviews is answered at once", async (brain, open) => {
   for (const drug of ["warfarin", "metformin", "sertraline"]) {
     brain.remember(`I take ${drug}`, { agent: "scribe" });

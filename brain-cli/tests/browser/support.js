@@ -8,6 +8,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -17,6 +18,8 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, 
 const BINARY = process.env.BRAIN_BIN ?? inRepository("target/release/brain");
 /** Set this to try changes to the page without building the binary again. */
 const FROM_DISK = Boolean(process.env.BRAIN_PAGE_FROM_DISK);
+/** Set this to hold each call back for up to so many milliseconds, as a busy machine would. */
+const LAG_MS = Number(process.env.BRAIN_PAGE_LAG_MS ?? 0);
 const PATIENCE_MS = 20_000;
 
 export function launchBrowser() {
@@ -95,6 +98,12 @@ export async function openPage(browser, link, options) {
     await context.route(/\.(js|css)$/, (route) => {
       const { pathname } = new URL(route.request().url());
       return route.fulfill({ path: inRepository(`brain-cli/src/ui/page${pathname}`) });
+    });
+  }
+  if (LAG_MS) {
+    await context.route("**/api/*", async (route) => {
+      await sleep(Math.random() * LAG_MS);
+      await route.continue();
     });
   }
   context.setDefaultTimeout(PATIENCE_MS);

@@ -108,14 +108,13 @@ function question(place, item, recount) {
   /** @param {Resolution} resolution */
   async function answer(resolution) {
     if (card.ariaBusy) return;
-    card.ariaBusy = "true";
     try {
-      if (await settle(item, resolution)) leave(card);
+      if (!(await settle(card, item, resolution))) return;
+      leave(card);
       await recount();
     } catch (error) {
       fill(failure, explain(error));
     }
-    card.ariaBusy = null;
   }
   const buttons = resolutionsFor(item).map((resolution) => {
     const { key: letter, label } = ANSWERS[resolution];
@@ -152,11 +151,20 @@ function side(place, { evidence }, label, memories) {
   return memories.length > 0 && h("div", {}, h("h3", {}, label), drawn);
 }
 
-/** @param {Review} item @param {Resolution} resolution @returns Whether it has left the queue. */
-async function settle({ id, memory }, resolution) {
+/**
+ * The card ignores keys only once its answer is sent. Were it to drop an `e` after a cancelled
+ * edit, the words typed next would act as shortcuts.
+ * @param {HTMLElement} card @param {Review} item @param {Resolution} resolution
+ * @returns Whether it has left the queue.
+ */
+async function settle(card, { id, memory }, resolution) {
   let waits = false;
   const submit = async (/** @type {{text?: string}} */ { text }) => {
-    const settled = await write("resolve", { id, resolution, text });
+    card.ariaBusy = "true";
+    const settled = await write("resolve", { id, resolution, text }).catch((error) => {
+      card.ariaBusy = null;
+      throw error;
+    });
     waits = settled.memory.review !== null;
     announce(waits ? "That raises another question." : ANSWERS[resolution].done);
     if (waits) redraw();
