@@ -115,6 +115,19 @@ fn a_name_reaches_a_contact_that_is_known_by_an_id() {
 }
 
 #[test]
+fn a_full_name_is_found_in_lists_and_handles() {
+    let store = Fixture::words_only();
+    for text in ["Guests: Mary, Rose", "Ping @rosemary", "RoseMary7 wrote", "rosemary@x.example"] {
+        store.add(text);
+    }
+    let kept = ["Rosemary suits lamb", "Mary rose early"].map(|text| store.add(text).text);
+    erase(&store, Erase::new().about("Rose Mary"));
+    let everything = store.everything();
+    assert_eq!(everything.len(), kept.len());
+    assert!(everything.iter().all(|memory| kept.contains(&memory.text)));
+}
+
+#[test]
 fn a_turn_takes_what_was_made_of_it() {
     let store = Fixture::words_only();
     let said = "I live in Zwolle. I play the oboe. I work at Quillo. I love olives.";

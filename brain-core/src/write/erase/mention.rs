@@ -19,6 +19,29 @@ struct Name {
     needs_capital: bool,
 }
 
+impl Name {
+    /// A full name as a list or a handle has it: "Varn, Odile", "OdileVarn", "@odilevarn".
+    fn is_reshaped_in(&self, text: &str, said: &[Word]) -> bool {
+        let [given @ .., family] = &self.words[..] else { return false };
+        let is_reversed = |run: &[Word]| {
+            run[0].folded == *family
+                && run[1..].iter().map(|word| &word.folded).eq(given)
+                && text.get(run[0].bytes.end..run[1].bytes.start).is_some_and(|it| it.trim() == ",")
+        };
+        // "Rosemary" is no mention of Rose Mary.
+        let is_handle = |word: &Word| {
+            let rest =
+                self.words.iter().try_fold(&*word.folded, |rest, part| rest.strip_prefix(part));
+            rest.is_some_and(|rest| rest.bytes().all(|digit| digit.is_ascii_digit()))
+                && (text[word.bytes.clone()].chars().skip(1).any(char::is_uppercase)
+                    || text[..word.bytes.start].ends_with(['@', '#', '/'])
+                    || text[word.bytes.end..].starts_with('@'))
+        };
+        !given.is_empty()
+            && (said.windows(self.words.len()).any(is_reversed) || said.iter().any(is_handle))
+    }
+}
+
 /// All the names of one person or thing.
 #[derive(Default)]
 pub(super) struct Names(Vec<Name>);
@@ -53,7 +76,7 @@ impl Names {
             };
             // One Chinese character is a word only beside the pairs that it is in.
             let searched = if name.words.len() == 1 { &all } else { &said };
-            searched.windows(name.words.len()).any(is_it)
+            searched.windows(name.words.len()).any(is_it) || name.is_reshaped_in(text, &said)
         })
     }
 
