@@ -102,6 +102,16 @@ pub(super) fn is_listed(list: &str, word: &str) -> bool {
     TOPICS.contains(&(list, word))
 }
 
+/// The lists of adverbs that limit how far a claim holds.
+pub(super) const LIMITING: [&str; 4] = ["passing", "bygone", "customary", "implied"];
+
+pub(super) fn limiting_word(word: &str) -> Option<&'static str> {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        TOPICS.iter().filter(|(list, _)| LIMITING.contains(list)).map(|(_, word)| *word).collect()
+    });
+    WORDS.get(word).copied()
+}
+
 pub(super) fn classes(word: &str) -> Classes {
     WORDS.get(word).copied().unwrap_or(0)
 }

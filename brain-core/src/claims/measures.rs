@@ -18,6 +18,7 @@ pub(super) struct Measure {
 const SIZED: &[&str] = &["currency", "duration", "mass", "length", "volume", "bytes", "percent"];
 const HALF_DAY: f64 = 720.0;
 const DAY_SECONDS: f64 = 86_400.0;
+const FOOT: f64 = 0.3048;
 
 impl Measure {
     pub(super) fn new(dimension: &'static str, size: f64) -> Self {
@@ -241,6 +242,13 @@ impl<'a> Scanner<'_, 'a> {
         Some(())
     }
 
+    /// The "11" or "11 inches" after "5 foot", in metres.
+    fn inches(&mut self) -> Option<f64> {
+        let count = plain_number(self.word(0)).filter(|count| *count < 12.0)?;
+        self.at += 1 + usize::from(self.unit(1, "length").is_some());
+        Some(count * FOOT / 12.0)
+    }
+
     fn clock(&mut self, minutes: f64, suffix: &str) -> Option<()> {
         let mut half = suffix;
         if matches!(self.word(0), "am" | "pm" | "a.m" | "p.m" | "o'clock") {
@@ -314,6 +322,11 @@ impl<'a> Scanner<'_, 'a> {
             // "Three days a week" says how often.
             Some(("duration", DAY_SECONDS)) if self.word(1) == "week" => {
                 self.take(0, "times", size)
+            }
+            Some(("length", FOOT)) => {
+                let size = size * FOOT + self.inches().unwrap_or(0.0);
+                self.found.push(Measure { unit: FOOT, ..Measure::new("length", size) });
+                Some(())
             }
             Some((dimension, unit)) => {
                 self.found.push(Measure { unit, ..Measure::new(dimension, size * unit) });

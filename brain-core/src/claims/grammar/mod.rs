@@ -107,7 +107,7 @@ fn skip_openers<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [To
         // "No" and "update" open a sentence only before a pause or a pronoun.
         let is_pause = rest.first().is_none_or(|next| next.is(MARK | PRONOUN | POSSESSIVE));
         let is_opener = first.is(MARK | CONJUNCTION) || (first.is(OPENER) && is_pause);
-        if first.word == "no longer" || !(is_opener || mood.absorb(first)) {
+        if first.word == "no longer" || !(mood.absorb(first) || is_opener) {
             break;
         }
         tokens = rest;

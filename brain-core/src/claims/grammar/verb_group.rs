@@ -4,6 +4,11 @@ use crate::Tense;
 use crate::claims::lexicon::{self, *};
 use crate::claims::tokens::Token;
 
+/// The limit of "I once moved" and "I had moved".
+const FORMERLY: &str = "formerly";
+/// The limit of "not very" and "not exclusively".
+const ENTIRELY: &str = "entirely";
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mood {
     pub(crate) tense: Tense,
@@ -16,6 +21,10 @@ pub(crate) struct Mood {
     pub(crate) is_added: bool,
     pub(crate) is_repeat: bool,
     pub(crate) is_rare: bool,
+    /// An adverb that limits how far it holds: "temporarily", "usually".
+    pub(crate) limit: Option<&'static str>,
+    /// An adverb was passed over that no claim will show: "manually".
+    pub(crate) has_manner: bool,
     pub(crate) is_perfect: bool,
     pub(crate) is_progressive: bool,
     /// "Will", as against "might" or "wants to".
@@ -34,6 +43,8 @@ impl Default for Mood {
             is_added: false,
             is_repeat: false,
             is_rare: false,
+            limit: None,
+            has_manner: false,
             is_perfect: false,
             is_progressive: false,
             is_certain: false,
@@ -52,6 +63,11 @@ impl Mood {
         if token.is_any(&["rarely", "seldom", "hardly", "barely"]) {
             self.is_rare = true;
             return true;
+        }
+        if self.is_negated && is_listed("degree", token.word) {
+            self.limit = Some(ENTIRELY);
+        } else if !is_listed("implied", token.word) {
+            self.limit = limiting_word(token.word).or(self.limit);
         }
         self.is_change |= token.is(CHANGE);
         self.is_fresh |= token.is(FRESH);
@@ -104,8 +120,11 @@ pub(super) fn read<'t, 'a>(
             let mood_was_present = mood.tense == Tense::Present;
             // "Passwords must be long" is a rule that holds, and "I must go" is a plan.
             let is_rule = token.is_any(&["must", "should"]) && !is_speaker;
-            if token.word != "can" && !is_rule {
-                mood.tense = Tense::Future;
+            match token.word {
+                "can" => mood.limit = Some("possibly"),
+                "should" if is_rule => mood.limit = Some("ideally"),
+                _ if !is_rule => mood.tense = Tense::Future,
+                _ => {}
             }
             mood.is_certain = token.word == "will" && mood_was_present;
             (tokens, is_finite, mood.governs) = (after, false, true);
@@ -138,7 +157,13 @@ pub(super) fn read<'t, 'a>(
             {
                 return Some(("like".to_owned(), after));
             }
-            None => return Some((verb, after)),
+            None => {
+                // One may like what one does not love.
+                if mood.is_negated && !mood.is_change && matches!(&*verb, "love" | "adore") {
+                    mood.limit = Some(ENTIRELY);
+                }
+                return Some((verb, after));
+            }
         }
     }
 }
@@ -156,9 +181,12 @@ fn skip_adverbs<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [To
         let is_habitual = |next: &Token| matches!(next.form(), Some(Form::Base | Form::Third));
         mood.is_change |=
             token.word == "only" && !mood.is_negated && rest.first().is_some_and(is_habitual);
-        if mood.is_negated && token.is_any(&["always", "usually", "often", "regularly", "normally"])
-        {
-            // "Not always" denies nothing, and no verb will be found here.
+        if token.word == "once" && is_before_verb {
+            mood.limit = Some(FORMERLY);
+        }
+        let is_partial = ["always", "usually", "often", "regularly", "normally", "just", "only"];
+        if mood.is_negated && token.is_any(&is_partial) {
+            // "Not always" and "not only" deny nothing, and no verb will be found here.
             break;
         } else if token.is(NEGATION) {
             mood.is_negated = true;
@@ -166,6 +194,9 @@ fn skip_adverbs<'t, 'a>(mut tokens: &'t [Token<'a>], mood: &mut Mood) -> &'t [To
             && !(is_before_verb && (is_manner || token.is_any(&["both", "all", "only", "once"])))
         {
             break;
+        } else if is_manner && !token.is(ADVERB) && limiting_word(token.word).is_none() {
+            mood.has_manner = !mood.is_rare;
+            mood.limit = mood.limit.or(mood.is_negated.then_some(ENTIRELY));
         }
         tokens = rest;
     }
@@ -220,6 +251,9 @@ fn helper<'t, 'a>(
                 || (next.word.ends_with("ed") && next.classes == 0) =>
         {
             mood.is_perfect = true;
+            if token.word == "had" {
+                mood.limit = Some(FORMERLY);
+            }
             let lasts = is_always
                 || further.iter().any(|t| t.word == "since")
                 || (further.iter().any(|t| t.word == "for") && further.iter().any(|t| t.is(TIME)));

@@ -192,6 +192,7 @@ impl<'c> Frame<'c> {
             "price" | "amount" | "age" | "version" => IDENTITY,
             "deadline" => "time",
             "location" => "home",
+            "mobile number" => "phone number",
             "status" | "colour" => "is",
             "prefers" => "likes",
             "host" | "written in" => "uses",

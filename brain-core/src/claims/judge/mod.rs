@@ -1,6 +1,7 @@
 //! Decides how two statements bear on each other, from their claims alone.
 
 mod aliases;
+mod caveats;
 mod denial;
 mod difference;
 mod echoes;
@@ -74,7 +75,8 @@ pub(crate) fn judge(earlier: &Reading, later: &Reading, attributes: &Attributes)
         }
         _ => false,
     };
-    if is_same || is_reworded() {
+    let reservations = old.iter().flat_map(Frame::reservations);
+    if (is_same || is_reworded()) && reservations.eq(new.iter().flat_map(Frame::reservations)) {
         return Verdict::Same;
     }
     // Only claims that say nothing in common are left to be compared loosely.

@@ -117,7 +117,7 @@ impl<'f, 'c> Pair<'f, 'c> {
         let is_motley = self.old.attribute == "colour"
             && !self.new.claim.is_change
             && self.old.claim.subject.split(' ').any(|word| lexicon::is_listed("motley", word));
-        if is_clear && self.is_sure && !is_tentative && !is_motley {
+        if is_clear && self.is_sure && !is_tentative && !is_motley && !self.has_caveat() {
             Bearing::Replaces
         } else {
             Bearing::Doubts

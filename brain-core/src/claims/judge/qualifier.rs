@@ -33,6 +33,8 @@ impl Frame<'_> {
                 [only] if only.word == "joined" => self.is_tentative = true,
                 [only] if only.word == "again" => self.is_relative = true,
                 [only] if only.word == "also" => self.is_added = true,
+                // `caveats` reads these, which narrow nothing.
+                [only] if limiting_word(only.word).is_some() => {}
                 phrase => self.sort(phrase),
             }
         }

@@ -4,7 +4,7 @@ use super::noun_phrase::{self, Entity};
 use super::{Reader, guard};
 use crate::claims::attributes::{Count, Definition};
 use crate::claims::grammar::{self, Chunk, Mood};
-use crate::claims::lexicon::{NUMBER, PREPOSITION};
+use crate::claims::lexicon::{NUMBER, PREPOSITION, is_listed};
 use crate::claims::tokens::{Token, show};
 use crate::record::Claim;
 use crate::{EntityType, Tense};
@@ -85,10 +85,30 @@ impl<'t, 'a> Draft<'t, 'a> {
         self.value.len() <= LONGEST_VALUE && !is_bare_count && noun_phrase::stands_alone(self.value)
     }
 
+    /// The word that limits it, where it would otherwise pass for a lasting change.
+    fn limit(&self, is_single: bool) -> Option<&'static str> {
+        let (mood, attribute) = (self.mood, self.attribute.as_str());
+        // One works at a café too. A drug that one "is not taking" is stopped, though.
+        let is_of_the_moment =
+            if mood.is_negated { attribute != "takes" } else { attribute == "employer" };
+        let matters = |word: &&str| match *word {
+            "possibly" | "ideally" => is_single || attribute == "status",
+            _ if is_listed("bygone", word) => mood.is_change || mood.is_fresh,
+            _ if is_listed("customary", word) => mood.is_negated || attribute == "employer",
+            _ => true,
+        };
+        let is_ongoing = mood.is_progressive && !mood.is_perfect && !mood.is_change;
+        let ongoing = (is_ongoing && is_of_the_moment).then_some("currently");
+        let limit = mood.limit.filter(matters).or(ongoing)?;
+        let mut kept = self.value.iter().chain(self.tail.iter().flat_map(|chunk| chunk.tokens));
+        (mood.tense == Tense::Present && kept.all(|token| token.word != limit)).then_some(limit)
+    }
+
     fn qualifier(&self, is_single: bool) -> Option<String> {
         let mut parts = self.qualifiers.clone();
         let kept = self.tail.iter().filter(|chunk| !self.is_denial(chunk));
         parts.extend(kept.map(|chunk| show(chunk.tokens)));
+        parts.extend(self.limit(is_single).map(str::to_owned));
         if self.mood.is_rare {
             parts.push("rarely".to_owned());
         }

@@ -41,7 +41,7 @@ pub(crate) fn read(text: &str, attributes: &Attributes) -> Reading {
         let known = reader.claims.len();
         for clause in &parse.clauses {
             let is_read = reader.clause(clause).is_some();
-            reader.is_whole &= is_read;
+            reader.is_whole &= is_read && !clause.mood.has_manner;
         }
         if reader.claims.len() == known {
             reader.fall_back(sentence);

@@ -104,7 +104,11 @@ impl<'r> Reader<'r> {
             let words = [stem, chunk.tokens].concat();
             let found =
                 self.best(&subject, verb, &words, mood).filter(|found| found.length > stem.len());
+            // "As a teenager" says when, and names no job.
+            let is_age = chunk.link == "as"
+                && chunk.tokens.last().is_some_and(|last| is_listed("youth", last.word));
             let is_other = !mood.is_negated
+                && !is_age
                 && found.is_some_and(|found| found.definition.name != draft.attribute);
             others.extend(is_other.then_some(words));
             !is_other

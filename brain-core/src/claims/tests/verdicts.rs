@@ -51,6 +51,73 @@ fn what_would_lose_something_is_only_doubted() {
 }
 
 #[test]
+fn a_change_that_may_not_last_or_be_whole_is_only_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("I live in Graz.", "I temporarily moved to Bergen."),
+            ("I live in Graz.", "I moved to Bergen as a student."),
+            ("I live in Graz.", "I moved to Bergen for a year."),
+            ("I live in Graz.", "I had moved to Bergen."),
+            ("I live in Graz.", "Apparently I live in Bergen."),
+            ("I live in Graz.", "I basically live in Figma now."),
+            ("I work at Brio.", "I'm working at Starbucks."),
+            ("I work at Brio.", "I once quit my job."),
+            ("I work at Brio.", "I got laid off years ago."),
+            ("I drink wine.", "I'm not drinking wine."),
+            ("I take warfarin.", "I sometimes don't take warfarin."),
+            ("I am allergic to nuts.", "I'm not very allergic to nuts."),
+            ("I am allergic to nuts.", "I'm not allergic to some nuts."),
+            ("I use Vim.", "I don't exclusively use Vim."),
+            ("The cache is enabled.", "The cache can be disabled."),
+            ("The price is 20 dollars.", "The price should be 25 dollars."),
+        ],
+    );
+    assert_eq!(lines("I'm not just allergic to nuts."), "");
+}
+
+#[test]
+fn a_limit_that_both_have_or_a_word_of_change_leaves_a_change_clear() {
+    check(
+        Verdict::Change,
+        &[
+            ("I work at Brio.", "I'm working at Halden now."),
+            ("I take warfarin.", "I'm not taking warfarin."),
+            ("The price should be 20 dollars.", "The price should be 25 dollars."),
+            ("My rent is 900 euros.", "My rent is about 1200 euros now."),
+            ("My rent is 900 euros a month.", "My rent is 950 euros."),
+        ],
+    );
+}
+
+#[test]
+fn what_may_be_one_figure_is_only_doubted() {
+    check(
+        Verdict::Doubt,
+        &[
+            ("My rent is 910 euros.", "My rent is around 900 euros."),
+            ("My salary is 60000 euros.", "My salary is 5000 euros a month."),
+            ("My shoe size is 42.", "My shoe size is 8."),
+            ("My number is 0113 496 0100.", "My number is +44 113 496 0100."),
+            ("My phone number is 0113 496 0100.", "My mobile number is 07700 900123."),
+        ],
+    );
+    assert_eq!(verdict("I am 180 cm tall.", "I am 5 foot 11."), Verdict::Same);
+}
+
+#[test]
+fn an_adverb_that_tells_keeps_two_statements_apart() {
+    for (earlier, later) in [
+        ("We manually deploy the app.", "We automatically deploy the app."),
+        ("I occasionally take aspirin.", "I regularly take aspirin."),
+        ("The cache should be enabled.", "The cache is enabled."),
+        ("I like dogs.", "I like some dogs."),
+    ] {
+        assert_ne!(verdict(earlier, later), Verdict::Same, "{later}");
+    }
+}
+
+#[test]
 fn likely_conflicts_are_doubted() {
     check(
         Verdict::Doubt,
